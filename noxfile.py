@@ -1,0 +1,128 @@
+"""Every job of the project. All sessions share the `.venv` that `bootstrap.py` makes."""
+
+import functools
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nox
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+import bootstrap
+
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["lint", "types", "tests", "gate"]
+
+EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").glob("*/play_spec.json"))
+PORT_ENGINES = ("lua5.4", "godot3-server")
+
+
+@functools.cache
+def build() -> None:
+    bootstrap.install_packages()
+    bootstrap.run("npm", "run", "--silent", "build")
+
+
+def browser_starts() -> bool:
+    probe = [bootstrap.PYTHON, "-m", "playspec.cli", "run", EXAMPLES[0], "--host", "web"]
+    return subprocess.run(probe, capture_output=True).returncode != 3
+
+
+@functools.cache
+def install_browser() -> None:
+    """Keeps a browser that is there; else takes Playwright's own, else Debian's."""
+    build()
+    if browser_starts():
+        return
+    subprocess.call([bootstrap.PYTHON, "-m", "playwright", "install", "--only-shell", "chromium"])
+    if not browser_starts():
+        bootstrap.apt_install("chromium", "fonts-noto-color-emoji")
+
+
+def run(session: nox.Session, program: str, *arguments: str) -> None:
+    build()
+    path = bootstrap.search_path()
+    session.run(shutil.which(program, path=path) or program, *arguments, env={"PATH": path})
+
+
+@nox.session
+def validate(session: nox.Session) -> None:
+    """Validate every example."""
+    run(session, "playspec", "validate", *(session.posargs or EXAMPLES))
+
+
+@nox.session
+@nox.parametrize("host", ["py", "ts", "web"], ids=["py", "ts", "web"])
+def conformance(session: nox.Session, host: str) -> None:
+    """Check every example on one host, against the reference and the lock."""
+    if host == "web":
+        install_browser()
+    run(session, "playspec", "check", "--hosts", host, *(session.posargs or EXAMPLES))
+
+
+@nox.session
+def gate(session: nox.Session) -> None:
+    """The main job: every example on all three hosts, held to its lock."""
+    install_browser()
+    run(session, "playspec", "check", "--locked", *(session.posargs or EXAMPLES))
+
+
+@nox.session
+def playthrough(session: nox.Session) -> None:
+    """Play every example's page by real clicks, at three viewports."""
+    install_browser()
+    for example in EXAMPLES:
+        run(session, "playspec", "playthrough", example, *session.posargs)
+
+
+@nox.session
+def report(session: nox.Session) -> None:
+    """Write each example's balance report into reports/."""
+    install_browser()
+    for example in session.posargs or EXAMPLES:
+        run(session, "playspec", "report", example, "-o", f"reports/{Path(example).name}.html")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the TypeScript and Python tests."""
+    install_browser()
+    if missing := [engine for engine in PORT_ENGINES if shutil.which(engine) is None]:
+        bootstrap.apt_install(*missing)
+    run(session, "npm", "test", "--silent")
+    run(session, "pytest", "--numprocesses", "auto", "--dist", "loadfile", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style, formatting and the direction of imports."""
+    run(session, "ruff", "check")
+    run(session, "ruff", "format", "--check")
+    run(session, "lint-imports")
+    run(session, "npm", "run", "--silent", "lint")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Type-check all source."""
+    run(session, "mypy")
+    run(session, "npm", "run", "--silent", "types")
+
+
+@nox.session
+def pin(session: nox.Session) -> None:
+    """Pin the Python packages of pyproject.toml in requirements.txt."""
+    options = ["--universal", "--python-version", "3.11", "--no-header", "--no-annotate", "-q"]
+    sources = ["pyproject.toml", "--group", "dev"]
+    run(
+        session,
+        "uv",
+        "pip",
+        "compile",
+        *sources,
+        *options,
+        "-o",
+        "requirements.txt",
+        *session.posargs,
+    )

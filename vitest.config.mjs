@@ -1,0 +1,1 @@
+export default { test: { include: ["core_ts/test/**/*.test.ts", "web/test/**/*.test.{ts,tsx}"] } };
