@@ -1,0 +1,20 @@
+"""Canonical JSON (RFC 8785) for the language's values."""
+
+import json
+from json.encoder import encode_basestring
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+Action: TypeAlias = tuple[Any, ...]
+"""A verb's name, then its arguments as JSON values: `("bet", "small", True)`."""
+
+MAX_INT = 2**53 - 1
+MAX_LENGTH = 100_000
+
+quoted = encode_basestring
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+
+
+def canonical(value: Json) -> str:
+    """One line of JSON. Keys are ASCII names, so code point order is the standard's order."""
+    return _ENCODER.encode(value)
