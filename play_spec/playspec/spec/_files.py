@@ -1,0 +1,119 @@
+"""Reading files as people save them, and writing files so that nothing is lost."""
+
+import codecs
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ._errors import Problem, SpecError
+from ._json import parse_json
+from ._limits import MAX_FILE_BYTES
+from ._sources import SourceFile
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecError:
+    return SpecError([Problem(message, file=os.fspath(path), hint=hint)])
+
+
+def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
+    """A UTF-8, UTF-16 or UTF-32 file's text, with its line ends as they are. Raises SpecError."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise file_error(path, "there is no such file") from None
+    except IsADirectoryError:
+        raise file_error(path, "this is a folder, not a file") from None
+    except (OSError, ValueError) as error:
+        raise file_error(path, f"cannot read the file: {_reason(error)}") from None
+    return decode(data, os.fspath(path), limit)
+
+
+def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file's bytes, without a byte order mark. Raises SpecError."""
+    if len(data) > limit:
+        raise file_error(name, f"the file is larger than the limit of {limit / 2**20:g} MB")
+    encoding = _encoding(data)
+    try:
+        return data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding, "replace").lstrip("\ufeff")
+        after = data[error.start : error.start + 400].decode(encoding, "replace")
+        place = SourceFile(name, before + after).locate(len(before))
+        message = f"the file is not valid {encoding.upper()} (byte 0x{data[error.start]:02x})"
+        raise SpecError([place.problem("", message, "save it with the UTF-8 encoding")]) from None
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, the zero bytes around a first ASCII character tell.
+    zeros = tuple(byte == 0 for byte in data[:4])
+    if zeros == (False, True, True, True):
+        return "utf-32-le"
+    if zeros == (True, True, True, False):
+        return "utf-32-be"
+    return {(False, True): "utf-16-le", (True, False): "utf-16-be"}.get(zeros[:2], "utf-8")
+
+
+def read_json(path: FilePath, limit: int = MAX_FILE_BYTES) -> Any:
+    """A JSON file's value. Raises SpecError, also for a duplicate key or deep nesting."""
+    return json_value(read_text(path, limit), os.fspath(path))
+
+
+def json_value(text: str, name: str) -> Any:
+    """As `read_json`, for text; `name` is the file that errors name."""
+    problems: list[Problem] = []
+    tree = parse_json(SourceFile(name, text.lstrip("\ufeff")), problems)
+    if problems or tree is None:
+        raise SpecError(problems)
+    return tree.plain()
+
+
+def write_atomic(path: FilePath, content: str | bytes) -> None:
+    """Writes a whole file or none of it, making its folder. Raises SpecError.
+
+    An existing file keeps its mode, a symbolic link stays one, and text is written as UTF-8.
+    """
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        given = Path(path)
+        if given.exists() and not given.is_file():
+            given.write_bytes(data)  # A pipe or a device, such as /dev/stdout, cannot be replaced.
+        else:
+            _replace(Path(os.path.realpath(given)), data)
+    except (OSError, ValueError) as error:
+        raise file_error(path, f"cannot write the file: {_reason(error)}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".playspec-{os.urandom(6).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            with suppress(FileNotFoundError):
+                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,1 @@
+"""The checked model: `types`, `code` (expressions and statements), `sections` and `spec`."""

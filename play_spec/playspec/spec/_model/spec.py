@@ -1,0 +1,92 @@
+"""The checked spec."""
+
+import pickle
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .._errors import Problem
+from .._limits import deep_recursion
+from .._sources import Location, Sources
+from . import sections as s
+from .code import Block, Formula
+from .frozen import Frozen
+
+
+class Spec(Frozen):
+    """A spec that passed every check. Nothing in it may be changed.
+
+    Mappings are in ASCII order of their names; `constants` is in dependency order.
+    """
+
+    id: str
+    title: str
+    version: int
+    params: Mapping[str, s.Param]
+    presets: Mapping[str, s.Settings]
+    tables: Mapping[str, s.Table]
+    records: Mapping[str, s.Record]
+    state: Mapping[str, s.Variable]
+    resources: Mapping[str, s.Variable]
+    derived: Mapping[str, s.Derived]
+    functions: Mapping[str, s.Function]
+    constants: tuple[s.Constant, ...]
+    seed: int
+    streams: tuple[str, ...]
+    setup: Block
+    verbs: Mapping[str, s.Verb]
+    rules: tuple[s.Rule, ...]
+    goals: tuple[s.Goal, ...]
+    invariants: Mapping[str, s.Invariant]
+    feedback: Mapping[str, s.Feedback]
+    policies: Mapping[str, s.Policy]
+    digest: Mapping[str, Formula]
+    metrics: Mapping[str, s.Metric]
+    targets: tuple[s.Target, ...]
+    scenarios: tuple[s.Scenario, ...]
+    perceived: Mapping[str, s.Perceived]
+    view: s.View | None
+    retired: tuple[str, ...]
+    migrations: tuple[s.Migration, ...]
+    flattened: Mapping[str, Any]
+    sources: Sources
+    warnings: tuple[Problem, ...]
+
+    @property
+    def variables(self) -> Mapping[str, s.Variable]:
+        """State fields and resources together."""
+        return dict(sorted({**self.state, **self.resources}.items()))
+
+    @property
+    def path(self) -> str:
+        """The root file's key in `files`."""
+        return self.sources.root
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        """The decoded text of every file that the spec came from, by normalised POSIX path."""
+        return self.sources.files
+
+    def locate(self, at: str) -> Location:
+        """Where a pointer leads in the real files; for a missing value, its nearest parent."""
+        return self.sources.locate(at)
+
+    def problem(self, at: str, message: str, hint: str | None = None) -> Problem:
+        """A problem placed at a pointer, for errors that show only after loading."""
+        return self.locate(at).problem(at, message, hint)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __repr__(self) -> str:
+        return f"<Spec {self.id} from {self.path}>"
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Spec"], tuple[bytes]]:
+        with deep_recursion():
+            return _unpickle, (pickle.dumps(self.field_values()),)
+
+
+def _unpickle(data: bytes) -> Spec:
+    return Spec(*pickle.loads(data))
