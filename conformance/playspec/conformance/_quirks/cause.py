@@ -1,0 +1,152 @@
+"""Names a host's mistake, when quirks reproduce what it does and not otherwise."""
+
+from collections.abc import Sequence
+from itertools import chain
+from weakref import WeakKeyDictionary
+
+from playspec.conformance._findings import Case, Replay
+from playspec.conformance._host import Host
+from playspec.conformance._ports.host import PortHost, run_request
+from playspec.conformance._ports.outcome import by_value, read_reply
+from playspec.conformance._ports.prefixes import Ask
+from playspec.conformance._quirks.evidence import Sighting, Witness
+from playspec.conformance._quirks.search import Standing, search
+from playspec.conformance._quirks.spelling import spelling_quirks
+from playspec.conformance._quirks.trial import Laboratory, Theory
+from playspec.sim import GaveUp
+from playspec.sim._interpreter.quirks import QUIRKS
+from playspec.spec import Spec
+
+SAMPLES = 24
+DECIDING_SAMPLES = 300
+DECIDING_SETUPS = 3000
+MAX_SEARCHES = 3
+# With fewer divergences reproduced than this, more are looked for.
+CONVINCING = 6
+# In the interpreter's units, of which it does roughly a million a second.
+SEARCH_WORK = 12_000_000
+SAMPLE_WORK = 1_000_000
+DECIDING_WORK = 2_000_000
+
+_inquiries: WeakKeyDictionary[Host, dict[Spec, "_Inquiry"]] = WeakKeyDictionary()
+
+
+def likely_cause(spec: Spec, host: Host, replay: Replay, case: Case) -> str | None:
+    """Why `replay` diverges: a quirk's name and then the fix, or None if no quirk explains it."""
+    witness = Witness(spec, _asking(host))
+    digests = witness.first_wrong_digest(replay)
+    if digests and by_value(digests[1]) == digests[0]:
+        return ". Also ".join(map(_advice, spelling_quirks(*digests))) or None
+    refuses = not isinstance(host, PortHost) or host.can_refuse
+    inquiry = _inquiries.setdefault(host, {}).setdefault(spec, _Inquiry(spec, refuses))
+    return ". Or ".join(map(_describe, inquiry.explain(witness, replay, case))) or None
+
+
+class _Inquiry:
+    """All that is known of one host on one spec, so that its later divergences cost little."""
+
+    def __init__(self, spec: Spec, refuses: bool) -> None:
+        self._lab = Laboratory(spec, refuses, 0)
+        self._sightings: list[Sighting] = []
+        self._fits: list[Standing] = []
+
+    def explain(self, witness: Witness, replay: Replay, case: Case) -> list[Theory]:
+        """One theory for each set of quirks that fits every run seen."""
+        sighting = witness.see(replay)
+        if sighting is None or sighting.parts_at is None:
+            return []
+        if self._sightings and not self._fits:
+            return []  # More facts cannot make a theory fit where none did.
+        self._sightings.insert(0, sighting)
+        try:
+            if len(self._sightings) == 1:
+                self._gather(witness, case, replay.seed)
+            self._lab.work_left = SEARCH_WORK
+            self._drop_contradicted(sighting)
+            for _ in range(MAX_SEARCHES):
+                if self._fits:
+                    break
+                self._fits = search(self._lab, self._sightings)
+                if not self._fits:
+                    break
+                self._test_further(witness, case)
+        except GaveUp:
+            self._fits = []
+        return [fit.theory for fit in _best([fit for fit in self._fits if fit.proven])]
+
+    def _gather(self, witness: Witness, case: Case, seed: int) -> None:
+        """One step can fit a quirk by chance, so a theory is held to whole runs as well."""
+        samples = (witness.sample(case, index) for index in range(SAMPLES))
+        with self._lab.allowance(SAMPLE_WORK):
+            for replay in chain([witness.play(case, seed, case.policy)], samples):
+                self._lab.moments((), replay)
+                if sighting := witness.see(replay):
+                    self._sightings.append(sighting)
+        # A wrong theory falls soonest on a run that diverges.
+        self._sightings.sort(key=lambda sighting: sighting.parts_at is None)
+
+    def _test_further(self, witness: Witness, case: Case) -> None:
+        """Puts to the host the runs that would prove a theory, or tell it from its rivals."""
+        lab = self._lab
+        with lab.allowance(DECIDING_WORK):
+            for index in range(SAMPLES, SAMPLES + DECIDING_SETUPS):
+                if not self._fits or any(fit.proven for fit in self._fits):
+                    break
+                replay = witness.sample(case, index, max_steps=0)
+                if not all(lab.moments(fit.theory, replay)[0].broken for fit in self._fits):
+                    self._put(witness, replay)
+            for index in range(SAMPLES, SAMPLES + DECIDING_SAMPLES):
+                best = _best(self._fits)
+                rivals = [fit.theory for fit in best]
+                if any(fit.explained < CONVINCING for fit in best):
+                    rivals.append(())
+                if len(rivals) < 2:
+                    break
+                replay = witness.sample(case, index)
+                if len({tuple(lab.moments(theory, replay)) for theory in rivals}) > 1:
+                    self._put(witness, replay)
+
+    def _put(self, witness: Witness, replay: Replay) -> None:
+        if sighting := witness.see(replay):
+            self._sightings.append(sighting)
+            self._drop_contradicted(sighting)
+
+    def _drop_contradicted(self, sighting: Sighting) -> None:
+        standings = [fit.after(self._lab, sighting) for fit in self._fits]
+        self._fits = [standing for standing in standings if standing.against is None]
+
+
+def _asking(host: Host) -> Ask:
+    if isinstance(host, PortHost):
+        return host.ask
+    request = host.request  # type: ignore[attr-defined]  # A built-in host speaks the protocol too.
+    return lambda replay: read_reply(request(run_request(replay)), len(replay.actions))
+
+
+def _best(fits: Sequence[Standing]) -> list[Standing]:
+    """Of those that follow the host furthest, the most general for each set of quirks."""
+    least_lost = min((fit.lost for fit in fits), default=0)
+    by_names: dict[frozenset[str], Standing] = {}
+    for fit in sorted(fits, key=lambda fit: sum(switch.at is not None for switch in fit.theory)):
+        if fit.lost == least_lost:
+            by_names.setdefault(frozenset(switch.form.quirk for switch in fit.theory), fit)
+    return [fit for names, fit in by_names.items() if not any(other < names for other in by_names)]
+
+
+def _describe(theory: Theory) -> str:
+    lines: dict[str, list[str | None]] = {}
+    for switch in theory:
+        lines.setdefault(switch.form.quirk, []).append(switch.at)
+    names = list(lines)
+    # A signed remainder comes with these two, and is the lesser half of either.
+    if "int32_wrap" in names or "truncating_division" in names:
+        names.sort(key=lambda name: name == "remainder_sign")
+    return ". Also ".join(_advice(name) + _where(lines[name]) for name in names)
+
+
+def _advice(name: str) -> str:
+    return f"{name}: {QUIRKS[name].advice}"
+
+
+def _where(lines: Sequence[str | None]) -> str:
+    return "" if None in lines else f" (only at {', '.join(filter(None, lines))})"

@@ -1,0 +1,90 @@
+"""What a host really does on some runs: the facts that an explanation has to reproduce."""
+
+from dataclasses import dataclass, replace
+
+from playspec._workers.errors import HostError
+from playspec.conformance._findings import Case, Replay
+from playspec.conformance._ports.outcome import (
+    Outcome,
+    SenselessReply,
+    by_value,
+    first_difference,
+)
+from playspec.conformance._ports.prefixes import Ask, fill_trace
+from playspec.conformance._ports.reference import actions_of, outcome_of
+from playspec.sim import GaveUp
+from playspec.sim._program import bind
+from playspec.sim._runtime.streams import batch_seed
+from playspec.spec import Spec
+
+MAX_SAMPLE_STEPS = 100
+MAX_CRASHES = 2
+_BASE_SEED = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One run on the host. Its digests are by value, since spelling is judged apart."""
+
+    replay: Replay
+    outcome: Outcome
+    parts_at: int | None
+    """The first step at which it differs from the reference, if any."""
+
+
+class Witness:
+    """Puts runs to a host until it has crashed or hung too often."""
+
+    def __init__(self, spec: Spec, ask: Ask) -> None:
+        self._spec = spec
+        self._ask = ask
+        self._crashes = 0
+
+    def sample(self, case: Case, index: int, max_steps: int = MAX_SAMPLE_STEPS) -> Replay:
+        """One of an endless series of runs, by turns under the case's policy and at random."""
+        policy = "random" if index % 2 else case.policy
+        return self.play(case, batch_seed(_BASE_SEED, index), policy, max_steps)
+
+    def play(self, case: Case, seed: int, policy: str, max_steps: int = MAX_SAMPLE_STEPS) -> Replay:
+        machine = bind(self._spec, case.params)
+        return Replay(seed, case.params, actions_of(machine, seed, policy, max_steps))
+
+    def first_wrong_digest(self, replay: Replay) -> tuple[str, str] | None:
+        """The reference's bytes and the host's, if that is how the two first part."""
+        outcomes = self._outcomes(replay, self._ask)
+        difference = outcomes and first_difference(*outcomes)
+        if outcomes and difference:
+            expected, actual = outcomes
+            for step, digest in actual.digests():
+                if step == difference.step and expected.trace.get(step, digest) != digest:
+                    return expected.trace[step], digest
+        return None
+
+    def see(self, replay: Replay) -> Sighting | None:
+        outcomes = self._outcomes(replay, self._ask_by_value)
+        if outcomes is None:
+            return None
+        difference = first_difference(*outcomes)
+        return Sighting(replay, outcomes[1], difference.step if difference else None)
+
+    def _outcomes(self, replay: Replay, ask: Ask) -> tuple[Outcome, Outcome] | None:
+        if self._crashes >= MAX_CRASHES:
+            return None
+        try:
+            expected = outcome_of(bind(self._spec, replay.params), replay)
+            actual = ask(replay)
+            if difference := first_difference(expected, actual):
+
+                def is_right(step: int, digest: str) -> bool:
+                    return expected.trace.get(step, digest) == digest
+
+                actual = fill_trace(ask, replay, actual, difference.step, is_right)
+        except (HostError, SenselessReply, GaveUp):
+            self._crashes += 1
+            return None
+        return expected, actual
+
+    def _ask_by_value(self, replay: Replay) -> Outcome:
+        outcome = self._ask(replay)
+        trace = {step: by_value(digest) for step, digest in outcome.trace.items()}
+        return replace(outcome, trace=trace, digest=outcome.digest and by_value(outcome.digest))

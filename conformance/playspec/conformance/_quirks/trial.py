@@ -1,0 +1,156 @@
+"""Replays a sighting with some quirks on, and says how far they reproduce it."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from playspec.conformance._findings import Replay
+from playspec.conformance._quirks.evidence import Sighting
+from playspec.sim import Fault, GaveUp
+from playspec.sim._interpreter.quirks import Form
+from playspec.sim._interpreter.switches import QuirkyInterpreter, Switch
+from playspec.spec import Spec
+
+Theory = tuple[Switch, ...]
+
+# Setting up a replay takes about as long as this much of the interpreter's work.
+_SETUP_WORK = 100
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One step of a replay with quirks. A port may do as any of these fields says."""
+
+    step: int
+    digest: str | None = None
+    illegal: bool = False
+    broken: bool = False
+    """It faulted, or broke a rule that many ports never check, such as a bound."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`matched` counts the steps reproduced, setup included."""
+
+    matched: int
+    contradicted: bool = False
+    lost: bool = False
+    """The two part only after the replay broke a rule, from where a port may do anything."""
+    broke_alike: bool = False
+    """The port broke, at a step where the replay does."""
+
+
+class Laboratory:
+    """Runs trials until `work_left` is spent, and raises GaveUp from then on."""
+
+    def __init__(self, spec: Spec, refuses: bool, work: int) -> None:
+        self.spec = spec
+        self.work_left = work
+        self._refuses = refuses
+
+    @contextlib.contextmanager
+    def allowance(self, work: int) -> Iterator[None]:
+        """For work that is worth only so much: it ends quietly when that is spent."""
+        before, self.work_left = self.work_left, work
+        with contextlib.suppress(GaveUp):
+            yield
+        self.work_left = before
+
+    def trial(self, theory: Theory, sighting: Sighting, last_step: int | None = None) -> Trial:
+        """Stops after `last_step`, if one is given."""
+        with self._interpreter(theory, sighting.replay) as machine:
+            return self._judge(_moments(machine, sighting.replay), sighting, last_step)
+
+    def chances(
+        self, theory: Theory, replay: Replay, forms: Iterable[Form], last_step: int
+    ) -> dict[Form, dict[str, None]]:
+        """The forms that might change the replay up to `last_step`, and on which lines."""
+        with self._interpreter(theory, replay, forms) as machine:
+            for moment in _moments(machine, replay):
+                if moment.step >= last_step:
+                    break
+            return machine.chances
+
+    def moments(self, theory: Theory, replay: Replay) -> list[Moment]:
+        with self._interpreter(theory, replay) as machine:
+            return list(_moments(machine, replay))
+
+    def departs(self, theory: Theory, replay: Replay, moments: Iterable[Moment]) -> bool:
+        """Whether a port that is wrong in this way would show anything but `moments`."""
+        with self._interpreter(theory, replay) as machine:
+            pairs = zip(_moments(machine, replay), moments, strict=False)
+            return any(one.digest != other.digest or one.illegal for one, other in pairs)
+
+    @contextlib.contextmanager
+    def _interpreter(
+        self, theory: Theory, replay: Replay, watched: Iterable[Form] = ()
+    ) -> Iterator[QuirkyInterpreter]:
+        if self.work_left <= 0:
+            raise GaveUp("")
+        machine = QuirkyInterpreter(self.spec, replay.params, theory, watched)
+        machine.run.max_work = self.work_left
+        try:
+            yield machine
+        finally:
+            self.work_left -= machine.run.work + _SETUP_WORK
+
+    def _judge(self, moments: Iterator[Moment], sighting: Sighting, last_step: int | None) -> Trial:
+        port = sighting.outcome
+        astray = False
+        for moment in moments:
+            step = moment.step
+            ends_here = port.end != "played" and step >= port.step
+            if ends_here and port.end == "refused" and moment.illegal:
+                return Trial(step + 1)
+            if moment.illegal and self._refuses and not ends_here:
+                return Trial(step, contradicted=not astray, lost=astray)
+            troubled = moment.broken or moment.illegal
+            astray |= troubled
+            seen = port.digest if step == port.step else port.trace.get(step)
+            if troubled and ((ends_here and port.end != "refused") or _is_garbage(seen, self.spec)):
+                return Trial(step + 1, broke_alike=True)
+            if ends_here or (seen is not None and seen != moment.digest):
+                return Trial(step, contradicted=not astray, lost=astray)
+            if step == last_step:
+                break
+        return Trial(step + 1, lost=step < port.step and step != last_step)
+
+
+def _moments(machine: QuirkyInterpreter, replay: Replay) -> Iterator[Moment]:
+    """An illegal action is taken all the same, as a port that does not check would take it."""
+    for step, action in enumerate([None, *map(tuple, replay.actions)]):
+        illegal = False
+        try:
+            if action is None:
+                machine.start(replay.seed)
+            else:
+                illegal = not machine.allows(action)
+                machine.act(action)
+        except Fault:
+            yield Moment(step, None, illegal, broken=True)
+            return
+        digest = None
+        with contextlib.suppress(Fault):
+            digest = machine.digest()
+        broken = digest is None or bool(machine.run.slips)
+        machine.run.slips.clear()
+        yield Moment(step, digest, illegal, broken)
+
+
+def _is_garbage(digest: str | None, spec: Spec) -> bool:
+    """As when JavaScript reads outside a list, and `undefined` or NaN reaches the digest."""
+    if digest is None:
+        return False
+    try:
+        value = json.loads(digest, parse_constant=lambda word: None)
+        return not isinstance(value, dict) or value.keys() != spec.digest.keys() or _has_null(value)
+    except (ValueError, RecursionError):
+        return True
+
+
+def _has_null(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_null, value.values() if isinstance(value, dict) else value))
+    return value is None
