@@ -45,7 +45,23 @@ class IllegalAction(Exception):
 
 
 class SaveError(Exception):
-    """A save or a replay cannot be written, or does not fit the spec."""
+    """A save or a replay cannot be written, or does not fit the spec. `at` points into it."""
+
+    def __init__(self, message: str, at: str = "") -> None:
+        super().__init__(message, at)
+        self.message = message
+        self.at = at
+
+    def __str__(self) -> str:
+        return f"{self.message} (at {self.at})" if self.at else self.message
+
+
+class SettingError(ValueError):
+    """A seed, param, preset or policy that the game does not have or allow."""
+
+    def __init__(self, message: str, at: str = "") -> None:
+        super().__init__(message)
+        self.at = at
 
 
 class Trap(Exception):

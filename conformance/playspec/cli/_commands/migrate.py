@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playspec.cli._options import JsonOption, SpecArgument
+from playspec.cli._output import print_json
+
+
+def command(
+    spec: SpecArgument,
+    save: Annotated[Path, typer.Argument(metavar="SAVE", help="A save file of any version.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write it here, not to stdout."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Lift an old save to the spec's version."""
+    import json
+
+    from playspec.sim._stored import read_save
+    from playspec.spec import load
+    from playspec.spec._files import write_atomic
+
+    lifted = read_save(save, load(spec)).save()
+    if output is not None:
+        write_atomic(output, lifted + "\n")
+    if as_json:
+        print_json({"save": json.loads(lifted)})
+    elif output is None:
+        print(lifted)
+    return 0

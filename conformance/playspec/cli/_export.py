@@ -1,0 +1,29 @@
+"""Gets a game's module from the host that compiles to its language."""
+
+from pathlib import Path
+
+from playspec._workers.errors import HostError
+from playspec._workers.node import NodeKernel
+from playspec.sim._export import export_python
+from playspec.sim._program import check_bindings
+from playspec.spec import Spec, load
+from playspec.spec._files import file_error, write_atomic
+
+
+def export(path: Path, language: str, output: Path) -> None:
+    spec = load(path)
+    if output.suffix.lower() == ".json":
+        suffix = ".py" if language == "python" else ".ts"
+        raise file_error(output, "a module would overwrite JSON", f"name a {suffix} file")
+    write_atomic(output, export_python(spec) if language == "python" else _typescript(spec))
+
+
+def _typescript(spec: Spec) -> str:
+    check_bindings(spec)
+    with NodeKernel() as kernel:
+        reply = kernel.request({"cmd": "load", "path": spec.path, "files": dict(spec.files)})
+        if reply.get("ok"):
+            reply = kernel.request({"cmd": "compile", "target": "typescript"})
+    if "source" not in reply:
+        raise HostError("ts", f"could not compile the spec: {reply.get('errors', reply)}")
+    return str(reply["source"])

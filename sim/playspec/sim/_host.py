@@ -1,0 +1,111 @@
+"""The reference's answers to the built-in hosts' protocol, in this process."""
+
+from collections.abc import Mapping
+
+from playspec.sim._game import Game
+from playspec.sim._measure import measure
+from playspec.sim._program import bind, check_bindings
+from playspec.sim._runs import batch, replay, trace
+from playspec.sim._runtime.canonical import Json, canonical
+from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.settings import checked_seed
+from playspec.sim._scenarios import run_scenarios
+from playspec.spec import Spec, SpecError
+from playspec.spec._load import load_data, load_from
+
+Request = Mapping[str, Json]
+Reply = dict[str, Json]
+
+
+class Session:
+    """Holds one loaded spec at a time."""
+
+    def __init__(self, spec: Spec | None = None) -> None:
+        self._spec = spec
+        self._bound: tuple[str, CompiledMachine] | None = None
+
+    def answer(self, request: Request) -> Reply:
+        try:
+            reply = self._answer(request)
+        except SpecError as error:
+            reply = {"error": "; ".join(problem.message for problem in error.errors)}
+        except (Fault, GaveUp, IllegalAction, SaveError, SettingError) as error:
+            reply = {"error": str(error)}
+        return {"id": request["id"], **reply} if "id" in request else reply
+
+    def _answer(self, request: Request) -> Reply:
+        command = request.get("cmd")
+        if command == "hello":
+            return {"protocol": 1, "name": "py", "can": ["refuse", "builtin"]}
+        if command == "load":
+            return self._load(request)
+        if self._spec is None:
+            return {"error": "no spec is loaded"}
+        spec = self._spec
+        policy, max_steps = request.get("policy") or "default", request.get("max_steps", MAX_STEPS)
+        seed = checked_seed(request.get("seed", spec.seed))
+        match command:
+            case "run":
+                machine = self._machine(spec, request)
+                return replay(machine, seed, request["actions"], request.get("trace", False))
+            case "batch":
+                machine, seeds = self._machine(spec, request), map(checked_seed, request["seeds"])
+                return {
+                    "runs": batch(machine, seeds, policy, max_steps, request.get("hash", False))
+                }
+            case "trace":
+                given = {
+                    key: request[key] for key in ("actions", "save", "save_at") if key in request
+                }
+                return trace(
+                    self._machine(spec, request), seed, policy=policy, max_steps=max_steps, **given
+                )
+            case "scenarios":
+                return {"scenarios": run_scenarios(spec, request.get("ids"))}
+            case "measure":
+                given = {
+                    key: request[key] for key in ("params", "target", "ledger") if key in request
+                }
+                part = (
+                    checked_seed(request["base_seed"]),
+                    request.get("start", 0),
+                    request["count"],
+                )
+                return measure(spec, *part, policy=policy, max_steps=max_steps, **given)
+            case "inspect":
+                return _inspect(Game(spec, seed, request.get("params")), request)
+        return {"error": f"unknown command {command!r}"}
+
+    def _load(self, request: Request) -> Reply:
+        self._spec = self._bound = None
+        try:
+            if "files" in request:
+                spec = load_from(request["path"], request["files"].__getitem__)
+            else:
+                spec = load_data(request["spec"])
+            check_bindings(spec)
+        except SpecError as error:
+            return {"errors": [{"at": it.at, "message": it.message} for it in error.errors]}
+        self._spec = spec
+        return {"ok": True}
+
+    def _machine(self, spec: Spec, request: Request) -> CompiledMachine:
+        # As text, since True == 1.
+        key = canonical(request.get("params"))
+        if self._bound is None or self._bound[0] != key:
+            self._bound = (key, bind(spec, request.get("params")))
+        return self._bound[1]
+
+
+def _inspect(game: Game, request: Request) -> Reply:
+    events = []
+    for action in request.get("actions", ()):
+        events = game.act(action)
+    return {
+        "legal": game.legal(),
+        "feedback": [[event.text, event.tone, event.size] for event in events],
+        "refusals": [game.refusal(action) for action in request.get("refusals", ())],
+        "metrics": game.metrics(),
+        "view": game._view(),
+    }

@@ -1,0 +1,47 @@
+"""The runtime's modules as the one namespace that generated code sees."""
+
+from functools import cache
+from typing import Any
+
+from playspec.sim._runtime import (
+    actions,
+    canonical,
+    errors,
+    game,
+    machine,
+    operations,
+    port,
+    rules,
+    saves,
+    settings,
+    shapes,
+    streams,
+    watch,
+)
+
+MODULES = (
+    canonical,
+    errors,
+    streams,
+    operations,
+    watch,
+    shapes,
+    rules,
+    settings,
+    actions,
+    machine,
+    saves,
+    game,
+    port,
+)
+"""Each comes after those that it imports."""
+
+
+@cache
+def runtime_names() -> dict[str, Any]:
+    return {
+        name: value
+        for module in MODULES
+        for name, value in vars(module).items()
+        if not name.startswith("__")
+    }

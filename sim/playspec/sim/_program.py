@@ -1,0 +1,91 @@
+"""From a checked spec to a machine: compiles once, and binds params."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from playspec.sim._chance import Source, SourcedStream
+from playspec.sim._compiler.module import write_module
+from playspec.sim._compiler.unit import Options
+from playspec.sim._namespace import runtime_names
+from playspec.sim._observer import Observer
+from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
+from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._runtime.rules import Blueprint
+from playspec.sim._runtime.settings import all_params
+from playspec.spec import Spec, SpecError
+from playspec.spec._limits import deep_recursion
+
+__all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
+
+
+class _Program(NamedTuple):
+    blueprint: Blueprint
+    lines: list[str]
+
+
+_programs: WeakKeyDictionary[Spec, dict[Options, _Program]] = WeakKeyDictionary()
+
+
+def _program(spec: Spec, options: Options) -> _Program:
+    built = _programs.setdefault(spec, {})
+    if options not in built:
+        build, description, lines = write_module(spec, options)
+        source = f"from __future__ import annotations\n{build}\n{description}\n"
+        namespace = {**runtime_names(), "__name__": __name__}
+        with deep_recursion():
+            exec(compile(source, f"<playspec {spec.id}>", "exec"), namespace)
+        built[options] = _Program(namespace["BLUEPRINT"], lines)
+    return built[options]
+
+
+def blueprint_of(spec: Spec) -> Blueprint:
+    return _program(spec, Options()).blueprint
+
+
+def reachable_lines(spec: Spec) -> list[str]:
+    """Every pointer that `Observer.line` can report, but for those in scenarios."""
+    return _program(spec, Options(observed=True)).lines
+
+
+@contextmanager
+def settings_checked(spec: Spec) -> Iterator[None]:
+    """Turns a bad seed, param, preset or policy into a SpecError."""
+    try:
+        yield
+    except SettingError as error:
+        raise SpecError([spec.problem(error.at, str(error))]) from None
+
+
+def bind(
+    spec: Spec,
+    params: Mapping[str, Any] | None = None,
+    preset: str | None = None,
+    *,
+    source: Source | None = None,
+    observer: Observer | None = None,
+    probed: bool = False,
+) -> CompiledMachine:
+    """A machine that is yet to `start`. Raises SpecError for a bad param or a faulty constant.
+
+    A `probed` machine also has the code of the spec's scenarios and targets.
+    """
+    blueprint = _program(spec, Options(observed=observer is not None, probed=probed)).blueprint
+    with settings_checked(spec):
+        values = all_params(blueprint, params, preset)
+    wrap = partial(SourcedStream, source=source) if source else None
+    try:
+        return CompiledMachine(blueprint, values, wrap, observer)
+    except (Fault, GaveUp) as error:
+        cause = f"the fault {error.code}" if isinstance(error, Fault) else error.reason
+        under = f" under the preset {preset!r}" if preset else " with these params" * bool(params)
+        message = f"a start value or cell cannot be computed{under}: {cause}"
+        raise SpecError([spec.problem(error.at, message)]) from None
+
+
+def check_bindings(spec: Spec) -> None:
+    """Binds the default params and every preset. Raises SpecError."""
+    for preset in (None, *spec.presets):
+        bind(spec, preset=preset)

@@ -1,0 +1,199 @@
+"""One run of a game, for the program that hosts it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
+
+from playspec.sim._runtime.actions import raw_arguments, read_action, write_action
+from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.saves import write_replay, write_save
+from playspec.sim._runtime.settings import checked_seed
+
+NOT_POSSIBLE = "That is not possible now."
+
+
+class Event(NamedTuple):
+    """Something that a step emitted. Players are shown only those that have a `text`."""
+
+    name: str
+    args: dict[str, Json]
+    text: str | None
+    tone: str
+    size: int | None
+
+
+class BaseGame:
+    """All of a game but the way it gets its rules."""
+
+    _machine: CompiledMachine
+    _actions: list[Action] | None
+    _ended_by: Fault | GaveUp | None = None
+
+    def _start(self, machine: CompiledMachine, seed: int | None) -> None:
+        self._machine = machine
+        self._actions = []
+        machine.start(machine.blueprint.seed if seed is None else checked_seed(seed))
+
+    @classmethod
+    def _resume(cls, machine: CompiledMachine) -> Self:
+        game = cls.__new__(cls)
+        game._machine = machine
+        game._actions = None
+        return game
+
+    @property
+    def seed(self) -> int:
+        return self._machine.seed
+
+    @property
+    def params(self) -> dict[str, int]:
+        """Every param's value in this run."""
+        return dict(self._machine.params)
+
+    @property
+    def state(self) -> dict[str, Json]:
+        """A fresh JSON copy of the state and resources, hidden fields included."""
+        return self._machine.state()
+
+    @property
+    def steps(self) -> int:
+        return self._machine.steps
+
+    @property
+    def over(self) -> bool:
+        return self._machine.over
+
+    @property
+    def won(self) -> bool:
+        return self._machine.won
+
+    @property
+    def fault(self) -> Fault | None:
+        """The fault that ended the run, if one did."""
+        return self._ended_by if isinstance(self._ended_by, Fault) else None
+
+    def legal(self) -> list[list[Json]]:
+        """The legal actions in order, such as `[["endTurn"], ["play", 0]]`."""
+        return [] if self._ended_by else [list(action) for action in self._machine.legal()]
+
+    def refusal(self, action: Json, *args: Json) -> str | None:
+        """Why an action is illegal, in words for the player; None if it is legal."""
+        try:
+            return self._refusal(self._action(action, args))
+        except IllegalAction:
+            return NOT_POSSIBLE
+
+    def act(self, action: Json, *args: Json) -> list[Event]:
+        """Takes `act("play", 0)`, `act(["play", 0])` or `act("play(0)")`, and gives its events."""
+        chosen = self._action(action, args)
+        with self._running():
+            try:
+                reason = self._refusal(chosen)
+            except Fault:
+                self._record(chosen)
+                raise
+            if reason is not None:
+                raise IllegalAction(write_action(self._machine.blueprint, chosen), reason)
+            self._record(chosen)
+            self._machine.act(chosen)
+        return [self._event(name, values) for name, *values in self._machine.rules.events]
+
+    def play(self, policy: str = "default", max_steps: int = MAX_STEPS) -> str:
+        """Lets a policy play until the run is over or has `max_steps` steps; gives the digest."""
+        machine = self._machine
+        choose = machine.policy(policy)
+        if self._ended_by:
+            raise self._ended_by
+        with self._running():
+            if not machine.over:
+                machine.call(self._play, choose, max_steps - machine.steps)
+            return machine.digest()
+
+    def digest(self) -> str:
+        """One line of canonical JSON, the same from every host."""
+        if isinstance(self._ended_by, GaveUp):
+            raise self._ended_by
+        if self._ended_by:
+            return self._ended_by.digest()
+        try:
+            return self._machine.digest()
+        except Fault as fault:
+            if self.over:
+                self._ended_by = fault
+            return fault.digest()
+
+    def metrics(self) -> dict[str, int | None]:
+        """Each metric as it stands, or None where its `when` fails."""
+        return self._machine.metrics()
+
+    def perceived(self) -> dict[str, float | None]:
+        """Each perceived value, or None where its formula has no finite result."""
+        return self._machine.perceived()
+
+    def save(self) -> str:
+        """The run as canonical JSON, for `restore` in any host."""
+        if self._ended_by:
+            raise SaveError(f"a run that has broken off cannot be saved: {self._ended_by}")
+        return write_save(self._machine)
+
+    def replay(self) -> str:
+        """The seed, params and actions so far, as canonical JSON."""
+        if self._actions is None:
+            raise SaveError("a restored game does not know its earlier actions")
+        return write_replay(self._machine.blueprint, self.seed, self.params, self._actions)
+
+    def _view(self) -> Json:
+        view = self._machine.rules.view
+        return self._machine.call(view) if view else None
+
+    def _choose(self, policy: str = "default") -> list[Json]:
+        """The action that a policy would take. Only the `policy` stream moves."""
+        return list(self._machine.choose(policy))
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        try:
+            yield
+        except (Fault, GaveUp) as error:
+            self._ended_by = error
+            raise
+
+    def _action(self, action: Json, args: tuple[Json, ...]) -> Action:
+        if isinstance(action, str) and not args:
+            return read_action(self._machine.blueprint, action)
+        return (*action, *args) if isinstance(action, list | tuple) else (action, *args)
+
+    def _refusal(self, action: Action) -> str | None:
+        machine = self._machine
+        args = raw_arguments(machine.blueprint, action)
+        if args is None or self._ended_by or machine.over:
+            return NOT_POSSIBLE
+        if machine.allows(action):
+            return None
+        reason = machine.shown(machine.rules.refusals.get(action[0]), *args)
+        return NOT_POSSIBLE if reason is None else reason
+
+    def _record(self, action: Action) -> None:
+        if self._actions is not None:
+            self._actions.append(action)
+
+    def _play(self, choose: Callable[[], Action], count: int) -> None:
+        act, taken = self._machine.rules.act, self._actions
+        for _ in range(count):
+            action = choose()
+            if taken is not None:
+                taken.append(action)
+            if act(action):
+                return
+
+    def _event(self, name: str, values: list[Any]) -> Event:
+        machine = self._machine
+        kind = machine.blueprint.events[name]
+        args = {
+            key: it.write(value) for (key, it), value in zip(kind.args.items(), values, strict=True)
+        }
+        text = machine.shown(machine.rules.texts.get(name), *values)
+        size = machine.shown(machine.rules.sizes.get(name), *values)
+        return Event(name, args, text, kind.tone, size)

@@ -1,0 +1,189 @@
+"""Drives compiled rules, and turns what escapes from them into faults."""
+
+import json
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+from playspec.sim._runtime.actions import raw_arguments
+from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._runtime.errors import Fault, GaveUp, Trap
+from playspec.sim._runtime.rules import FAULTS, Blueprint
+from playspec.sim._runtime.settings import unknown
+from playspec.sim._runtime.streams import Stream, first_position
+from playspec.sim._runtime.watch import Exhausted, Watch
+
+MAX_STEPS = 10_000
+
+_SPARE_FRAMES = 500
+_STOPS = (*FAULTS, Exhausted, MemoryError, RecursionError)
+_Result = TypeVar("_Result")
+
+
+class CompiledMachine:
+    """A game's rules with every param bound, holding one run at a time.
+
+    `wrap` stands between the rules and each stream. `observer` is for an observed build.
+    """
+
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        params: Mapping[str, int],
+        wrap: Callable[[Stream], Stream] | None = None,
+        observer: object = None,
+    ) -> None:
+        self.blueprint = blueprint
+        self.params = params
+        self.seed = blueprint.seed
+        self._wrap = wrap
+        self._observer = observer
+        self.streams = {name: Stream(name) for name in (*blueprint.streams, "policy")}
+        if blueprint.frames > _SPARE_FRAMES:
+            needed = blueprint.frames + 4 * _SPARE_FRAMES
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), needed))
+        watch = self._watch = Watch()
+        streams = {name: wrap(it) if wrap else it for name, it in self.streams.items()}
+        self.rules = self.call(blueprint.build, params, streams, watch.pulse, observer)
+        progress = self.rules.progress
+        watch.steps = lambda: progress()[0]
+
+    def rebound(self, params: Mapping[str, int]) -> "CompiledMachine":
+        """This machine if it has these params, else another like it."""
+        if params == self.params:
+            return self
+        return CompiledMachine(self.blueprint, params, self._wrap, self._observer)
+
+    def call(self, function: Callable[..., _Result], *args: Any) -> _Result:
+        """Runs compiled code. Raises Fault or GaveUp."""
+        self._watch.calls += 1
+        try:
+            return function(*args)
+        except _STOPS as error:
+            problem = self._explain(error)
+        # Raised out here, it keeps no hold on the frames and all that they piled up.
+        raise problem
+
+    def _explain(self, error: Exception) -> Exception:
+        at = self._place(error)
+        if isinstance(error, Exhausted):
+            return GaveUp(at or "", str(error))
+        if isinstance(error, MemoryError | RecursionError):
+            return GaveUp(at or "", "the run needs too much memory")
+        if isinstance(error, Trap):
+            return Fault(error.code, error.at or at or "", self._watch.steps())
+        if at is None:
+            return error
+        code = "division_by_zero" if isinstance(error, ZeroDivisionError) else "index"
+        return Fault(code, at, self._watch.steps())
+
+    def _place(self, error: Exception) -> str | None:
+        """The pointer of the innermost line that was running."""
+        build = self.blueprint.build.__code__
+        at = None
+        entry = error.__traceback__
+        while entry is not None:
+            if entry.tb_frame.f_code.co_filename == build.co_filename and entry.tb_lineno:
+                at = self.blueprint.places.get(entry.tb_lineno - build.co_firstlineno, at)
+            entry = entry.tb_next
+        return at
+
+    @property
+    def steps(self) -> int:
+        return self.rules.progress()[0]
+
+    @property
+    def over(self) -> bool:
+        return self.rules.progress()[1]
+
+    @property
+    def won(self) -> bool:
+        return self.rules.progress()[2]
+
+    @property
+    def policies(self) -> list[str]:
+        return sorted(self.rules.policies)
+
+    @property
+    def default_policy(self) -> str:
+        return "default" if "default" in self.rules.policies else "random"
+
+    def policy(self, name: str) -> Callable[[], Action]:
+        chooser = self.rules.policies.get(self.default_policy if name == "default" else name)
+        if chooser is None:
+            raise unknown("policy", name, self.rules.policies, "/policies")
+        return chooser
+
+    def reseed(self, seed: int, positions: Mapping[str, int] | None = None) -> None:
+        """Starts every stream from the seed, but for those given a position."""
+        self.seed = seed
+        self._watch.memory_floor = None
+        for name, stream in self.streams.items():
+            stream.position = first_position(seed, name)
+        for name, position in (positions or {}).items():
+            self.streams[name].position = position
+
+    def start(self, seed: int, positions: Mapping[str, int] | None = None) -> None:
+        self.reseed(seed, positions)
+        self.call(self.rules.setup)
+
+    def legal(self) -> list[Action]:
+        return [] if self.over else self.call(self.rules.legal)
+
+    def allows(self, action: Action) -> bool:
+        args = raw_arguments(self.blueprint, action)
+        return args is not None and not self.over and self.call(self.rules.guards[action[0]], *args)
+
+    def act(self, action: Action) -> None:
+        self.call(self.rules.act, action)
+
+    def choose(self, policy: str) -> Action:
+        return self.call(self.policy(policy))
+
+    def run(self, policy: str = "default", max_steps: int = MAX_STEPS) -> None:
+        """Lets a policy play until the run is over, or `steps` reaches `max_steps`."""
+        choose = self.policy(policy)
+        steps, over, _ = self.rules.progress()
+        if not over:
+            self.call(_play_out, choose, self.rules.act, max_steps - steps)
+
+    def events(self) -> list[list[Json]]:
+        events: list[list[Json]] = json.loads(self.call(self.rules.events_json))
+        return events
+
+    def digest(self) -> str:
+        return self.call(self.rules.digest)
+
+    def metrics(self) -> dict[str, int | None]:
+        return self.call(self.rules.metrics)
+
+    def perceived(self) -> dict[str, float | None]:
+        return {name: self.shown(compute) for name, compute in self.rules.perceived.items()}
+
+    def shown(self, compute: Callable[..., _Result] | None, *args: Any) -> _Result | None:
+        """Something for players' eyes only, or None where it is absent or cannot be computed."""
+        try:
+            return self.call(compute, *args) if compute else None
+        except (Fault, GaveUp):
+            return None
+
+    def state(self) -> dict[str, Json]:
+        state: dict[str, Json] = json.loads(self.call(self.rules.state_json))
+        return state
+
+    def full_state(self) -> dict[str, Json]:
+        steps, over, won = self.rules.progress()
+        streams = {name: self.streams[name].position for name in self.blueprint.streams}
+        return {"over": over, "state": self.state(), "steps": steps, "streams": streams, "won": won}
+
+    def snapshot(self) -> Hashable:
+        return self.call(self.rules.snapshot)
+
+    def restore(self, snapshot: Hashable, steps: int) -> None:
+        self.call(self.rules.restore, snapshot, steps)
+
+
+def _play_out(choose: Callable[[], Action], act: Callable[[Action], bool], count: int) -> None:
+    for _ in range(count):
+        if act(choose()):
+            return

@@ -1,0 +1,104 @@
+"""What the compiler makes of a spec."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._runtime.errors import Trap
+from playspec.sim._runtime.shapes import Shape
+from playspec.sim._runtime.streams import Stream
+
+FAULTS = (Trap, IndexError, ValueError, ArithmeticError)
+"""How a fault leaves compiled code."""
+
+
+class Param(NamedTuple):
+    value: int
+    low: int | None = None
+    high: int | None = None
+
+
+class EventKind(NamedTuple):
+    args: Mapping[str, Shape]
+    tone: str
+
+
+class Migration(NamedTuple):
+    """`reads` are the fields that its block may use, and `writes` those that it may change."""
+
+    to: int
+    rename: Mapping[str, str]
+    rows: Mapping[str, str]
+    old: Mapping[str, Shape]
+    reads: Sequence[str]
+    writes: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The functions that share one game's variables.
+
+    `read` and `write` move those variables by name, without copying: state and resources under
+    their own, `over`, `won` and `steps`, and a noted value as `noted.NAME`.
+    """
+
+    events: list[tuple[Any, ...]]
+    progress: Callable[[], tuple[int, bool, bool]]
+    reset: Callable[[], None]
+    setup: Callable[[], None]
+    legal: Callable[[], list[Action]]
+    guards: Mapping[str, Callable[..., bool]]
+    act: Callable[[Action], bool]
+    policies: Mapping[str, Callable[[], Action]]
+    note: Callable[[], None]
+    check: Callable[[bool], None]
+    digest: Callable[[], str]
+    metrics: Callable[[], dict[str, int | None]]
+    state_json: Callable[[], str]
+    events_json: Callable[[], str]
+    read: Callable[[], dict[str, Any]]
+    write: Callable[[Mapping[str, Any]], None]
+    snapshot: Callable[[], Hashable]
+    restore: Callable[[Any, int], None]
+    defaults: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
+    refusals: Mapping[str, Callable[..., str | None]] = field(default_factory=dict)
+    texts: Mapping[str, Callable[..., str]] = field(default_factory=dict)
+    sizes: Mapping[str, Callable[..., int]] = field(default_factory=dict)
+    perceived: Mapping[str, Callable[[], float]] = field(default_factory=dict)
+    migrations: Mapping[int, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
+    view: Callable[[], Json] | None = None
+    probes: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """All that is known of a game before its params are bound.
+
+    `places` gives the spec's pointer for a line of `build`, counted from its first. `frames` is
+    how deep its calls may go.
+    """
+
+    id: str
+    version: int
+    seed: int
+    params: Mapping[str, Param]
+    presets: Mapping[str, Mapping[str, int]]
+    streams: Sequence[str]
+    state: Mapping[str, Shape]
+    noted: Mapping[str, Shape]
+    verbs: Mapping[str, Sequence[Shape]]
+    events: Mapping[str, EventKind]
+    retired: Sequence[str]
+    migrations: Sequence[Migration]
+    frames: int
+    build: Callable[[Mapping[str, Any], Mapping[str, Stream], Iterator[bool], Any], Rules]
+    places: Mapping[int, str]
+
+
+def attempted(compute: Callable[[], Any]) -> Any:
+    """What is only shown never faults a run: it is None instead."""
+    try:
+        return compute()
+    except FAULTS:
+        return None

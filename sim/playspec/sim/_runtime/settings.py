@@ -1,0 +1,52 @@
+"""Checks the seed, preset and params that a run is given."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from playspec.sim._runtime.canonical import MAX_INT
+from playspec.sim._runtime.errors import SettingError
+from playspec.sim._runtime.rules import Blueprint, Param
+
+
+def unknown(kind: str, name: object, names: Iterable[str], at: str) -> SettingError:
+    close = get_close_matches(str(name), list(names), n=1)
+    hint = f"; did you mean {close[0]!r}?" if close else ""
+    return SettingError(f"there is no {kind} {name!r}{hint}", at)
+
+
+def checked_seed(seed: object) -> int:
+    if type(seed) is not int or not 0 <= seed <= MAX_INT:
+        raise SettingError("a seed is an integer from 0 to 2^53 - 1")
+    return seed
+
+
+def all_params(
+    blueprint: Blueprint, params: Mapping[str, Any] | None, preset: str | None
+) -> dict[str, int]:
+    """Every param: the defaults, under the preset, under `params`."""
+    values = {name: param.value for name, param in blueprint.params.items()}
+    if preset is not None:
+        if preset not in blueprint.presets:
+            raise unknown("preset", preset, blueprint.presets, "/presets")
+        values.update(blueprint.presets[preset])
+    for name, value in (params or {}).items():
+        if name not in values:
+            raise unknown("param", name, values, "/params")
+        wanted = _wanted_instead(blueprint.params[name], value)
+        if wanted:
+            raise SettingError(f"param {name!r} must be {wanted}", f"/params/{name}")
+        values[name] = value
+    return values
+
+
+def _wanted_instead(param: Param, value: object) -> str | None:
+    if isinstance(param.value, bool):
+        return None if isinstance(value, bool) else "true or false"
+    if type(value) is not int or abs(value) > MAX_INT:
+        return "an integer within ±(2^53 - 1)"
+    if param.low is not None and value < param.low:
+        return f"at least {param.low}, not {value}"
+    if param.high is not None and value > param.high:
+        return f"at most {param.high}, not {value}"
+    return None
