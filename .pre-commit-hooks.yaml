@@ -1,0 +1,13 @@
+- id: playspec-validate
+  name: validate play specs
+  description: Lists every error in each changed play_spec.json.
+  entry: playspec validate
+  language: python
+  files: (^|/)play_spec\.json$
+- id: playspec-check
+  name: check play specs
+  description: Runs scenarios and seeds on Python and Node, and holds the locks. Starts no port.
+  entry: playspec check --hosts py,ts
+  language: python
+  files: (\.json|(^|/)playspec\.toml)$
+  pass_filenames: false

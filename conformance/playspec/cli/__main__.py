@@ -1,0 +1,3 @@
+from playspec.cli import main
+
+main()

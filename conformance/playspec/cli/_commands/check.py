@@ -1,0 +1,99 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from playspec.cli import _options as shared
+
+if TYPE_CHECKING:
+    from playspec.conformance._pool import Port
+
+
+def command(
+    specs: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SPEC]...", help="Default: every play_spec.json under this folder."
+        ),
+    ] = None,
+    seeds: shared.SeedsOption = None,
+    hosts: Annotated[
+        str | None, typer.Option(metavar="py,ts,web", help="The hosts to compare, and no others.")
+    ] = None,
+    host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=COMMAND", help="Add a port. May be repeated.")
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS", min=0.01, max=86_400, help="How long a port may be silent."
+        ),
+    ] = None,
+    locked: Annotated[bool, typer.Option("--locked", help="Fail if there is no lock.")] = False,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Write HTML, JUnit XML, JSON, replays."),
+    ] = None,
+    coverage: Annotated[bool, typer.Option("--coverage", help="List what no run reached.")] = False,
+    fuzz: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Also search N runs of any params and actions.")
+    ] = 0,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Compare the hosts on this replay alone.")
+    ] = None,
+    playthrough: Annotated[
+        bool | None, typer.Option(help="Click through the page once, if `web` is a host.")
+    ] = None,
+    policies: shared.PoliciesOption = None,
+    presets: shared.PresetsOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Run scenarios and seeds on every host, compare them, and hold the lock."""
+    from playspec.cli._check_output import show_report
+    from playspec.cli._output import progress
+    from playspec.conformance._check import check
+    from playspec.conformance._plan import Options
+
+    beside_replay = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
+    beside_replay |= {"locked": locked, "coverage": coverage, "fuzz": fuzz or None}
+    for flag, value in beside_replay.items():
+        shared.at_most_one(replay=replay, **{flag: value})
+    options = Options(
+        seeds=None if seeds is None else shared.parse_seeds(seeds),
+        hosts=None if hosts is None else [name.strip() for name in hosts.split(",")],
+        ports=_parse_ports(host or []),
+        timeout_sec=timeout,
+        policies=policies,
+        presets=presets,
+        overrides=shared.parse_settings(settings),
+        max_steps=max_steps,
+        locked=locked,
+        coverage=coverage,
+        fuzz=fuzz,
+        playthrough=playthrough,
+        replay=replay,
+    )
+    with progress() as show:
+        found = check(specs or [], options, report, show)
+    show_report(found, report, as_json=as_json)
+    return found.status
+
+
+def _parse_ports(flags: list[str]) -> list["Port"]:
+    from playspec.conformance._config import port_command, port_name
+    from playspec.conformance._pool import Port
+
+    ports: dict[str, Port] = {}
+    for flag in flags:
+        name, equals, words = flag.partition("=")
+        try:
+            if not equals:
+                raise ValueError(f"{flag!r} is not NAME=COMMAND; to choose hosts, use --hosts")
+            if name in ports:
+                raise ValueError(f"two ports are named {name}")
+            ports[name] = Port(port_name(name), port_command(words))
+        except ValueError as error:
+            raise typer.BadParameter(str(error), param_hint="--host") from None
+    return list(ports.values())

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playspec.cli import _options as shared
+
+_VERSION_HELP = "A file, a folder, or REV:path in git."
+
+
+def command(
+    old: Annotated[str, typer.Argument(metavar="OLD", help=_VERSION_HELP)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=_VERSION_HELP)],
+    runs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Runs for each policy and preset.")
+    ] = None,
+    seeds: shared.SeedsOption = None,
+    policies: shared.PoliciesOption = None,
+    presets: shared.PresetsOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print for a pull request.")] = False,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Show what a change to a spec does to play."""
+    from playspec.cli._output import print_json, progress
+    from playspec.conformance._config import Config, read_config
+    from playspec.conformance._diff.effects import DiffOptions, diff_specs
+    from playspec.conformance._render.diff import diff_json, diff_markdown, diff_text
+    from playspec.conformance._revisions import load_version
+
+    shared.at_most_one(runs=runs, seeds=seeds)
+    shared.at_most_one(markdown=markdown, json=as_json)
+    chosen = None if seeds is None else shared.parse_seeds(seeds)
+    overrides = shared.parse_settings(settings)
+    options = DiffOptions(chosen, runs, policies, presets, overrides, max_steps)
+    before, after = load_version(old), load_version(new)
+    config = read_config(after) if Path(new).exists() else Config()
+    with progress() as show:
+        diff = diff_specs(before, after, options, config, show)
+    if as_json:
+        print_json(diff_json(diff))
+    else:
+        print(diff_markdown(diff) if markdown else diff_text(diff))
+    return 0

@@ -1,0 +1,24 @@
+from playspec.cli import _options as shared
+
+
+def command(
+    spec: shared.SpecArgument,
+    max_steps: shared.MaxStepsOption = None,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Record what the game does today, beside the spec."""
+    from playspec.cli._output import print_json, progress, say, warn
+    from playspec.conformance._lock import write_lock
+    from playspec.conformance._project import load_checked
+
+    game = load_checked(spec)
+    with progress() as show:
+        path, lock, changed = write_lock(game, max_steps, show)
+    runs, faults = sum(len(each.seeds) for each in lock), sum(each.faults for each in lock)
+    if faults:
+        warn(f"warning: {faults:,} of the locked runs fault; `playspec check` shows where")
+    if as_json:
+        print_json({"file": path.as_posix(), "changed": changed, "runs": runs, "faulted": faults})
+    else:
+        say(f"{path.as_posix()}: {runs:,} runs, {'written' if changed else 'unchanged'}")
+    return 0

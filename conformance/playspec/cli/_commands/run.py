@@ -1,0 +1,55 @@
+import contextlib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from playspec.cli import _options as shared
+
+
+def command(
+    spec: shared.SpecArgument,
+    seed: shared.SeedOption = None,
+    seeds: shared.SeedsOption = None,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Play the actions of a replay.")
+    ] = None,
+    host: Annotated[Literal["py", "ts", "web"], typer.Option(help="Who plays.")] = "py",
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Show each step's action, events, rules and changes.")
+    ] = False,
+    policy: shared.PolicyOption = None,
+    preset: shared.PresetOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    as_csv: shared.CsvOption = False,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Play seeds or a replay on one host, and print each run's digest."""
+    from playspec.cli._run_output import RunPrinter
+    from playspec.conformance import _running
+    from playspec.conformance._builtin import open_builtin
+    from playspec.conformance._cases import make_case
+    from playspec.conformance._seeds import Seeds
+    from playspec.spec import load
+
+    shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
+    shared.at_most_one(replay=replay, policy=policy)
+    shared.at_most_one(csv=as_csv, json=as_json)
+    shared.at_most_one(csv=as_csv, trace=trace)
+    overrides = shared.parse_settings(settings)
+    game = load(spec)
+    with contextlib.closing(open_builtin(host)) as player:
+        if replay:
+            played = _running.adjusted_replay(replay, game, preset, overrides, max_steps)
+            player.load(game)
+            params, runs = played.params, _running.run_replay(player, played, replay)
+        else:
+            case = make_case(game, policy, preset, overrides, max_steps)
+            one = Seeds.of([game.seed if seed is None else seed])
+            chosen = one if seeds is None else shared.parse_seeds(seeds)
+            player.load(game)
+            params, runs = case.params, _running.run_seeds(player, case, chosen, traced=trace)
+        printer = RunPrinter(game, params, runs, traced=trace)
+        (printer.print_json if as_json else printer.print_csv if as_csv else printer.print_lines)()
+    return printer.status

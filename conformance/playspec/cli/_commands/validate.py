@@ -1,0 +1,15 @@
+from typing import Annotated
+
+import typer
+
+from playspec.cli._options import JsonOption
+
+
+def command(
+    specs: Annotated[list[str], typer.Argument(metavar="SPEC...", help="Files or folders.")],
+    as_json: JsonOption = False,
+) -> int:
+    """List every error in each spec, with its place and a hint."""
+    from playspec.cli._validation import validate
+
+    return validate(specs, as_json=as_json)

@@ -1,0 +1,56 @@
+"""The one place where an error becomes a message, its JSON and an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from playspec._workers.errors import HostError
+from playspec.cli._output import print_json, warn
+from playspec.spec import Problem, SpecError
+
+OK, GAME_AT_FAULT, BAD_INPUT, HOST_FAILED = range(4)
+
+
+def report_error(error: Exception, *, as_json: bool) -> int:
+    """Shows the error and gives its exit status. Raises again what is a bug of ours."""
+    status, problems = _classify(error)
+    if as_json:
+        print_json({"ok": False, "errors": [problem.to_json() for problem in problems]})
+    else:
+        show_problems(problems)
+    if isinstance(error, HostError):
+        for line in error.details():
+            warn(f"  {line}")
+    return status
+
+
+def show_problems(problems: Sequence[Problem], severity: str = "error") -> None:
+    if problems:
+        warn("\n\n".join(problem.render(severity) for problem in problems))
+
+
+def _classify(error: Exception) -> tuple[int, list[Problem]]:
+    if isinstance(error, SpecError):
+        return BAD_INPUT, error.errors
+    if isinstance(error, HostError):
+        return HOST_FAILED, [Problem(str(error))]
+    if isinstance(error, OSError):
+        file = None if error.filename is None else os.fsdecode(error.filename)
+        return BAD_INPUT, [Problem(error.strerror or str(error), file=file)]
+    if "typer" in sys.modules and isinstance(error, sys.modules["typer"].TyperException):
+        context = getattr(error, "ctx", None)
+        hint = f"see `{context.command_path} --help`" if context else None
+        return BAD_INPUT, [Problem(error.format_message(), hint=hint)]
+    return _classify_run_error(error)
+
+
+def _classify_run_error(error: Exception) -> tuple[int, list[Problem]]:
+    from playspec.sim import Fault, GaveUp, IllegalAction, SaveError
+
+    if isinstance(error, SaveError):
+        return BAD_INPUT, [Problem(str(error))]
+    if isinstance(error, Fault | GaveUp):
+        return GAME_AT_FAULT, [Problem(str(error), at=error.at)]
+    if isinstance(error, IllegalAction):
+        return GAME_AT_FAULT, [Problem(str(error))]
+    raise error

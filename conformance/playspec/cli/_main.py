@@ -1,0 +1,97 @@
+"""Finds the command, runs it, and turns whatever happens into an exit status."""
+
+import contextlib
+import importlib
+import io
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from playspec.cli import _commands
+from playspec.cli._errors import BAD_INPUT, report_error
+
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+def main() -> NoReturn:
+    # The same bytes whatever the locale or the platform.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # Unwinding, unlike dying at once, stops the hosts.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = BROKEN_PIPE
+    if status == INTERRUPTED:
+        with contextlib.suppress(OSError):
+            print("Interrupted.", file=sys.stderr)
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command line, and gives its exit status."""
+    try:
+        return _dispatch(list(arguments))
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        return report_error(error, as_json="--json" in arguments)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    name, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
+    paths = [argument for argument in rest if argument != "--json"]
+    if name == "validate" and paths and not any(path.startswith("-") for path in paths):
+        # Editors and hooks run this on every save, and Typer takes longer to import than it does.
+        from playspec.cli._validation import validate
+
+        return validate(paths, as_json=len(paths) < len(rest))
+    return _dispatch_with_typer(name, arguments)
+
+
+def _dispatch_with_typer(name: str, arguments: list[str]) -> int:
+    import typer
+
+    def options(
+        version: bool = typer.Option(
+            False, "--version", is_eager=True, callback=_print_version, help="Print the version."
+        ),
+    ) -> None:
+        """One game spec, three hosts, the same bytes."""
+
+    app = typer.Typer(
+        callback=options,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    names = [module.name for module in pkgutil.iter_modules(_commands.__path__)]
+    for each in [name] if name in names else names:
+        app.command(each)(importlib.import_module(f"{_commands.__name__}.{each}").command)
+    command = typer.main.get_command(app)
+    # Typer's own main loop would turn a broken pipe into status 1, which blames the game.
+    try:
+        with command.make_context("playspec", arguments[:] or ["--help"]) as context:
+            return int(command.invoke(context))
+    except typer.Exit as stop:
+        return stop.exit_code if arguments else BAD_INPUT
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        import typer
+
+        print("playspec", version("playspec"))
+        raise typer.Exit

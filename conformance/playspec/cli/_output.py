@@ -1,0 +1,109 @@
+"""Results go to stdout; progress and warnings go to stderr. Text from a spec stays text."""
+
+import contextlib
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from playspec.spec._render import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JSON_FORMAT = 1
+_PROGRESS_LINE_SEC = 10.0
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+|/\d+)?")
+
+
+def plain(text: str) -> str:
+    """Shows the characters that would steer a terminal as escapes."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def say(text: str = "") -> None:
+    print(plain(text))
+
+
+def warn(text: str) -> None:
+    print(plain(text), file=sys.stderr)
+
+
+def json_text(result: Mapping[str, Any]) -> str:
+    return json.dumps({"format": JSON_FORMAT, **result}, ensure_ascii=False, indent=2)
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    print(json_text(result))
+
+
+def print_csv(rows: Iterable[Iterable[object]]) -> None:
+    import csv
+
+    for row in rows:
+        line = io.StringIO()
+        # The writer quotes only the characters of its own line end, so let it have both.
+        csv.writer(line, lineterminator="\r\n").writerow(map(csv_cell, row))
+        print(line.getvalue().removesuffix("\r\n"))
+
+
+def csv_cell(value: object) -> str:
+    """A cell that a spreadsheet will not run as a formula."""
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+    return "'" + value if is_formula and not _NUMBER.fullmatch(value) else value
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """A Rich console that reads no markup: style with `rich.text.Text(plain(...))`."""
+    from rich.console import Console
+
+    class PipeAwareConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # Rich would exit with 1, which blames the game.
+
+    return PipeAwareConsole(
+        stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True
+    )
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives `show(label, done, total)`: a bar on a terminal, else a line now and then."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich import progress as bars
+
+    columns = [
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    ]
+    with bars.Progress(
+        *columns, console=console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda label, done, total: bar.update(
+            task, description=plain(label), completed=done, total=total
+        )
+
+
+def _progress_lines() -> Callable[[str, int, int], None]:
+    from time import monotonic
+
+    last_label, last_time = "", 0.0
+
+    def show(label: str, done: int, total: int) -> None:
+        nonlocal last_label, last_time
+        if label != last_label or monotonic() - last_time >= _PROGRESS_LINE_SEC:
+            last_label, last_time = label, monotonic()
+            warn(f"{label}: {done:,}/{total:,}")
+
+    return show

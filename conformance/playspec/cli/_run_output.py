@@ -1,0 +1,97 @@
+"""The ways in which `run` prints runs, each as they come, so that memory stays flat."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from playspec._workers.errors import HostError
+from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
+from playspec.cli._output import JSON_FORMAT, print_csv, warn
+from playspec.conformance._findings import Params
+from playspec.conformance._host import Run
+from playspec.conformance._story import step_lines, steps_of
+from playspec.spec import Problem, Spec
+from playspec.spec._render import printable
+
+_MAX_NOTES = 20
+
+
+class RunPrinter:
+    def __init__(self, spec: Spec, params: Params, runs: Iterable[Run], *, traced: bool) -> None:
+        self._spec = spec
+        self._params = params
+        self._runs = self._noted(runs)
+        self._traced = traced
+        self._ends: Counter[str] = Counter()
+
+    @property
+    def status(self) -> int:
+        if self._ends["host_error"]:
+            return HOST_FAILED
+        return GAME_AT_FAULT if self._ends["fault"] or self._ends["gave_up"] else OK
+
+    def print_lines(self) -> None:
+        for run in self._runs:
+            if self._traced:
+                for step in steps_of(self._spec, self._params, run):
+                    print("\n".join(map(printable, step_lines(self._spec, step))))
+            if run["digest"] is not None:
+                print(run["digest"])
+
+    def print_json(self) -> None:
+        separator = f'{{"format": {JSON_FORMAT}, "spec": {json.dumps(self._spec.id)}, "runs": [\n'
+        try:
+            for run in self._runs:
+                data = {key: run[key] for key in ("seed", "end", "steps")}
+                data["digest"] = json.loads(run["digest"] or "null")
+                if self._traced:
+                    steps = steps_of(self._spec, self._params, run)
+                    data["trace"] = [s | {"digest": json.loads(s["digest"])} for s in steps]
+                print(separator + json.dumps(data, ensure_ascii=False), end="")
+                separator = ",\n"
+        except HostError as error:
+            if separator != ",\n":
+                raise
+            # The runs so far are out, so the error joins their object.
+            print(f'\n], "errors": {json.dumps([Problem(str(error)).to_json()])}}}')
+            self._ends["host_error"] += 1
+        else:
+            print("\n]}")
+
+    def print_csv(self) -> None:
+        print_csv(self._csv_rows())
+
+    def _csv_rows(self) -> Iterator[list[object]]:
+        names = list(self._spec.digest)
+
+        def heads(*columns: str) -> list[str]:
+            return [f"run.{name}" if name in names else name for name in columns]
+
+        yield [*heads("seed"), *names, *heads("end", "steps", "fault", "at")]
+        for run in self._runs:
+            digest = json.loads(run["digest"] or "{}")
+            values, fault = ({}, digest) if run["end"] == "fault" else (digest, run)
+            ending = [run["end"], run["steps"], fault.get("fault"), fault.get("at")]
+            yield [run["seed"], *map(values.get, names), *ending]
+
+    def _noted(self, runs: Iterable[Run]) -> Iterator[Run]:
+        for run in runs:
+            yield run
+            if run["end"] != "over":
+                self._ends[run["end"]] += 1
+                if self._ends[run["end"]] <= _MAX_NOTES:
+                    warn(f"seed {run['seed']}: {self._ending(run)}")
+        for end, number in self._ends.items():
+            if number > _MAX_NOTES:
+                warn(f"{end.replace('_', ' ')}: {number:,} runs in all")
+
+    def _ending(self, run: Run) -> str:
+        if run["end"] == "unfinished":
+            return f"unfinished after {run['steps']:,} steps"
+        what, at = "the host gave up (too much time or memory)", run.get("at", "")
+        if run["end"] == "fault":
+            fault = json.loads(run["digest"])
+            what, at = f"{fault['fault']} fault", fault["at"]
+        place = self._spec.locate(at)
+        line = f"{place.file}:{place.line}  {place.text.strip()}"
+        return printable(f"{what} in step {run['steps']} at {at} ({line})")

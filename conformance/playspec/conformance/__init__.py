@@ -1,0 +1,1 @@
+"""Runs a spec on every host, compares them, and explains what differs."""

@@ -1,0 +1,179 @@
+"""The three hosts that ship with playspec. All answer the same requests."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from playspec._workers.errors import HostError
+from playspec.conformance._difference import compare_traces, runs_agree
+from playspec.conformance._findings import Case, Difference, Replay
+from playspec.conformance._host import Run, Verdict
+from playspec.sim._host import Session
+from playspec.spec import Spec
+
+if TYPE_CHECKING:
+    pass
+
+BUILT_IN_HOSTS = ("py", "ts", "web")
+# A host may take 30 s to give up on one step, and must not be called hung for that.
+BASE_TIMEOUT_SEC = 90.0
+TIMEOUT_SEC_PER_STEP = 0.05
+_FIRST_TRACE_STEPS = 64
+
+Message = dict[str, Any]
+
+
+class BuiltinHost(ABC):
+    """A Host that also plays policies, shows its full state, and takes raw requests."""
+
+    name: str
+    spec: Spec
+    _reference: Session
+
+    def load(self, spec: Spec) -> str | None:
+        self.spec, self._reference = spec, Session(spec)
+        self._open()
+        return None
+
+    @abstractmethod
+    def _open(self) -> None: ...
+
+    @abstractmethod
+    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def ask(self, message: Message, steps: int = 0) -> Message:
+        """A request that has no reason to be refused, and plays about so many steps."""
+        reply = self.request(message, BASE_TIMEOUT_SEC + TIMEOUT_SEC_PER_STEP * min(steps, 10**6))
+        if "error" in reply:
+            raise HostError(self.name, f"broke on `{message['cmd']}`: {reply['error']}")
+        return reply
+
+    def batch(self, case: Case, seeds: Sequence[int], *, hashed: bool, steps: int) -> list[Run]:
+        message = {"cmd": "batch", "seeds": list(seeds), "hash": hashed, **policy_fields(case)}
+        runs: list[Run] = self.ask(message, steps)["runs"]
+        if len(runs) != len(seeds):
+            raise HostError(self.name, f"answered {len(seeds)} seeds with {len(runs)} runs")
+        for seed, run in zip(seeds, runs, strict=True):
+            run["seed"] = seed
+        return runs
+
+    def screen(self, case: Case, runs: Sequence[Run]) -> Iterator[Verdict]:
+        steps = sum(run["steps"] for run in runs)
+        ours = self.batch(case, [run["seed"] for run in runs], hashed=True, steps=steps)
+        for expected, actual in zip(runs, ours, strict=True):
+            yield Verdict(expected["seed"], runs_agree(self.spec, expected, actual))
+
+    def locate(self, case: Case, seed: int) -> tuple[Replay, Difference] | None:
+        # A trace holds every state, so go no further into a long run than is needed.
+        steps = _FIRST_TRACE_STEPS
+        while True:
+            steps = min(steps, case.max_steps)
+            message = {"cmd": "trace", "seed": seed, **policy_fields(case), "max_steps": steps}
+            expected = self._reference.answer(message)
+            if found := compare_traces(self.spec, expected, self.ask(message, steps)):
+                actions = [list(action) for action in expected["actions"][: found.step]]
+                return Replay(seed, case.params, actions), found
+            if expected["end"] != "unfinished" or steps == case.max_steps:
+                return None
+            steps *= 8
+
+    def compare(self, replay: Replay, save_at: Sequence[int] = ()) -> Difference | None:
+        """With `save_at`, this host goes on from a save at those steps; the reference does not."""
+        message = trace_request(replay)
+        actual = self.ask({**message, "save_at": list(save_at)}, len(replay.actions))
+        return compare_traces(self.spec, self._reference.answer(message), actual)
+
+    def notes(self) -> list[str]:
+        return []
+
+
+def policy_fields(case: Case) -> Message:
+    return {"params": dict(case.params), "policy": case.policy, "max_steps": case.max_steps}
+
+
+def trace_request(replay: Replay, steps_before: int = 0) -> Message:
+    return {
+        "cmd": "trace",
+        "seed": replay.seed,
+        "params": dict(replay.params),
+        "actions": replay.actions,
+        "max_steps": steps_before + len(replay.actions) + 1,
+    }
+
+
+class PythonHost(BuiltinHost):
+    name = "py"
+
+    def _open(self) -> None:
+        pass
+
+    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+        return self._reference.answer(message)
+
+    def close(self) -> None:
+        pass
+
+
+class NodeHost(BuiltinHost):
+    """Is handed the spec's files as text, and reads them with its own front end."""
+
+    name = "ts"
+
+    def __init__(self) -> None:
+        from playspec._workers.node import NodeKernel
+
+        self._kernel = NodeKernel()
+
+    def _open(self) -> None:
+        message = {"cmd": "load", "path": self.spec.path, "files": dict(self.spec.files)}
+        reply = self._kernel.request(message, BASE_TIMEOUT_SEC)
+        if not reply.get("ok"):
+            self._kernel.fail(f"could not load the spec: {_refusal(reply)}")
+
+    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+        if not self._kernel.running:
+            self._open()
+        return self._kernel.request(message, timeout_sec)
+
+    def close(self) -> None:
+        self._kernel.kill()
+
+
+def _refusal(reply: Mapping[str, Any]) -> str:
+    errors = [f"{error['message']} at {error['at']}" for error in reply.get("errors", ())]
+    return "; ".join(errors) or str(reply.get("error"))
+
+
+class BrowserHost(BuiltinHost):
+    """The real page, in Chromium."""
+
+    name = "web"
+
+    def __init__(self) -> None:
+        from playspec.web._browser import Browser
+        from playspec.web._host import PageHost
+
+        self.browser: Browser = Browser()
+        self._page = PageHost(self.browser)
+
+    def _open(self) -> None:
+        self._page.open(self.spec)
+
+    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+        return self._page.request(message, timeout_sec)
+
+    def close(self) -> None:
+        try:
+            self.browser.close()
+        finally:
+            self._page.close()
+
+
+def open_builtin(name: str) -> BuiltinHost:
+    """The host `py`, `ts` or `web`. Nothing starts until it is given a spec."""
+    if name == "py":
+        return PythonHost()
+    return NodeHost() if name == "ts" else BrowserHost()

@@ -1,0 +1,203 @@
+"""playspec.toml: what `check` would otherwise be told by flags."""
+
+import re
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playspec.conformance._builtin import BUILT_IN_HOSTS
+from playspec.conformance._cases import all_policies
+from playspec.conformance._known import KnownFailure
+from playspec.conformance._pool import PORT_TIMEOUT_SEC, Port
+from playspec.conformance._project import find_config
+from playspec.conformance._seeds import Seeds
+from playspec.conformance._toml import Keys, TomlFile
+from playspec.spec import Spec, SpecError
+from playspec.spec._hints import did_you_mean
+
+MAX_TIMEOUT_SEC = 86_400
+
+
+@dataclass(frozen=True)
+class Config:
+    """What the nearest playspec.toml says of one spec. None is what it leaves open."""
+
+    seeds: Seeds | None = None
+    seeds_for: Mapping[str, Seeds] = field(default_factory=dict)
+    policies: list[str] | None = None
+    presets: list[str] | None = None
+    max_steps: int | None = None
+    hosts: list[str] | None = None
+    playthrough: bool = True
+    ports: Mapping[str, Port | None] = field(default_factory=dict)
+    """Every port of the file; None for one that is for other specs."""
+    known_failures: tuple[KnownFailure, ...] = ()
+
+    def seeds_of(self, policy: str) -> Seeds | None:
+        return self.seeds_for.get(policy, self.seeds)
+
+
+def read_config(spec: Spec) -> Config:
+    path = find_config(Path(spec.path))
+    return Config() if path is None else _Reader(TomlFile(path), spec).read()
+
+
+def port_name(name: str) -> str:
+    if name in BUILT_IN_HOSTS:
+        raise ValueError(f"`{name}` is a built-in host: give the port another name")
+    if not re.fullmatch(r"\w[\w.+#-]*", name):
+        raise ValueError(f"a port's name has letters, digits and `_.+#-` only, unlike {name!r}")
+    return name
+
+
+def port_command(value: Any) -> tuple[str, ...]:
+    """A command as words, split as a POSIX shell would."""
+    try:
+        words = shlex.split(value) if isinstance(value, str) else _names(value)
+    except ValueError as error:
+        raise ValueError(f"cannot read the command: {str(error).lower()}") from None
+    if not words:
+        raise ValueError("the command is empty")
+    return tuple(words)
+
+
+def _seeds(value: Any) -> Seeds:
+    parts = value if isinstance(value, list) else [value]
+    if not parts or not all(type(part) in (int, str) for part in parts):
+        raise ValueError('it must be a range such as "1..200", or a list of seeds and ranges')
+    return Seeds.parse(",".join(map(str, parts)))
+
+
+def _names(value: Any) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError('it must be a list of texts, such as ["a", "b"]')
+    return value
+
+
+def _some_names(value: Any) -> list[str]:
+    if not _names(value):
+        raise ValueError("an empty list would leave nothing to check")
+    return _names(value)
+
+
+def _such_that(test: Callable[[Any], bool], wanted: str) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        if not test(value):
+            raise ValueError(f"it must be {wanted}")
+        return value
+
+    return read
+
+
+_text = _such_that(lambda value: isinstance(value, str), "text")
+_Readers = Mapping[str, Callable[[Any], Any]]
+_SETTINGS: _Readers = {
+    "seeds": _seeds,
+    "seeds_for": _such_that(lambda value: isinstance(value, dict), "a table of policy = seeds"),
+    "policies": _some_names,
+    "presets": _names,
+    "max_steps": _such_that(lambda n: type(n) is int and 0 < n < 2**53, "a whole number above 0"),
+    "hosts": _some_names,
+    "playthrough": _such_that(lambda value: isinstance(value, bool), "true or false"),
+}
+_SECTIONS: _Readers = dict.fromkeys(("specs", "ports", "known_failures"), lambda value: value)
+_PORT: _Readers = {
+    "command": port_command,
+    "specs": _some_names,
+    "timeout": _such_that(
+        lambda n: type(n) in (int, float) and 0 < n <= MAX_TIMEOUT_SEC, "a number of seconds"
+    ),
+}
+_KNOWN_FAILURE: _Readers = {
+    **dict.fromkeys(("host", "reason", "spec", "policy", "preset", "scenario"), _text),
+    "seeds": _seeds,
+}
+
+
+class _Reader:
+    def __init__(self, file: TomlFile, spec: Spec) -> None:
+        self._file = file
+        self._spec = spec
+        self._folder = file.path.parent.resolve()
+
+    def read(self) -> Config:
+        top = self._fields((), self._file.data, {**_SETTINGS, **_SECTIONS})
+        ports = self._ports(top.pop("ports", {}))
+        known = self._known_failures(top.pop("known_failures", []))
+        sections = self._file.table(("specs",), top.pop("specs", {}))
+        # Each setting keeps the keys that lead to it, for complaints about the names in it.
+        origins: dict[str, Keys] = {key: (key,) for key in top}
+        for name, section in sections.items():
+            settings = self._fields(("specs", name), section, _SETTINGS)
+            if self._means_this_spec(name):
+                top |= settings
+                origins |= {key: ("specs", name, key) for key in settings}
+        self._check_names(top, origins, [*BUILT_IN_HOSTS, *ports])
+        if self._file.problems:
+            raise SpecError(sorted(self._file.problems, key=lambda problem: problem.line or 0))
+        return Config(**top, ports=ports, known_failures=known)
+
+    def _fields(
+        self, keys: Keys, table: Any, readers: _Readers, required: tuple[str, ...] = ()
+    ) -> dict[str, Any]:
+        fields = {}
+        for key, value in self._file.table(keys, table, readers).items():
+            try:
+                fields[key] = readers[key](value)
+                if key == "seeds_for":
+                    fields[key] = self._fields((*keys, key), value, dict.fromkeys(value, _seeds))
+            except ValueError as error:
+                self._file.complain((*keys, key), f"bad `{key}`: {error}")
+        for key in required:
+            if isinstance(table, dict) and key not in table:
+                self._file.complain(keys, f"`{key}` is missing here")
+        return fields
+
+    def _means_this_spec(self, name: str) -> bool:
+        file = Path(self._spec.path).resolve()
+        paths = (file, file.parent) if file.name == "play_spec.json" else (file,)
+        return name == self._spec.id or any(self._folder / name == path for path in paths)
+
+    def _check_names(self, top: dict[str, Any], origins: dict[str, Keys], hosts: list[str]) -> None:
+        policies = ["default", *all_policies(self._spec)]
+        known = {
+            "policies": (f"{self._spec.id} has no policy", policies),
+            "seeds_for": (f"{self._spec.id} has no policy", policies),
+            "presets": (f"{self._spec.id} has no preset", list(self._spec.presets)),
+            "hosts": ("there is no host", hosts),
+        }
+        for key, (complaint, names) in known.items():
+            for name in top.get(key, ()):
+                if name not in names:
+                    elsewhere = "what is for one spec only goes under [specs.ID]"
+                    hint = did_you_mean(name, names) or (elsewhere if key != "hosts" else None)
+                    self._file.complain((*origins[key], name), f"{complaint} `{name}`", hint)
+
+    def _ports(self, tables: Any) -> dict[str, Port | None]:
+        ports: dict[str, Port | None] = {}
+        for name, table in self._file.table(("ports",), tables).items():
+            try:
+                ports[port_name(name)] = None
+            except ValueError as error:
+                self._file.complain(("ports", name), str(error))
+            fields = self._fields(("ports", name), table, _PORT, required=("command",))
+            specs = fields.get("specs", [self._spec.id])
+            if "command" in fields and any(map(self._means_this_spec, specs)):
+                timeout = fields.get("timeout", PORT_TIMEOUT_SEC)
+                ports[name] = Port(name, fields["command"], self._folder, timeout)
+        return ports
+
+    def _known_failures(self, tables: Any) -> tuple[KnownFailure, ...]:
+        if not isinstance(tables, list):
+            self._file.complain(("known_failures",), "begin each entry with [[known_failures]]")
+            return ()
+        known = []
+        for index, table in enumerate(tables):
+            keys = ("known_failures", index)
+            fields = self._fields(keys, table, _KNOWN_FAILURE, required=("host", "reason"))
+            if self._means_this_spec(fields.pop("spec", self._spec.id)) and not self._file.problems:
+                place = self._file.problem(keys, "")
+                known.append(KnownFailure(file=str(place.file), line=place.line or 1, **fields))
+        return tuple(known)

@@ -1,0 +1,72 @@
+"""What the runs never reached: agreement on code that never ran proves nothing."""
+
+from collections.abc import Iterable, Set
+
+from playspec.conformance._findings import Coverage, Unreached
+from playspec.conformance._places import place_of
+from playspec.sim._observer import Observer
+from playspec.sim._program import reachable_lines
+from playspec.sim._runtime.canonical import Action
+from playspec.spec import Spec
+
+# What hosts are compared on; metrics, feedback and the view are read only on request.
+_PLAYED_SECTIONS = {
+    "setup",
+    "verbs",
+    "rules",
+    "goals",
+    "functions",
+    "tables",
+    "derived",
+    "policies",
+}
+
+
+class Reach(Observer):
+    """Gathers the pointers of lines, and `kind name` of everything else."""
+
+    def __init__(self) -> None:
+        self.reached: set[str] = set()
+
+    def step(self, number: int, action: Action | None) -> None:
+        if action:
+            self.reached.add(f"verbs {action[0]}")
+
+    def line(self, at: str) -> None:
+        self.reached.add(at)
+
+    def rule(self, name: str, fired: bool) -> None:
+        if fired:
+            self.reached.add(f"rules {name}")
+
+    def goal(self, name: str, reached: bool) -> None:
+        if reached:
+            self.reached.add(f"goals {name}")
+
+    def row(self, table: str, name: str) -> None:
+        self.reached.add(f"rows {table}.{name}")
+
+
+def coverage_of(spec: Spec, reached: Set[str]) -> dict[str, Coverage]:
+    """For each of verbs, rules, goals, rows and lines."""
+
+    def count(kind: str, things: Iterable[tuple[str, str]]) -> Coverage:
+        every = list(things)
+        prefix = "" if kind == "lines" else f"{kind} "
+        missed = [(name, at) for name, at in every if prefix + name not in reached]
+        return Coverage(len(every), [Unreached(n, at, place_of(spec, at)) for n, at in missed])
+
+    lines = [at for at in reachable_lines(spec) if at.split("/")[1] in _PLAYED_SECTIONS]
+    lines.sort(key=lambda at: (spec.locate(at).file, spec.locate(at).line, spec.locate(at).column))
+    things = {
+        "verbs": [(verb.name, verb.at) for verb in spec.verbs.values()],
+        "rules": [(rule.id, rule.at) for rule in spec.rules],
+        "goals": [(goal.id, goal.at) for goal in spec.goals],
+        "rows": [
+            (f"{table.name}.{row}", f"{table.at}/rows/{index}")
+            for table in spec.tables.values()
+            for index, row in enumerate(table.rows)
+        ],
+        "lines": [(at, at) for at in lines],
+    }
+    return {kind: count(kind, each) for kind, each in things.items()}

@@ -1,0 +1,227 @@
+"""Plays two versions of a spec on the same seeds."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from playspec.conformance._cases import all_policies, is_probe, make_case, make_cases
+from playspec.conformance._config import Config
+from playspec.conformance._diff.edits import Edit, edits_between
+from playspec.conformance._diff.paired import Movement, Pairs
+from playspec.conformance._difference import first_field
+from playspec.conformance._findings import Case, Params, Progress
+from playspec.conformance._playing import Played, play
+from playspec.conformance._seeds import Seeds
+from playspec.sim import Fault, Game, SaveError
+from playspec.sim._actions import action_text
+from playspec.sim._program import bind, blueprint_of
+from playspec.sim._runs import replay, trace
+from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header
+from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._stored import replay_text
+from playspec.spec import Spec, SpecError
+
+DEFAULT_RUNS = 1000
+STORED_RUNS = 20
+"""Of each case, how many runs are also tried as an old save and an old replay."""
+_PARTINGS_TRACED = 5
+
+
+@dataclass(frozen=True)
+class DiffOptions:
+    seeds: Seeds | None = None
+    runs: int | None = None
+    policies: Sequence[str] | None = None
+    presets: Sequence[str] | None = None
+    overrides: Params = field(default_factory=dict)
+    max_steps: int | None = None
+
+
+@dataclass(frozen=True)
+class Parting:
+    seed: int
+    step: int
+    action: str | None
+    field: str
+    old: Any
+    new: Any
+
+
+@dataclass
+class PlayDiff:
+    policy: str
+    preset: str | None
+    runs: int = 0
+    differing: int = 0
+    old_faults: int = 0
+    new_faults: int = 0
+    parting: Parting | None = None
+    """The earliest among the first few seeds that differ."""
+    metrics: dict[str, Movement] = field(default_factory=dict)
+
+
+@dataclass
+class Stored:
+    """How old saves, or old replays, fare under the new spec."""
+
+    tried: int = 0
+    opened: int = 0
+    same: int = 0
+    """Those that also give the digest that they gave before."""
+    problem: str | None = None
+
+
+@dataclass
+class Diff:
+    edits: list[Edit]
+    plays: list[PlayDiff] = field(default_factory=list)
+    not_compared: list[str] = field(default_factory=list)
+    saves: Stored = field(default_factory=Stored)
+    replays: Stored = field(default_factory=Stored)
+
+
+def diff_specs(
+    old: Spec,
+    new: Spec,
+    options: DiffOptions,
+    config: Config,
+    progress: Progress = lambda *_: None,
+) -> Diff:
+    diff = Diff(edits_between(old, new))
+    diff.not_compared = _unshared("policy", all_policies(old), all_policies(new))
+    diff.not_compared += _unshared("preset", list(old.presets), list(new.presets))
+    cases = _shared_cases(old, new, options, config)
+    for done, case in enumerate(cases):
+        progress("comparing", done, len(cases))
+        before = make_case(old, case.policy, case.preset, options.overrides, case.max_steps)
+        seeds = _seeds(options, config.seeds_of(case.policy))
+        diff.plays.append(_Comparison(old, new, before, case, diff).play(seeds))
+    return diff
+
+
+def _unshared(kind: str, old: list[str], new: list[str]) -> list[str]:
+    gone = [f"{kind} {name} is gone" for name in old if name not in new]
+    return gone + [f"{kind} {name} is new" for name in new if name not in old]
+
+
+def _shared_cases(old: Spec, new: Spec, options: DiffOptions, config: Config) -> list[Case]:
+    max_steps = config.max_steps if options.max_steps is None else options.max_steps
+    cases = make_cases(new, options.policies, options.presets, options.overrides, max_steps)
+    if not options.presets:
+        cases = [case for case in cases if case.preset in (None, *old.presets)]
+    if options.policies:
+        return cases
+    shared = [case for case in cases if case.policy in all_policies(old)]
+    # `first` is there to test hosts; how it fares tells a designer little.
+    return [case for case in shared if case.policy != "first" or not is_probe(new, "first")]
+
+
+def _seeds(options: DiffOptions, configured: Seeds | None) -> Iterable[int]:
+    """Mixed seeds, since the first draws of 1, 2, 3 march in step and would bias a rate."""
+    if options.seeds:
+        return options.seeds
+    is_slow = configured is not None and len(configured) < 200
+    runs = options.runs or (len(configured) if configured and is_slow else DEFAULT_RUNS)
+    return (batch_seed(1, index) for index in range(runs))
+
+
+class _Comparison:
+    def __init__(self, old: Spec, new: Spec, old_case: Case, new_case: Case, diff: Diff) -> None:
+        self._old_spec, self._new_spec = old, new
+        self._old, self._new = bind(old, old_case.params), bind(new, new_case.params)
+        self._case = old_case
+        self._diff = diff
+
+    def play(self, seeds: Iterable[int]) -> PlayDiff:
+        case = self._case
+        result = PlayDiff(case.policy, case.preset)
+        pairs: defaultdict[str, Pairs] = defaultdict(Pairs)
+        for seed in seeds:
+            old, new = (play(m, seed, case.policy, case.max_steps) for m in (self._old, self._new))
+            result.runs += 1
+            result.old_faults += old.fault is not None
+            result.new_faults += new.fault is not None
+            for name, before in old.metrics.items():
+                if before is not None and (now := new.metrics.get(name)) is not None:
+                    pairs[name].add(before, now)
+            if (old.actions, old.ending) != (new.actions, new.ending):
+                result.differing += 1
+                if result.differing <= _PARTINGS_TRACED:
+                    parting = self._parting(seed, old, new)
+                    if result.parting is None or parting.step < result.parting.step:
+                        result.parting = parting
+            if result.runs <= STORED_RUNS and not old.fault:
+                self._try_save(seed, old)
+                self._try_replay(seed, old)
+        result.metrics = {name: each.movement() for name, each in pairs.items()}
+        return result
+
+    def _parting(self, seed: int, old: Played, new: Played) -> Parting:
+        both = enumerate(zip(old.actions, new.actions, strict=False))
+        shared = next((i for i, (a, b) in both if a != b), min(len(old.actions), len(new.actions)))
+        actions = old.actions[:shared]
+        machines = (self._old, self._new)
+        traces = (trace(m, seed, actions=actions, max_steps=shared + 1) for m in machines)
+        for step, frames in enumerate(zip(*(each["frames"] for each in traces), strict=False)):
+            if found := _frame_change(*frames):
+                taken = action_text(self._old_spec, actions[step - 1]) if step else None
+                return Parting(seed, step, taken, *found)
+        faults = [run.fault for run in (old, new) if run.fault and run.fault.step <= shared]
+        if faults:
+            codes = (run.fault.code if run.fault in faults else None for run in (old, new))
+            return Parting(seed, min(fault.step for fault in faults), None, "fault", *codes)
+        moves = (
+            action_text(spec, run.actions[shared]) if run.actions[shared:] else None
+            for spec, run in ((self._old_spec, old), (self._new_spec, new))
+        )
+        return Parting(seed, shared + 1, None, "action", *moves)
+
+    def _try_save(self, seed: int, run: Played) -> None:
+        saves = self._diff.saves
+        actions = run.actions[: len(run.actions) // 2]
+        halfway = trace(self._old, seed, actions=actions, max_steps=len(actions) + 1)
+        if halfway["save"] is None:
+            return
+        saves.tried += 1
+        try:
+            restored = Game.restore(self._new_spec, halfway["save"])
+            saves.opened += 1
+            saves.same += restored.digest() == halfway["digest"]
+        except (SaveError, Fault) as error:
+            saves.problem = saves.problem or str(error)
+
+    def _try_replay(self, seed: int, run: Played) -> None:
+        replays = self._diff.replays
+        replays.tried += 1
+        text = replay_text(self._old_spec, seed, self._case.params, run.actions)
+        try:
+            stored = json.loads(text)
+            read_header(blueprint_of(self._new_spec), stored, REPLAY_FORMAT, ["actions"])
+            reply = replay(bind(self._new_spec, stored["params"]), seed, run.actions)
+        except (SaveError, SpecError) as error:
+            replays.problem = replays.problem or _reason(error)
+            return
+        if "digest" in reply:
+            replays.opened += 1
+            replays.same += reply["digest"] == run.digest
+        elif replays.problem is None:
+            step = reply.get("refused", reply.get("step"))
+            what = "refuses its action" if "refused" in reply else f"faults ({reply['fault']})"
+            replays.problem = f"seed {seed}: step {step} {what}"
+
+
+def _frame_change(old: dict[str, Any], new: dict[str, Any]) -> tuple[str, Any, Any] | None:
+    """In the fields that both versions have, else in the digest."""
+    names = old["full"]["state"].keys() & new["full"]["state"].keys()
+    states = ({name: frame["full"]["state"][name] for name in names} for frame in (old, new))
+    digests = [json.loads(frame["digest"]) for frame in (old, new)]
+    for digest in digests:
+        if "fault" in digest:
+            digest.pop("at", None)
+    return first_field(*states) or first_field(*digests)
+
+
+def _reason(error: SaveError | SpecError) -> str:
+    return error.errors[0].message if isinstance(error, SpecError) else str(error)

@@ -1,0 +1,164 @@
+"""Turns seeds that differ or fault into findings that say why."""
+
+import contextlib
+import json
+import shlex
+import time
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
+from playspec._workers.errors import HostError
+from playspec.conformance._cases import case_flags
+from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
+from playspec.conformance._host import Host
+from playspec.conformance._places import blame, place_of
+from playspec.conformance._plan import Plan, spec_argument
+from playspec.conformance._playing import play
+from playspec.conformance._shrink import shrink
+from playspec.conformance._units import Sample
+from playspec.sim._program import bind
+from playspec.spec import Spec
+
+if TYPE_CHECKING:
+    from playspec.web._playthrough import Problem
+
+SHRINK_SEC_EACH = 4.0
+SHRINK_SEC_PER_SPEC = 15.0
+
+_FAULT_MEANINGS = {
+    "overflow": "a result is outside ±(2^53 − 1)",
+    "division_by_zero": "a divisor is 0",
+    "index": "a list has no such item",
+    "domain": "an argument of a built-in or a draw is out of range",
+    "limit": "a loop, a list, a text or the events of a step passed their limit",
+    "bounds": "a resource left its bounds",
+    "invariant": "an invariant does not hold",
+    "policy": "the policy chose nothing, or an illegal action",
+    "deadlock": "the game is not over, and no action is legal",
+    "gave_up": "a step needs too much time or memory, so no further seeds were played",
+}
+
+
+class Explainer:
+    """Shares one budget of time among the divergences of a spec."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._spec = plan.spec
+        self._seconds_left = SHRINK_SEC_PER_SPEC
+        self._causes: dict[tuple[str, str | None], str | None] = {}
+
+    def explain_seeds(self, host: Host, case: Case, differing: Sample) -> Divergence:
+        """Explains the lowest seed. The others may well be the same bug."""
+        seed = differing.seeds[0]
+        outcome = "it differed, and then did not"
+        try:
+            located = host.locate(case, seed)
+        except HostError as error:
+            located, outcome = None, f"it differed, and then {error.message}"
+        if located is None:
+            unrepeated = Difference(0, "run", "the same run every time", outcome)
+            found = describe(self._spec, host.name, case, Replay(seed, case.params, []), unrepeated)
+            found = replace(found, repeats=False, at=None, place=None)
+        else:
+            found = self.explain(host, case, *located)
+        command = self._plan.command(host.name, "--seeds", str(seed), *case_flags(case))
+        return replace(found, runs=differing.count, reproduce=command)
+
+    def explain(self, host: Host, case: Case, replay: Replay, difference: Difference) -> Divergence:
+        found = describe(self._spec, host.name, case, replay, difference)
+        with contextlib.suppress(HostError):
+            if host.compare(replay) != difference:
+                # A policy that chooses wrongly shows only when the policy plays.
+                again = host.locate(case, replay.seed)
+                return replace(found, repeats=again == (replay, difference))
+            short = self._shrink(host, replay, difference)
+            if len(short[0].actions) < len(replay.actions):
+                found = describe(self._spec, host.name, case, *short)
+                found = replace(found, found_at_step=difference.step)
+            return replace(found, likely_cause=self._likely_cause(host, case, replay, found.at))
+        return found
+
+    def complete(self, found: Divergence, hosts: Mapping[str, Host]) -> Divergence:
+        """Adds the line and the cause to a divergence that is already as short as can be."""
+        replay = Replay(found.seed, found.params, found.actions)
+        case = Case("random", None, found.params, len(found.actions))
+        difference = Difference(*(getattr(found, each.name) for each in fields(Difference)))
+        described = describe(self._spec, found.host, case, replay, difference)
+        cause = None
+        with contextlib.suppress(HostError):
+            if found.host in hosts:
+                cause = self._likely_cause(hosts[found.host], case, replay, described.at)
+        return replace(described, policy=found.policy, likely_cause=cause)
+
+    def _likely_cause(self, host: Host, case: Case, replay: Replay, at: str | None) -> str | None:
+        from playspec.conformance._quirks import likely_cause
+
+        if self._causes.get((host.name, at)) is None:
+            self._causes[host.name, at] = likely_cause(self._spec, host, replay, case)
+        return self._causes[host.name, at]
+
+    def _shrink(self, host: Host, replay: Replay, found: Difference) -> tuple[Replay, Difference]:
+        began = time.monotonic()
+        deadline = began + min(SHRINK_SEC_EACH, self._seconds_left)
+        short = shrink(self._spec, replay, found, host.compare, deadline)
+        self._seconds_left -= time.monotonic() - began
+        return short
+
+
+def describe(spec: Spec, host: str, case: Case, replay: Replay, found: Difference) -> Divergence:
+    found, at = blame(spec, replay, found)
+    if found.field == "action" and at is None and case.policy in spec.policies:
+        at = spec.policies[case.policy].at
+    return Divergence(
+        host=host,
+        seed=replay.seed,
+        policy=case.policy,
+        preset=case.preset,
+        params=replay.params,
+        actions=replay.actions,
+        at=at,
+        place=place_of(spec, at) if at else None,
+        **vars(found),
+    )
+
+
+def fault_failure(spec: Spec, case: Case, code: str, at: str, faulted: Sample) -> Failure:
+    seed = faulted.seeds[0]
+    command = ["playspec", "run", spec_argument(spec), "--seed", str(seed), *case_flags(case)]
+    failure = Failure(
+        "fault",
+        f"{'the host gave up' if code == 'gave_up' else code} at {at}: {_FAULT_MEANINGS[code]}",
+        seed=seed,
+        policy=case.policy,
+        preset=case.preset,
+        params=case.params,
+        at=at,
+        place=place_of(spec, at),
+        runs=faulted.count,
+        reproduce=shlex.join([*command, "--trace"]),
+    )
+    if code == "gave_up":
+        return replace(failure, host="py")
+    run = play(bind(spec, case.params), seed, case.policy, case.max_steps)
+    return replace(failure, fault=code, step=json.loads(run.digest)["step"], actions=run.actions)
+
+
+def host_failure(error: HostError) -> Failure:
+    return Failure("host", str(error), host=error.host, details=error.details())
+
+
+def playthrough_failure(spec: Spec, problem: "Problem") -> Failure:
+    command = ["playspec", "playthrough", spec_argument(spec), "--seeds", str(problem.seed)]
+    return Failure(
+        "playthrough",
+        f"{problem.kind} at viewport {problem.viewport}: {problem.message}",
+        host="web",
+        seed=problem.seed,
+        params=dict(bind(spec).params),
+        step=problem.step,
+        actions=[list(action) for action in problem.actions],
+        details=[f"see {file}" for file in problem.files],
+        reproduce=shlex.join(command),
+    )

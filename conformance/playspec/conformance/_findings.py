@@ -1,0 +1,199 @@
+"""What `check` works on and what it finds, as plain data that can be pickled."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from playspec.spec import Problem
+
+Action = list[Any]
+"""As in JSON: `["play", 0]`."""
+
+Params = Mapping[str, int | bool]
+
+Progress = Callable[[str, int, int], None]
+"""Hears what is being worked on, how much is done, and of how much."""
+
+FailureKind = Literal["scenario", "fault", "lock", "target", "playthrough", "host"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One way to play a spec, which many seeds share."""
+
+    policy: str
+    preset: str | None
+    params: Params
+    """Every param's value, after the preset and `overrides`."""
+    max_steps: int
+    overrides: Params = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        return case_label(self.policy, self.preset)
+
+
+def case_label(policy: str, preset: str | None) -> str:
+    return f"policy {policy}" + (f", preset {preset}" if preset else "")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A run as a list of actions. The last may be an illegal one, which a host must refuse."""
+
+    seed: int
+    params: Params
+    actions: list[Action]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first step at which a host and the reference part."""
+
+    step: int
+    field: str
+    """A path into the state (`hand[2]`) or the digest, or a word such as `fault` or `refused`."""
+    expected: Any
+    actual: Any
+    expected_state: Any = None
+    """What was compared at that step (the full state, or the digest), to show side by side."""
+    actual_state: Any = None
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of a spec's file."""
+
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """A host that does not play as the reference does. Replaying `actions` shows it at `step`."""
+
+    host: str
+    seed: int
+    policy: str | None
+    preset: str | None
+    params: Params
+    step: int
+    field: str
+    expected: Any
+    actual: Any
+    actions: list[Action]
+    at: str | None = None
+    """The spec line that last wrote `field`."""
+    likely_cause: str | None = None
+    place: Place | None = None
+    runs: int = 1
+    """How many runs of this policy and preset differ on this host."""
+    found_at_step: int | None = None
+    """The step in the policy's own run, when `actions` has been shrunk."""
+    repeats: bool = True
+    """Whether replaying the actions gave the difference again."""
+    expected_state: Any = None
+    actual_state: Any = None
+    reproduce: str | None = None
+    replay: str | None = None
+    """The replay's file, once it is written."""
+    moves: list[str] = dataclasses.field(default_factory=list)
+    """`actions` as a designer writes them."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Anything else that turns `check` red."""
+
+    kind: FailureKind
+    message: str
+    host: str | None = None
+    seed: int | None = None
+    policy: str | None = None
+    preset: str | None = None
+    params: Params | None = None
+    step: int | None = None
+    at: str | None = None
+    place: Place | None = None
+    fault: str | None = None
+    scenario: str | None = None
+    target: str | None = None
+    actions: list[Action] | None = None
+    runs: int | None = None
+    details: list[str] = field(default_factory=list)
+    reproduce: str | None = None
+    replay: str | None = None
+    moves: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Unreached:
+    name: str
+    at: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Coverage:
+    total: int
+    unreached: list[Unreached]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """How each host did on the first seeds of one case."""
+
+    case: Case
+    runs: int
+    seeds: list[int]
+    marks: dict[str, dict[int, str]]
+    """By host and seed; a seed without a mark ended and agreed."""
+    counts: dict[str, dict[str, int]]
+    """By host and mark, over all the runs."""
+
+
+@dataclass
+class SpecResult:
+    """All that `check` found out about one spec."""
+
+    id: str
+    file: str
+    runs: int = 0
+    hosts: list[str] = field(default_factory=list)
+    """Those that played it."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    broken_hosts: set[str] = field(default_factory=set)
+    """Those that could not start, died or hung."""
+    scenarios: list[str] = field(default_factory=list)
+    locked: bool = False
+    """Whether there was a lock to hold it to."""
+    divergences: list[Divergence] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    coverage: dict[str, Coverage] | None = None
+    quirks: Mapping[str, list[str]] | None = None
+    """The quirks that these runs have `caught`, have `missed`, or find `inapplicable`."""
+
+    @property
+    def ok(self) -> bool:
+        return not (self.divergences or self.failures)
+
+
+@dataclass
+class Report:
+    """All that one `check` found."""
+
+    specs: list[SpecResult] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    """Bad input. A spec with any has no result."""
+
+    @property
+    def status(self) -> int:
+        if self.errors:
+            return 2
+        if any(spec.broken_hosts for spec in self.specs):
+            return 3
+        return 0 if all(spec.ok for spec in self.specs) else 1

@@ -1,0 +1,42 @@
+"""What the comparison asks of a host, be it Node, the browser or a stranger's port."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from playspec.conformance._findings import Case, Difference, Replay
+from playspec.spec import Spec
+
+Run = dict[str, Any]
+"""A run as a `batch` request gives it (`end`, `steps`, `digest`, `hash`), with its `seed`."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one run went on one host."""
+
+    seed: int
+    agrees: bool
+
+
+class Host(Protocol):
+    """Any method may raise HostError; the next call then starts the host and loads it again."""
+
+    name: str
+
+    def load(self, spec: Spec) -> str | None:
+        """Makes `spec` the one that is played. Gives the reason if the host skips it."""
+
+    def screen(self, case: Case, runs: Sequence[Run]) -> Iterator[Verdict]:
+        """Plays the seeds of the reference's `runs`, in order, and says which agree."""
+
+    def locate(self, case: Case, seed: int) -> tuple[Replay, Difference] | None:
+        """Plays again a seed that did not agree, and finds where. None if it agrees this time."""
+
+    def compare(self, replay: Replay) -> Difference | None:
+        """Where these actions first part from the reference, if they do."""
+
+    def notes(self) -> list[str]:
+        """What went untested on this host, for the report."""
+
+    def close(self) -> None: ...

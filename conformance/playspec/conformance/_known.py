@@ -1,0 +1,76 @@
+"""Known failures: what may fail for now, and must be struck off once it passes."""
+
+from dataclasses import dataclass, field
+
+from playspec.conformance._findings import Case, Failure, Place
+from playspec.conformance._seeds import Seeds
+
+
+@dataclass(frozen=True)
+class KnownFailure:
+    """An entry of playspec.toml. What it leaves out matches anything."""
+
+    file: str
+    line: int
+    host: str
+    reason: str
+    seeds: Seeds | None = None
+    policy: str | None = None
+    preset: str | None = None
+    scenario: str | None = None
+
+    def covers_case(self, host: str, case: Case) -> bool:
+        return (
+            self.host == host
+            and self.scenario is None
+            and self.policy in (None, case.policy)
+            and self.preset in (None, case.preset)
+        )
+
+    def covers_seed(self, seed: int) -> bool:
+        return self.seeds is None or seed in self.seeds
+
+    def covers_scenario(self, host: str, scenario: str) -> bool:
+        whole_host = all(each is None for each in (self.seeds, self.policy, self.preset))
+        return self.host == host and self.scenario in (scenario, None) and whole_host
+
+
+@dataclass
+class KnownRecord:
+    """How the runs that one entry covers have gone."""
+
+    failed: int = 0
+    passed: int = 0
+    failed_seeds: set[int] = field(default_factory=set)
+    passed_seeds: set[int] = field(default_factory=set)
+
+    def note(self, entry: KnownFailure, seed: int | None, *, agrees: bool) -> None:
+        self.passed += agrees
+        self.failed += not agrees
+        # Only seeds that the entry lists are kept, so memory does not grow with the seeds played.
+        if entry.seeds is not None and seed is not None:
+            (self.passed_seeds if agrees else self.failed_seeds).add(seed)
+
+    def absorb(self, other: "KnownRecord") -> None:
+        self.failed += other.failed
+        self.passed += other.passed
+        self.failed_seeds |= other.failed_seeds
+        self.passed_seeds |= other.passed_seeds
+
+
+def unexpected_pass(entry: KnownFailure, record: KnownRecord) -> Failure | None:
+    cured = record.passed_seeds - record.failed_seeds
+    if cured:
+        what = f"seeds {Seeds.of(cured)}" if len(cured) > 1 else f"seed {min(cured)}"
+    elif record.passed and not record.failed:
+        what = f"scenario {entry.scenario}" if entry.scenario else f"all {record.passed} runs"
+    else:
+        return None
+    return Failure(
+        "host",
+        f"unexpected pass: {entry.host} now passes {what}, listed as a known failure",
+        host=entry.host,
+        scenario=entry.scenario,
+        place=Place(entry.file, entry.line, entry.reason),
+        details=["if it is mended, take it out of known_failures"],
+    )

@@ -1,0 +1,159 @@
+"""From a differing field to the line of the spec that last wrote it."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from playspec.conformance._difference import Path, differing_fields, field_path
+from playspec.conformance._findings import Difference, Place, Replay
+from playspec.sim import Fault, GaveUp
+from playspec.sim._observer import Observer
+from playspec.sim._program import bind
+from playspec.sim._runtime.canonical import Action
+from playspec.spec import Spec
+from playspec.spec._limits import deep_recursion
+from playspec.spec._model import code
+
+_MAX_FIELDS_WEIGHED = 200
+
+Write = tuple[int, str]
+"""When (counted in reports of the observer), and by which line."""
+
+
+def place_of(spec: Spec, at: str) -> Place:
+    location = spec.locate(at)
+    return Place(location.file, location.line, location.text.strip())
+
+
+def blame(spec: Spec, replay: Replay, difference: Difference) -> tuple[Difference, str | None]:
+    """The line that last wrote the field.
+
+    Of several fields that differ, the one written first is named: the others may follow from it.
+    """
+    history = _History(spec, replay, difference.step)
+    if not isinstance(difference.expected_state, dict):
+        return difference, _blame_outcome(spec, replay, difference, history)
+    fields = differing_fields(difference.expected_state, difference.actual_state)
+    candidates = []
+    for _, found in zip(range(_MAX_FIELDS_WEIGHED), fields, strict=False):
+        direct, write = history.last_write(field_path(found[0]))
+        this_step = write is not None and write[0] >= history.step_began
+        candidates.append((not this_step, not direct, write or (0, ""), len(candidates), found))
+    if not candidates:
+        return difference, None
+    *_, (_, at), _, (name, expected, actual) = min(candidates)
+    named = replace(difference, field=name, expected=expected, actual=actual)
+    return named, at or _declaration(spec, field_path(name))
+
+
+def _blame_outcome(
+    spec: Spec, replay: Replay, difference: Difference, history: "_History"
+) -> str | None:
+    """For a difference that is not in a value: a fault, a refusal, the events."""
+    kind, _, name = difference.field.partition(".")
+    if kind == "perceived":
+        return f"/perceived/{name}"
+    if kind == "events":
+        theirs = difference.actual
+        odd = [at for i, (at, event) in enumerate(history.events) if theirs[i : i + 1] != [event]]
+        if odd:
+            return odd[0]
+    if kind == "fault":
+        sides = (difference.expected, difference.actual)
+        places = [history.fault_at, *(side.get("at") for side in sides if isinstance(side, dict))]
+        if at := next(filter(None, places), None):
+            return str(at)
+    if kind in ("digest", "action", "save"):
+        return None
+    if not 0 < difference.step <= len(replay.actions):
+        return "/setup" if difference.step == 0 and spec.setup else None
+    verb = spec.verbs.get(replay.actions[difference.step - 1][0])
+    if verb is None:
+        return None
+    return verb.when.at if kind == "refused" and verb.when else verb.at
+
+
+def _declaration(spec: Spec, path: Path) -> str | None:
+    name = str(path[0]) if path else ""
+    if name in spec.variables:
+        return spec.variables[name].at
+    return spec.digest[name].at if name in spec.digest else None
+
+
+class _History(Observer):
+    """The last write to each place, as the reference plays a replay up to a step."""
+
+    def __init__(self, spec: Spec, replay: Replay, last_step: int) -> None:
+        self.step_began = 0
+        self.events: list[tuple[str, list[Any]]] = []
+        self.fault_at: str | None = None
+        self._spec = spec
+        self._clock = 0
+        self._writes: dict[Path, Write] = {}
+        self._lines: dict[str, int] = {}
+        machine = bind(spec, replay.params, observer=self)
+        with contextlib.suppress(GaveUp):
+            try:
+                machine.start(replay.seed)
+                for action in map(tuple, replay.actions[:last_step]):
+                    if not machine.allows(action):
+                        break
+                    machine.act(action)
+            except Fault as fault:
+                self.fault_at = fault.at
+
+    def step(self, number: int, action: Action | None) -> None:
+        self.step_began = self._clock + 1
+        self.events = []
+
+    def line(self, at: str) -> None:
+        self._clock += 1
+        self._lines[at] = self._clock
+
+    def event(self, at: str, event: list[Any]) -> None:
+        self.events.append((at, list(event)))
+
+    def write(self, at: str, path: Path, value: int | bool | str | None) -> None:
+        self._clock += 1
+        self._writes[path] = self._clock, at
+
+    def last_write(self, path: Path) -> tuple[bool, Write | None]:
+        """Also says whether the field is state itself, and not computed from it."""
+        name = path[0] if path else ""
+        if name in self._spec.streams:
+            return False, self._last_draw(str(name))
+        formula = self._spec.digest.get(str(name))
+        if formula is None or name in self._spec.variables:
+            return True, self._last_write_to([path])
+        if isinstance(formula.expr, code.StateRef | code.RunRef):
+            return True, self._last_write_to([(formula.expr.name, *path[1:])])
+        with deep_recursion():
+            names = set(_names_read(self._spec, formula.expr, set()))
+        return False, self._last_write_to([(each,) for each in names])
+
+    def _last_write_to(self, paths: list[Path]) -> Write | None:
+        writes = (
+            write
+            for written, write in self._writes.items()
+            if any(written[: len(path)] == path[: len(written)] for path in paths)
+        )
+        return max(writes, default=None)
+
+    def _last_draw(self, stream: str) -> Write | None:
+        draws = re.compile(rf"\b{stream}\s*\.").search
+        lines = ((when, at) for at, when in self._lines.items())
+        return max((line for line in lines if draws(self._spec.locate(line[1]).text)), default=None)
+
+
+def _names_read(spec: Spec, root: Any, seen: set[str]) -> Iterator[str]:
+    for node in code.walk(root):
+        if isinstance(node, code.StateRef | code.RunRef):
+            yield node.name
+        elif isinstance(node, code.DerivedRef) and node.name not in seen:
+            seen.add(node.name)
+            yield from _names_read(spec, spec.derived[node.name].value.expr, seen)
+        elif isinstance(node, code.FunctionCall) and node.name not in seen:
+            seen.add(node.name)
+            yield from _names_read(spec, spec.functions[node.name].body, seen)

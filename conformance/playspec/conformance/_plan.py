@@ -1,0 +1,109 @@
+"""What to check for one spec: the flags, then playspec.toml, then the defaults."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from playspec.conformance._builtin import BUILT_IN_HOSTS
+from playspec.conformance._cases import make_cases
+from playspec.conformance._config import Config, read_config
+from playspec.conformance._findings import Case, Params, Replay
+from playspec.conformance._lock import Lock, read_lock
+from playspec.conformance._pool import HostRef, Port, host_name
+from playspec.conformance._project import lock_path
+from playspec.conformance._replays import read_replay
+from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
+from playspec.conformance._units import SEEDS_PER_UNIT, Unit
+from playspec.spec import Problem, Spec, SpecError
+from playspec.spec._hints import did_you_mean
+
+
+@dataclass(frozen=True)
+class Options:
+    """The flags of `check`. None is a flag that was not given."""
+
+    seeds: Seeds | None = None
+    hosts: Sequence[str] | None = None
+    ports: Sequence[Port] = ()
+    timeout_sec: float | None = None
+    policies: Sequence[str] | None = None
+    presets: Sequence[str] | None = None
+    overrides: Params = field(default_factory=dict)
+    max_steps: int | None = None
+    locked: bool = False
+    coverage: bool = False
+    fuzz: int = 0
+    playthrough: bool | None = None
+    replay: Path | None = None
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether the flags leave out ways to play that playspec.toml may count on."""
+        given = (self.policies, self.presets, self.overrides, self.replay)
+        return any(given) or self.max_steps is not None
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: Spec
+    options: Options
+    config: Config
+    plays: list[tuple[Case, Seeds]]
+    hosts: tuple[HostRef, ...]
+    """Those to compare with the reference, which always plays."""
+    lock: Lock | None
+    replay: Replay | None
+
+    @property
+    def runs(self) -> int:
+        return sum(len(seeds) for _, seeds in self.plays)
+
+    def units(self, hosts: tuple[HostRef, ...]) -> Iterator[Unit]:
+        known, coverage = self.config.known_failures, self.options.coverage
+        for case, seeds in self.plays:
+            for chunk in seeds.chunks(SEEDS_PER_UNIT):
+                yield Unit(self.spec, case, chunk, hosts, known, coverage)
+
+    def command(self, host: str, *flags: str) -> str:
+        """The `check` that plays on this host alone."""
+        ports = [port for port in self.options.ports if port.name == host]
+        hosts = ["--hosts", host]
+        if ports:
+            hosts = ["--hosts", "py", "--host", f"{host}={shlex.join(ports[0].command)}"]
+        return shlex.join(["playspec", "check", spec_argument(self.spec), *hosts, *flags])
+
+
+def spec_argument(spec: Spec) -> str:
+    return f"./{spec.path}" if spec.path.startswith("-") else spec.path
+
+
+def make_plan(spec: Spec, options: Options) -> Plan:
+    """Reads all that goes with the spec. Raises SpecError, so that bad input shows at once."""
+    config = read_config(spec)
+    presets: Sequence[str | None] | None = options.presets
+    if presets is None and config.presets is not None:
+        presets = [None, *config.presets]
+    max_steps = config.max_steps if options.max_steps is None else options.max_steps
+    policies = options.policies or config.policies
+    cases = make_cases(spec, policies, presets, options.overrides, max_steps)
+    plays = [(c, options.seeds or config.seeds_of(c.policy) or DEFAULT_SEEDS) for c in cases]
+    lock = read_lock(lock_path(spec)) if lock_path(spec).exists() else None
+    replay = read_replay(options.replay, spec) if options.replay else None
+    return Plan(spec, options, config, plays, _choose_hosts(options, config), lock, replay)
+
+
+def _choose_hosts(options: Options, config: Config) -> tuple[HostRef, ...]:
+    known: dict[str, HostRef | None] = {name: name for name in BUILT_IN_HOSTS}
+    known |= {**config.ports, **{port.name: port for port in options.ports}}
+    names = [*(options.hosts or config.hosts or known), *map(host_name, options.ports)]
+    for name in names:
+        if name not in known:
+            hint = did_you_mean(name, known) or "add a port with --host NAME=COMMAND"
+            raise SpecError([Problem(f"there is no host {name!r} ({', '.join(known)})", hint=hint)])
+    chosen = filter(None, (known[name] for name in dict.fromkeys(names) if name != "py"))
+    timeout = options.timeout_sec
+    return tuple(
+        replace(ref, timeout_sec=timeout) if timeout and isinstance(ref, Port) else ref
+        for ref in chosen
+    )

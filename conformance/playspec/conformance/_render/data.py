@@ -1,0 +1,57 @@
+"""A report as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from playspec.conformance._findings import Divergence, Failure, Report, SpecResult
+
+_DIVERGENCE_KEYS = (
+    *("host", "seed", "policy", "preset", "params", "step", "field", "expected", "actual", "at"),
+    *("actions", "likely_cause", "runs", "found_at_step", "repeats", "reproduce", "replay"),
+)
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    data = {"ok": report.status == 0, "specs": [_spec(result) for result in report.specs]}
+    if report.errors:
+        data["errors"] = [problem.to_json() for problem in report.errors]
+    return data
+
+
+def _spec(result: SpecResult) -> dict[str, Any]:
+    data = {
+        "id": result.id,
+        "file": result.file,
+        "runs": result.runs,
+        "scenarios": len(result.scenarios),
+        "hosts": result.hosts,
+        "skipped": result.skipped,
+        "divergences": [_divergence(each) for each in result.divergences],
+        "failures": [_failure(each) for each in result.failures],
+        "warnings": result.warnings,
+    }
+    if result.coverage is not None:
+        kinds = result.coverage.items()
+        data["coverage"] = {
+            "total": {kind: each.total for kind, each in kinds},
+            "unreached": {kind: [it.name for it in each.unreached] for kind, each in kinds},
+            "quirks": result.quirks,
+        }
+    return data
+
+
+def _divergence(divergence: Divergence) -> dict[str, Any]:
+    place = divergence.place
+    data = {key: getattr(divergence, key) for key in _DIVERGENCE_KEYS}
+    return data | {"file": place and place.file, "line": place and place.line}
+
+
+def _failure(failure: Failure) -> dict[str, Any]:
+    data = asdict(failure)
+    del data["moves"], data["place"]
+    if failure.place:
+        data |= {"file": failure.place.file, "line": failure.place.line}
+    data["details"] = failure.details or None
+    if failure.seed is not None:
+        return {k: value for k, value in data.items() if value is not None or k == "preset"}
+    return {key: value for key, value in data.items() if value is not None}

@@ -1,0 +1,112 @@
+"""A diff of two specs, for a terminal, a pull request, or a script."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from playspec.conformance._diff.edits import Edit
+from playspec.conformance._diff.effects import Diff, PlayDiff, Stored
+from playspec.conformance._diff.paired import Movement
+from playspec.conformance._findings import case_label
+from playspec.conformance._render.markdown import escaped, fenced, table
+from playspec.conformance._render.wording import count, shown
+from playspec.spec._render import printable
+
+_METRIC_HEAD = ("metric", "old", "new", "change", "95 % interval")
+_MAX_MARKDOWN_EDITS = 100
+
+
+def diff_json(diff: Diff) -> dict[str, Any]:
+    data = asdict(diff)
+    for play in data["plays"]:
+        for movement in play["metrics"].values():
+            del movement["is_rate"]
+    return {"play_changed": any(play.differing for play in diff.plays), **data}
+
+
+def diff_text(diff: Diff) -> str:
+    lines = [_verdict(diff), "", f"Spec: {count(len(diff.edits), 'edit')}"]
+    lines += [f"  {line}" for edit in diff.edits for line in _edit_lines(edit)]
+    for play in diff.plays:
+        lines += ["", _headline(play), *(f"  {line}" for line in _notes(play))]
+        if rows := _metric_rows(play):
+            lines += _columns([_METRIC_HEAD, *rows])
+    return "\n".join(map(printable, [*lines, "", *_closing_lines(diff)]))
+
+
+def diff_markdown(diff: Diff) -> str:
+    parts = ["## What this change does to play", _verdict(diff)]
+    edits = [line for edit in diff.edits[:_MAX_MARKDOWN_EDITS] for line in _edit_lines(edit)]
+    if len(diff.edits) > _MAX_MARKDOWN_EDITS:
+        edits.append(f"and {len(diff.edits) - _MAX_MARKDOWN_EDITS} more")
+    parts += [fenced(edits)] if edits else []
+    for play in diff.plays:
+        parts += [f"**{escaped(_headline(play))}**", *map(escaped, _notes(play))]
+        if rows := _metric_rows(play):
+            parts.append(table(_METRIC_HEAD, rows))
+    return "\n\n".join([*parts, "\n".join(f"- {escaped(line)}" for line in _closing_lines(diff))])
+
+
+def _verdict(diff: Diff) -> str:
+    runs, differing = sum(p.runs for p in diff.plays), sum(p.differing for p in diff.plays)
+    if differing:
+        return f"Play changed in {differing:,} of {count(runs, 'run')}."
+    return f"Play is the same in all {count(runs, 'run')}."
+
+
+def _edit_lines(edit: Edit) -> list[str]:
+    lines = edit.lines()
+    return [f"{edit.path}:", *(f"  {line}" for line in lines)] if lines else [edit.summary()]
+
+
+def _headline(play: PlayDiff) -> str:
+    label = case_label(play.policy, play.preset)
+    return f"{label}: {play.differing:,} of {count(play.runs, 'seed')} play differently"
+
+
+def _notes(play: PlayDiff) -> Iterator[str]:
+    if parting := play.parting:
+        action = f", {parting.action}" if parting.action else ""
+        values = f"{parting.field} {shown(parting.old)} → {shown(parting.new)}"
+        yield f"seed {parting.seed} parts at step {parting.step}{action}: {values}"
+    if play.old_faults or play.new_faults:
+        yield f"runs that fault, and count in no metric: {play.old_faults} → {play.new_faults}"
+
+
+def _metric_rows(play: PlayDiff) -> list[tuple[str, ...]]:
+    """Those that moved; and `won`, for the news that it did not."""
+    return [
+        (name, *_figures(movement))
+        for name, movement in play.metrics.items()
+        if movement.change or (name == "won" and play.differing)
+    ]
+
+
+def _figures(movement: Movement) -> tuple[str, ...]:
+    def figure(value: float, sign: str = "") -> str:
+        return f"{100 * value:{sign}.1f} %" if movement.is_rate else f"{value:{sign},.2f}"
+
+    interval = "too few runs"
+    if movement.low is not None and movement.high is not None:
+        interval = f"{figure(movement.low, '+')} to {figure(movement.high, '+')}"
+        interval += "" if movement.is_clear else " (may be chance)" * bool(movement.change)
+    return figure(movement.old), figure(movement.new), figure(movement.change, "+"), interval
+
+
+def _columns(rows: list[tuple[str, ...]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), interval])
+        for name, *figures, interval in rows
+    ]
+
+
+def _closing_lines(diff: Diff) -> list[str]:
+    lines = [f"Not compared: {', '.join(diff.not_compared)}."] if diff.not_compared else []
+    saves = _stored("Old saves", diff.saves, "still open", "with the same digest")
+    return [*lines, saves, _stored("Old replays", diff.replays, "still play", "to the same digest")]
+
+
+def _stored(what: str, stored: Stored, opens: str, same: str) -> str:
+    text = f"{what}: {stored.opened} of {stored.tried} {opens}, {stored.same} {same}"
+    return f"{text} ({stored.problem})." if stored.problem else f"{text}."

@@ -1,0 +1,34 @@
+"""A report for a terminal or a CI log."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from playspec.conformance._findings import Report, SpecResult
+from playspec.conformance._render.wording import count, coverage_lines, summary, tell
+from playspec.spec._render import printable
+
+
+def report_lines(report: Report) -> Iterator[Text]:
+    for result in report.specs:
+        yield from _result_lines(result)
+    failed = sum(not result.ok for result in report.specs)
+    if len(report.specs) > 1:
+        verdict = f"{failed} of {count(len(report.specs), 'spec')} failed"
+        yield Text(verdict if failed else f"{len(report.specs)} specs passed", "bold")
+
+
+def _result_lines(result: SpecResult) -> Iterator[Text]:
+    badge = ("ok  ", "bold green") if result.ok else ("FAIL", "bold red")
+    yield Text.assemble(badge, " ", (result.id, "bold"), ": ", printable(summary(result)))
+    for told in tell(result):
+        yield Text()
+        yield Text.assemble(
+            "  ", (f"{told.kind}: ", "bold red"), (printable(told.headline), "bold")
+        )
+        for label, text in told.facts:
+            yield Text.assemble("    ", (f"{label:<10} ", "dim"), printable(text))
+    if not result.ok:
+        yield Text()
+    for line in coverage_lines(result):
+        yield Text("  " + printable(line))

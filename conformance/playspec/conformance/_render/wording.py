@@ -1,0 +1,143 @@
+"""The words for a finding, which every rendering shares."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from playspec.conformance._difference import field_path
+from playspec.conformance._findings import Coverage, Divergence, Failure, Place, SpecResult
+
+_MAX_VALUE_CHARS = 200
+_MAX_MOVES = 30
+
+Finding = Divergence | Failure
+
+
+@dataclass(frozen=True)
+class Told:
+    """A finding in words. `facts` are (label, one line of text)."""
+
+    finding: Finding
+    kind: str
+    headline: str
+    facts: list[tuple[str, str]]
+
+    def lines(self) -> list[str]:
+        return [f"{label:<10} {text}" for label, text in self.facts]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=repr)
+    return text if len(text) <= _MAX_VALUE_CHARS else text[:_MAX_VALUE_CHARS] + "…"
+
+
+def where(place: Place) -> str:
+    return f"{place.file}:{place.line}"
+
+
+def summary(result: SpecResult) -> str:
+    parts = [f"{count(result.runs, 'run')} on {', '.join(result.hosts)}"]
+    if result.scenarios:
+        parts.append(count(len(result.scenarios), "scenario"))
+    if result.locked and not any(failure.kind == "lock" for failure in result.failures):
+        parts.append("lock held")
+    return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
+
+
+def tell(result: SpecResult) -> list[Told]:
+    """Each finding once: the same thing under another policy or preset is a line under the first."""
+    groups: dict[tuple[object, ...], list[Finding]] = {}
+    for divergence in result.divergences:
+        key = (divergence.host, field_path(divergence.field)[:1], divergence.at)
+        groups.setdefault(key, []).append(divergence)
+    for failure in result.failures:
+        groups.setdefault((failure.kind, failure.message), []).append(failure)
+    return [_tell(first, others) for first, *others in groups.values()]
+
+
+def _tell(finding: Finding, others: list[Finding]) -> Told:
+    if isinstance(finding, Failure):
+        kind, headline = str(finding.kind), finding.message
+    else:
+        kind = "divergence"
+        headline = f"{finding.host} differs from the reference at step {finding.step}"
+        headline += f", in {finding.field}"
+    return Told(finding, kind, headline, list(_facts(finding, others)))
+
+
+def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]:
+    if isinstance(finding, Divergence):
+        yield from _values(finding)
+    if finding.place:
+        yield "line", f"{where(finding.place)}  {finding.place.text}"
+    if isinstance(finding, Divergence) and finding.likely_cause:
+        yield "cause", finding.likely_cause
+    is_lock = isinstance(finding, Failure) and finding.kind == "lock"
+    if finding.seed is not None and not is_lock:
+        yield "run", _run(finding)
+        yield from (("also", _run(other)) for other in others)
+    if finding.moves:
+        yield "actions", _moves(finding)
+    if isinstance(finding, Failure):
+        yield from (("note", detail) for detail in finding.details)
+    elif not finding.repeats:
+        yield "note", "it did not repeat: does the host use a clock, or keep state between runs?"
+    if finding.replay:
+        yield "replay", finding.replay
+    if finding.reproduce:
+        yield "reproduce", finding.reproduce
+
+
+def _values(divergence: Divergence) -> Iterator[tuple[str, str]]:
+    expected, actual = divergence.expected, divergence.actual
+    if isinstance(expected, str) and isinstance(actual, str) and divergence.field == "digest":
+        # Show the bytes themselves, from a little before the first that differs.
+        pairs = enumerate(zip(expected, actual, strict=False))
+        same = next((i for i, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+        start = max(0, same - _MAX_VALUE_CHARS // 2)
+        for label, text in (("expected", expected), ("actual", actual)):
+            yield label, "…" * (start > 0) + text[start : start + _MAX_VALUE_CHARS]
+    else:
+        yield "expected", shown(expected)
+        yield "actual", shown(actual)
+
+
+def _run(finding: Finding) -> str:
+    parts = [f"seed {finding.seed}"]
+    parts += [f"policy {finding.policy}"] if finding.policy else []
+    parts += [f"preset {finding.preset}"] if finding.preset else []
+    step = getattr(finding, "found_at_step", None) or finding.step
+    parts += [] if step is None else [f"step {step}"]
+    more = (finding.runs or 1) - 1
+    return ", ".join(parts) + (f" (and {count(more, 'more seed')})" if more else "")
+
+
+def _moves(finding: Finding) -> str:
+    moves = finding.moves
+    text = " ".join(moves if len(moves) <= _MAX_MOVES else ["…", *moves[-_MAX_MOVES:]])
+    shrunk_from = getattr(finding, "found_at_step", None)
+    return text + (f"  (shrunk from {shrunk_from})" if shrunk_from else "")
+
+
+def coverage_lines(result: SpecResult) -> list[str]:
+    if result.coverage is None:
+        return []
+    kinds = {kind: each for kind, each in result.coverage.items() if each.total}
+    lines = ["reached " + ", ".join(_reached(kind, each) for kind, each in kinds.items())]
+    for kind, each in kinds.items():
+        for missed in each.unreached:
+            what = missed.place.text if kind == "lines" else missed.name
+            lines.append(f"never reached: {kind[:-1]} {what}  ({where(missed.place)})")
+    labels = {"caught": "would catch", "missed": "would miss", "inapplicable": "cannot apply"}
+    for key, names in (result.quirks or {}).items():
+        lines.append(f"quirks, {labels.get(key, key)} ({len(names)}): {', '.join(names) or 'none'}")
+    return lines
+
+
+def _reached(kind: str, coverage: Coverage) -> str:
+    return f"{coverage.total - len(coverage.unreached)}/{coverage.total} {kind}"

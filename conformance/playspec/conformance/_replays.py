@@ -1,0 +1,45 @@
+"""Replay files: those that a user hands in, and those that explain a finding."""
+
+import hashlib
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from playspec.conformance._findings import Divergence, Failure, Replay
+from playspec.sim import _stored
+from playspec.sim._program import bind
+from playspec.spec import Spec, SpecError
+from playspec.spec._files import write_atomic
+
+Finding = TypeVar("Finding", Divergence, Failure)
+
+
+def read_replay(path: Path, spec: Spec) -> Replay:
+    stored = _stored.read_replay(path, spec)
+    bind(spec, stored.params)  # A start value may fault under these params.
+    return Replay(stored.seed, stored.params, [list(action) for action in stored.actions])
+
+
+def cache_folder() -> Path:
+    """Where replays go when no report is asked for: outside the user's project."""
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    return Path(base, "playspec", "replays").expanduser()
+
+
+def with_replay_file(spec: Spec, finding: Finding, folder: Path | None) -> Finding:
+    """Writes the finding's actions as a replay, named by content so that none is overwritten."""
+    if finding.seed is None or finding.params is None or finding.actions is None:
+        return finding
+    text = _stored.replay_text(spec, finding.seed, finding.params, finding.actions) + "\n"
+    stem = re.sub(r"[^\w-]", "_", f"{spec.id[:60]}-{(finding.host or 'py')[:30]}-{finding.seed}")
+    name = f"{stem}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.replay.json"
+    try:
+        path = (folder or cache_folder()) / name
+        write_atomic(path, text)
+    except (SpecError, RuntimeError):
+        if folder:
+            raise
+        return finding  # A machine without a home folder still gets the finding.
+    return replace(finding, replay=path.as_posix())

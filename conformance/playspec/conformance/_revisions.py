@@ -1,0 +1,100 @@
+"""Specs as they were in a git revision."""
+
+import posixpath
+import subprocess
+from pathlib import Path
+
+from playspec.conformance._project import git_root, load_checked
+from playspec.sim._program import check_bindings
+from playspec.spec import Spec, SpecError
+from playspec.spec._files import decode, file_error
+from playspec.spec._limits import MAX_FILE_BYTES
+from playspec.spec._load import SPEC_FILE, load_from
+
+GIT_TIMEOUT_SEC = 60
+
+
+def load_version(argument: str) -> Spec:
+    """A file, a folder, or `REV:path`: from the repository's top, else from the working folder."""
+    revision, colon, path = argument.partition(":")
+    if not colon or Path(argument).exists() or Path(argument).drive:
+        return load_checked(argument)
+    root = git_root(Path(path) if Path(path).is_absolute() else Path.cwd())
+    if root is None:
+        raise file_error(argument, "there is no such file, and this is not a git repository")
+    repository = _Revision(root, revision)
+    here = (Path.cwd() / path).resolve()
+    places = [here.relative_to(root).as_posix()] if here.is_relative_to(root) else []
+    if not path.startswith(("./", "../", "/")) and path not in (".", ".."):
+        places.insert(0, posixpath.normpath(path))
+    for place in places:
+        for file in (place, posixpath.normpath(f"{place}/{SPEC_FILE}")):
+            if repository.size(file) is not None:
+                return repository.load(file)
+    raise file_error(argument, f"there is no such spec in {revision or 'the index'}")
+
+
+def spec_when_locked(spec: Spec, lock: Path) -> tuple[str, Spec] | None:
+    """The commit that last wrote the lock, and the spec as it was then, if git knows."""
+    root = git_root(lock.parent)
+    if root is None:
+        return None
+    try:
+        commit = _git(root, "log", "-1", "--format=%h", "--", str(lock.resolve()))
+        if not commit:
+            return None
+        name = commit.decode().strip()
+        file = Path(spec.path).resolve().relative_to(root).as_posix()
+        return name, _Revision(root, name).load(file)
+    except (SpecError, ValueError):
+        return None
+
+
+class _Revision:
+    """A commit, or the index for an empty name."""
+
+    def __init__(self, root: Path, name: str) -> None:
+        self._root = root
+        self._name = name
+        self._tree = ""
+        if name:
+            tree = _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{tree}}")
+            if not tree:
+                hint = "a shallow clone may lack it: fetch with `fetch-depth: 0`"
+                raise file_error(name, "git knows no such revision", hint)
+            self._tree = tree.decode().strip()
+
+    def size(self, path: str) -> int | None:
+        """None unless the path is a file."""
+        target = f"{self._tree or ':0'}:{path}"
+        if path.startswith(("../", "/")) or _git(self._root, "cat-file", "-t", target) != b"blob\n":
+            return None
+        return int(_git(self._root, "cat-file", "-s", target) or 0)
+
+    def load(self, path: str) -> Spec:
+        try:
+            spec = load_from(path, self._read)
+            check_bindings(spec)
+        except SpecError as error:
+            named = (each.replace(file=f"{self._name}:{each.file}") for each in error.errors)
+            raise SpecError(named) from None
+        return spec
+
+    def _read(self, path: str) -> str:
+        size = self.size(path)
+        if size is None:
+            raise file_error(path, "there is no such file in this revision")
+        if size > MAX_FILE_BYTES:
+            raise file_error(path, "the file is larger than a spec may be")
+        target = f"{self._tree or ':0'}:{path}"
+        return decode(_git(self._root, "cat-file", "blob", target) or b"", path)
+
+
+def _git(root: Path, *arguments: str) -> bytes | None:
+    """Always at the top: below it, a pull request could plant a repository with its own config."""
+    command = ["git", "--literal-pathspecs", "-C", str(root), *arguments]
+    try:
+        done = subprocess.run(command, capture_output=True, timeout=GIT_TIMEOUT_SEC, check=False)
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise file_error(root, f"cannot run git: {error}") from None
+    return done.stdout if done.returncode == 0 else None

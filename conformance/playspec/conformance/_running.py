@@ -1,0 +1,66 @@
+"""`run`: plays seeds or a replay on one host."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from playspec.conformance._builtin import BuiltinHost, policy_fields, trace_request
+from playspec.conformance._findings import Case, Params, Replay
+from playspec.conformance._host import Run
+from playspec.conformance._replays import read_replay
+from playspec.conformance._seeds import Seeds
+from playspec.sim._actions import action_text
+from playspec.sim._program import bind
+from playspec.sim._stored import MAX_STORED_BYTES, _placed
+from playspec.spec import Spec, SpecError
+from playspec.spec._files import read_text
+from playspec.spec._sources import SourceFile
+
+_MAX_BATCH = 4096
+_BATCH_SEC = 0.2
+
+
+def run_seeds(host: BuiltinHost, case: Case, seeds: Seeds, *, traced: bool) -> Iterator[Run]:
+    if traced:
+        for seed in seeds:
+            request = {"cmd": "trace", "seed": seed, **policy_fields(case)}
+            yield host.ask(request, case.max_steps) | {"seed": seed}
+        return
+    # Batches grow while they are quick, so that a slow game shows each result as it comes.
+    size, pending = 1, iter(seeds)
+    while chunk := list(islice(pending, size)):
+        began = time.monotonic()
+        runs = host.batch(case, chunk, hashed=False, steps=case.max_steps * len(chunk))
+        if time.monotonic() - began < _BATCH_SEC:
+            size = min(size * 2, _MAX_BATCH)
+        yield from runs
+
+
+def adjusted_replay(
+    file: Path, spec: Spec, preset: str | None, overrides: Params, max_steps: int | None
+) -> Replay:
+    """The replay in a file, with a preset and settings over its own params."""
+    replay = read_replay(file, spec)
+    params = {**replay.params, **spec.presets.get(preset or "", {}), **overrides}
+    bound = dict(bind(spec, params, preset).params)
+    return replace(replay, params=bound, actions=replay.actions[:max_steps])
+
+
+def run_replay(host: BuiltinHost, replay: Replay, file: Path) -> Iterator[Run]:
+    """Raises SpecError, placed in the file, for an action that is refused."""
+    run = host.ask(trace_request(replay), len(replay.actions))
+    if run["end"] == "refused":
+        raise _refusal(host, replay, file, run["refused"])
+    return iter([run | {"seed": replay.seed}])
+
+
+def _refusal(host: BuiltinHost, replay: Replay, file: Path, step: int) -> SpecError:
+    action = replay.actions[step - 1]
+    before = trace_request(replace(replay, actions=replay.actions[: step - 1]))
+    reply = host.request({**before, "cmd": "inspect", "refusals": [action]})
+    [reason] = reply.get("refusals", ["it is not legal now"])
+    message = f"step {step}, {action_text(host.spec, action)}, is refused: {reason}"
+    source = SourceFile(file.as_posix(), read_text(file, MAX_STORED_BYTES))
+    return SpecError([_placed(source, f"/actions/{step - 1}", message)])

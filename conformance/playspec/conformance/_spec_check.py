@@ -1,0 +1,237 @@
+"""Checks one spec, stage by stage, into one SpecResult."""
+
+import contextlib
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from playspec._workers.errors import HostError
+from playspec.conformance._builtin import BrowserHost, BuiltinHost
+from playspec.conformance._cases import case_flags, is_probe
+from playspec.conformance._coverage import Reach, coverage_of
+from playspec.conformance._explain import (
+    Explainer,
+    describe,
+    fault_failure,
+    host_failure,
+    playthrough_failure,
+)
+from playspec.conformance._findings import Case, Divergence, Failure, Grid, Replay, SpecResult
+from playspec.conformance._host import Host
+from playspec.conformance._known import KnownFailure, KnownRecord, unexpected_pass
+from playspec.conformance._lock_check import check_lock
+from playspec.conformance._places import place_of
+from playspec.conformance._plan import Plan
+from playspec.conformance._pool import HostPool, HostRef, host_name
+from playspec.conformance._saves import CROSSED_SEEDS, cross_saves
+from playspec.conformance._scenario_checks import Result, compare_scenarios, failure_of
+from playspec.conformance._seeds import Seeds
+from playspec.conformance._units import SAMPLED_SEEDS, Tally, Unit, run_unit
+from playspec.sim._scenarios import run_scenarios
+
+Advance = Callable[[int], None]
+Runner = Callable[[Iterable[Unit], HostPool, Advance], Iterable[Tally]]
+"""Plays units anywhere, and gives their tallies in any order."""
+
+
+def run_here(units: Iterable[Unit], pool: HostPool, advance: Advance) -> Iterator[Tally]:
+    return (run_unit(unit, pool, advance) for unit in units)
+
+
+class SpecCheck:
+    """`start_hosts` comes first. Each later stage may be left out."""
+
+    def __init__(self, plan: Plan, pool: HostPool) -> None:
+        self.result = SpecResult(plan.spec.id, plan.spec.path, hosts=["py"])
+        self.gave_up = False
+        self._plan = plan
+        self._spec = plan.spec
+        self._pool = pool
+        self._hosts: tuple[HostRef, ...] = ()
+        self._explainer = Explainer(plan)
+        self._known: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
+        self._reach = Reach() if plan.options.coverage else None
+
+    def start_hosts(self) -> None:
+        refs = ("py", *self._plan.hosts)
+        loads = [self._pool.seat(ref).load(self._spec) for ref in refs]
+        for ref, load in zip(self._plan.hosts, loads[1:], strict=True):
+            with self._noting_errors():
+                if (reason := load.result()) is None:
+                    self._hosts += (ref,)
+                    self.result.hosts.append(host_name(ref))
+                else:
+                    self.result.skipped[host_name(ref)] = reason
+
+    def scenarios(self) -> None:
+        reference: list[Result] = [*run_scenarios(self._spec, None, self._reach)]
+        self.result.scenarios = [result["id"] for result in reference]
+        for result in reference:
+            failure = None if result["ok"] else failure_of(self._spec, "py", result)
+            self._note_scenario("py", result["id"], failure)
+        for host in self._working_hosts():
+            with self._noting_errors():
+                for name, failure in compare_scenarios(self._spec, host, reference):
+                    self._note_scenario(host.name, name, failure)
+
+    def seeds(self, runner: Runner = run_here, advance: Advance = lambda _: None) -> None:
+        tallies = {case.label: Tally(case) for case, _ in self._plan.plays}
+        for tally in runner(self._plan.units(self._hosts), self._pool, advance):
+            tallies[tally.case.label].absorb(tally)
+            self.gave_up |= tally.marked("py", "gave_up").count > 0
+            if self.gave_up:
+                break
+        for case, seeds in self._plan.plays:
+            self._read_tally(tallies[case.label], seeds)
+        self._read_host_errors(list(tallies.values()))
+
+    def saves(self) -> None:
+        for host in (self._pool.seat("py").host, *self._agreeing_hosts()):
+            if isinstance(host, BuiltinHost):
+                with self._noting_errors():
+                    self.result.divergences += itertools.islice(self._save_divergences(host), 1)
+
+    def replay(self, replay: Replay, file: Path) -> None:
+        self.result.runs = 1
+        for host in self._working_hosts():
+            with self._noting_errors():
+                if difference := host.compare(replay):
+                    short = replace(replay, actions=replay.actions[: difference.step])
+                    case = Case("random", None, replay.params, len(replay.actions))
+                    found = self._explainer.explain(host, case, short, difference)
+                    command = self._plan.command(host.name, "--replay", str(file))
+                    self.result.divergences.append(replace(found, policy=None, reproduce=command))
+
+    def fuzz(self, examples: int) -> None:
+        from playspec.conformance._fuzz import fuzz
+
+        max_steps = max(case.max_steps for case, _ in self._plan.plays)
+        hosts = {host.name: host for host in self._agreeing_hosts()}
+        with self._noting_errors():
+            for found in fuzz(self._spec, list(hosts.values()), examples, max_steps):
+                if isinstance(found, Divergence):
+                    self.result.divergences.append(self._explainer.complete(found, hosts))
+                else:
+                    place = place_of(self._spec, found.at) if found.at else None
+                    self.result.failures.append(replace(found, place=place))
+
+    def lock(self) -> None:
+        self.result.locked = self._plan.lock is not None
+        if failure := check_lock(self._plan):
+            self.result.failures.append(failure)
+
+    def playthrough(self, report_dir: Path | None) -> None:
+        for host in self._agreeing_hosts():
+            if isinstance(host, BrowserHost):
+                from playspec.web._playthrough import short_playthrough
+
+                with self._noting_errors():
+                    for problem in short_playthrough(host.browser, self._spec, report_dir):
+                        self.result.failures.append(playthrough_failure(self._spec, problem))
+
+    def coverage(self) -> None:
+        from playspec.conformance._quirks import quirk_coverage
+
+        self.result.coverage = coverage_of(
+            self._spec, self._reach.reached if self._reach else set()
+        )
+        self.result.quirks = quirk_coverage(self._spec, self._plan.plays)
+
+    def finish(self, *, judge_known: bool) -> SpecResult:
+        """Settles the known failures, and gathers what the hosts left untested."""
+        for entry, record in self._known.items():
+            if record.failed:
+                known = f"{entry.host} fails {record.failed:,} known runs: {entry.reason}"
+                self.result.warnings.append(known)
+            if judge_known and (failure := unexpected_pass(entry, record)):
+                self.result.failures.append(failure)
+        for ref in self._hosts:
+            self.result.warnings += self._pool.seat(ref).host.notes()
+        return self.result
+
+    def _working_hosts(self) -> list[Host]:
+        seats = (self._pool.seat(ref) for ref in self._hosts)
+        return [seat.host for seat in seats if seat.name not in self.result.broken_hosts]
+
+    def _agreeing_hosts(self) -> list[Host]:
+        """Further tests of a host that already differs would only find the same bug."""
+        differing = {divergence.host for divergence in self.result.divergences}
+        differing |= {entry.host for entry, record in self._known.items() if record.failed}
+        return [host for host in self._working_hosts() if host.name not in differing]
+
+    @contextlib.contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except HostError as error:
+            if error.host not in self.result.broken_hosts:
+                self.result.broken_hosts.add(error.host)
+                self.result.failures.append(host_failure(error))
+
+    def _note_scenario(self, host: str, name: str, failure: Failure | None) -> None:
+        known = [e for e in self._plan.config.known_failures if e.covers_scenario(host, name)]
+        for entry in known:
+            self._known[entry].note(entry, None, agrees=failure is None)
+        if failure and not known:
+            self.result.failures.append(failure)
+
+    def _read_tally(self, tally: Tally, seeds: Seeds) -> None:
+        case, result = tally.case, self.result
+        result.runs += tally.runs
+        result.grids.append(_grid(tally, seeds, result.hosts))
+        for entry, record in tally.known.items():
+            self._known[entry].absorb(record)
+        if self._reach:
+            self._reach.reached |= tally.reached
+        for (code, at), sample in sorted(tally.faults.items(), key=lambda item: item[1].seeds):
+            result.failures.append(fault_failure(self._spec, case, code, at, sample))
+        unfinished = tally.marked("py", "unfinished").count
+        if unfinished and not is_probe(self._spec, case.policy):
+            count = f"{unfinished:,} of {tally.runs:,} runs"
+            result.warnings.append(f"{case.label}: {count} unfinished at {case.max_steps:,} steps")
+        for ref in self._hosts:
+            if (differing := tally.marked(host_name(ref), "differs")).count:
+                host = self._pool.seat(ref).host
+                result.divergences.append(self._explainer.explain_seeds(host, case, differing))
+
+    def _read_host_errors(self, tallies: list[Tally]) -> None:
+        """One failure for each host: the first run that broke it, and what that cost."""
+        for name in map(host_name, self._hosts):
+            broken = [tally for tally in tallies if name in tally.errors]
+            if not broken:
+                continue
+            case, (seed, error) = broken[0].case, broken[0].errors[name]
+            finished = sum(tally.compared[name] for tally in tallies)
+            progress = f"it finished {finished:,} of {self.result.runs:,} runs"
+            self.result.broken_hosts.add(name)
+            self.result.failures.append(
+                replace(
+                    host_failure(error),
+                    seed=seed,
+                    policy=case.policy,
+                    preset=case.preset,
+                    params=case.params,
+                    runs=sum(tally.marked(name, "error").count for tally in broken),
+                    details=[*error.details(), progress],
+                    reproduce=self._plan.command(name, "--seeds", str(seed), *case_flags(case)),
+                )
+            )
+
+    def _save_divergences(self, host: BuiltinHost) -> Iterator[Divergence]:
+        for case, seeds in self._plan.plays:
+            for replay, found in cross_saves(host, case, next(seeds.chunks(CROSSED_SEEDS))):
+                flags = ("--seeds", str(replay.seed), *case_flags(case))
+                divergence = describe(self._spec, host.name, case, replay, found)
+                yield replace(divergence, reproduce=self._plan.command(host.name, *flags))
+
+
+def _grid(tally: Tally, seeds: Seeds, hosts: list[str]) -> Grid:
+    shown = list(itertools.islice(seeds, min(SAMPLED_SEEDS, tally.runs)))
+    marks: dict[str, dict[int, str]] = {host: {} for host in hosts}
+    counts: dict[str, dict[str, int]] = {host: {} for host in hosts}
+    for (host, mark), sample in sorted(tally.marks.items(), key=lambda item: item[0]):
+        marks[host] |= dict.fromkeys(sample.seeds, mark)
+        counts[host][mark] = sample.count
+    return Grid(tally.case, tally.runs, shown, marks, counts)

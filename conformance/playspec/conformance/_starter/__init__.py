@@ -1,0 +1,87 @@
+"""`init`: the files that a new game starts from."""
+
+import json
+import os
+import re
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from playspec.conformance._lock import write_lock
+from playspec.conformance._project import git_root
+from playspec.spec import Problem, SpecError, load
+from playspec.spec._files import file_error, write_atomic
+from playspec.spec._load import SPEC_FILE
+from playspec.spec._schema import SCHEMA_PATH
+
+_HERE = Path(__file__).parent
+_WORKFLOW = Path(".github/workflows/playspec.yml")
+_UNKNOWN_SOURCE = "git+https://example.invalid/playspec.git"
+
+
+def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[str]]:
+    """Gives the files written, and warnings. Overwrites nothing."""
+    spec = folder / SPEC_FILE
+    for path in (spec, folder / "play_spec.lock.json"):
+        if os.path.lexists(path):
+            raise file_error(path, "this file is already there", "name a new folder: init DIR")
+    source = _git_url(source) if source else _installed_from()
+    workflow = (_HERE / "workflow.yml").read_text("utf-8")
+    if source:
+        workflow = workflow.replace(json.dumps(_UNKNOWN_SOURCE), json.dumps(source))
+    contents = {
+        spec: _starter_text(),
+        folder / SCHEMA_PATH.name: SCHEMA_PATH.read_text("utf-8"),
+        folder / _WORKFLOW: workflow,
+    }
+    kept = [path for path in contents if os.path.lexists(path)]
+    written = [path for path in contents if path not in kept]
+    for path in written:
+        write_atomic(path, contents[path])
+    written.append(write_lock(load(spec))[0])
+    warnings = [f"kept {path.as_posix()}, which was already there" for path in kept]
+    if folder / _WORKFLOW in written:
+        warnings += _workflow_warnings(folder, source)
+    return written, warnings
+
+
+def _starter_text() -> str:
+    """Points editors at the schema beside it."""
+    text = re.sub(r'\s*"\$schema": ".*",', "", (_HERE / "starter.json").read_text("utf-8"), count=1)
+    return text.replace("{", f'{{\n  "$schema": "./{SCHEMA_PATH.name}",', 1)
+
+
+def _workflow_warnings(folder: Path, source: str | None) -> list[str]:
+    workflow, warnings = (folder / _WORKFLOW).as_posix(), []
+    if source is None or source.startswith("git+file:"):
+        warnings.append(f"set PLAYSPEC_SOURCE in {workflow} to a git URL that your CI can reach")
+    if git_root(folder) not in (None, folder.resolve()):
+        warnings.append(f"GitHub reads workflows at the top of the repository: move {workflow}")
+    return warnings
+
+
+def _git_url(given: str) -> str:
+    """As pip wants it, from any form that git takes."""
+    url = given.removeprefix("git+")
+    if Path(url).is_dir():
+        url = Path(url).resolve().as_uri()
+    elif scp_form := re.fullmatch(r"([\w.-]+@[\w.-]+):(?!//)(.+)", url):
+        url = f"ssh://{scp_form[1]}/{scp_form[2]}"
+    if not re.fullmatch(r"\w+://\S+", url):
+        hint = "such as https://HOST/playspec.git@v0.1.0"
+        raise SpecError([Problem(f"--from {given!r} is not a git URL or a folder", hint=hint)])
+    return f"git+{url}"
+
+
+def _installed_from() -> str | None:
+    """The repository that pip recorded (PEP 610, which leaves passwords out), if any."""
+    try:
+        record = json.loads(metadata.distribution("playspec").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return None
+    if "vcs_info" in record:
+        return f"git+{record['url']}@{record['vcs_info']['commit_id']}"
+    if "dir_info" in record and Path(url2pathname(urlsplit(record["url"]).path), ".git").exists():
+        return f"git+{record['url']}"
+    return None

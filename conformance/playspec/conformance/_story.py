@@ -1,0 +1,95 @@
+"""A traced run, step by step: the action, what it set off, and what changed."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+from playspec.conformance._difference import differing_fields
+from playspec.conformance._findings import Params
+from playspec.conformance._host import Run
+from playspec.sim import Fault, GaveUp
+from playspec.sim._actions import action_text
+from playspec.sim._observer import Observer
+from playspec.sim._program import bind
+from playspec.sim._runtime.canonical import Action, canonical
+from playspec.sim._runtime.game import events_of
+from playspec.spec import Spec
+
+Step = dict[str, Any]
+"""`step`, `action`, `happened` (events, rules and goals in order), `changes` and `digest`."""
+
+
+class _Witness(Observer):
+    def __init__(self) -> None:
+        self.happened: list[dict[str, Any]] = []
+
+    def step(self, number: int, action: Action | None) -> None:
+        self.happened = []
+
+    def rule(self, name: str, fired: bool) -> None:
+        if fired:
+            self.happened.append({"rule": name})
+
+    def goal(self, name: str, reached: bool) -> None:
+        if reached:
+            self.happened.append({"goal": name})
+
+    def event(self, at: str, event: list[Any]) -> None:
+        self.happened.append(_event(event))
+
+
+def _event(event: list[Any]) -> dict[str, Any]:
+    return {"event": event[0], "args": event[1:], "text": None}
+
+
+def steps_of(spec: Spec, params: Params, run: Run) -> Iterator[Step]:
+    """Actions, events and changes are the host's own.
+
+    Rules, goals and texts are added by the reference, for as long as it plays alike.
+    """
+    witness = _Witness()
+    machine = bind(spec, params, observer=witness)
+    actions = [None, *run["actions"]]
+    before: dict[str, Any] | None = None
+    alike = True
+    for number, action in enumerate(actions[: len(run["frames"]) + (run["end"] == "fault")]):
+        frame = run["frames"][number] if number < len(run["frames"]) else None
+        witness.happened = []
+        with contextlib.suppress(Fault, GaveUp):
+            if action is None:
+                machine.start(run["seed"])
+            elif alike and machine.allows(tuple(action)):
+                machine.act(tuple(action))
+        step: Step = {"step": number, "action": action, "happened": witness.happened}
+        if frame is None:
+            yield step | {"changes": [], "digest": run["digest"]}
+            return
+        alike = alike and (machine.full_state(), machine.events()) == (
+            frame["full"],
+            frame["events"],
+        )
+        if alike:
+            events = (each for each in step["happened"] if "event" in each)
+            for event, shown in zip(events, events_of(machine), strict=True):
+                event["text"] = shown.text
+        else:
+            step["happened"] = [_event(event) for event in frame["events"]]
+        full = frame["full"]
+        state = {**full["state"], "over": full["over"], "won": full["won"]}
+        changed = differing_fields(before or {"over": False, "won": False}, state)
+        changes = [{"field": name, "from": old, "to": new} for name, old, new in changed]
+        yield step | {"changes": changes, "digest": frame["digest"]}
+        before = state
+
+
+def step_lines(spec: Spec, step: Step) -> Iterator[str]:
+    yield f"step {step['step']}: {action_text(spec, step['action']) if step['action'] else 'setup'}"
+    for each in step["happened"]:
+        if "event" in each:
+            call = f"{each['event']}({', '.join(map(canonical, each['args']))})"
+            yield f"  event {call}" + (f": {each['text']}" if each["text"] else "")
+        else:
+            yield from (f"  {kind} {name}" for kind, name in each.items())
+    for change in step["changes"]:
+        old = " =" if change["from"] is None else f": {canonical(change['from'])} →"
+        yield f"  {change['field']}{old} {canonical(change['to'])}"

@@ -1,0 +1,204 @@
+"""The unit of `check`'s work, and the tally into which units fold in any order.
+
+Both can be pickled, and a tally's size does not grow with the number of seeds.
+"""
+
+import functools
+import heapq
+import json
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Literal
+
+from playspec._workers.errors import HostError
+from playspec.conformance._coverage import Reach
+from playspec.conformance._findings import Case
+from playspec.conformance._host import Run
+from playspec.conformance._known import KnownFailure, KnownRecord
+from playspec.conformance._pool import HostPool, HostRef, Seat
+from playspec.sim._program import bind
+from playspec.sim._runs import batch
+from playspec.spec import Spec
+
+SEEDS_PER_UNIT = 1000
+SAMPLED_SEEDS = 256
+# The reference hands its runs on in slices, so that other hosts play one while it makes the next.
+SLICE_SEC = 0.1
+MAX_SLICES_AHEAD = 16
+
+Mark = Literal["differs", "known", "error", "unplayed", "fault", "gave_up", "unfinished"]
+
+
+@dataclass(frozen=True)
+class Unit:
+    spec: Spec
+    case: Case
+    seeds: Sequence[int]
+    hosts: tuple[HostRef, ...]
+    """Those to compare with the reference. Each has been seen to accept the spec."""
+    known_failures: tuple[KnownFailure, ...] = ()
+    coverage: bool = False
+
+
+@dataclass
+class Sample:
+    """How many seeds there were, and the lowest of them."""
+
+    count: int = 0
+    seeds: list[int] = field(default_factory=list)
+
+    def add(self, seed: int) -> None:
+        """For seeds that come in ascending order."""
+        self.count += 1
+        if len(self.seeds) < SAMPLED_SEEDS:
+            self.seeds.append(seed)
+
+    def absorb(self, other: "Sample") -> None:
+        self.count += other.count
+        self.seeds = heapq.nsmallest(SAMPLED_SEEDS, self.seeds + other.seeds)
+
+
+@dataclass
+class Tally:
+    """What came of some seeds of one case."""
+
+    case: Case
+    runs: int = 0
+    compared: Counter[str] = field(default_factory=Counter)
+    marks: defaultdict[tuple[str, Mark], Sample] = field(
+        default_factory=lambda: defaultdict(Sample)
+    )
+    """By host: the seeds that did not simply end and agree."""
+    faults: defaultdict[tuple[str, str], Sample] = field(
+        default_factory=lambda: defaultdict(Sample)
+    )
+    """The reference's, by code (or `gave_up`) and place."""
+    errors: dict[str, tuple[int, HostError]] = field(default_factory=dict)
+    """By host: the lowest seed that broke it, and how."""
+    known: defaultdict[KnownFailure, KnownRecord] = field(
+        default_factory=lambda: defaultdict(KnownRecord)
+    )
+    reached: set[str] = field(default_factory=set)
+
+    def marked(self, host: str, mark: Mark) -> Sample:
+        return self.marks.get((host, mark)) or Sample()
+
+    def note_error(self, host: str, seed: int, error: HostError) -> None:
+        if host not in self.errors or seed < self.errors[host][0]:
+            self.errors[host] = seed, error
+
+    def absorb(self, other: "Tally") -> None:
+        self.runs += other.runs
+        self.compared += other.compared
+        self.reached |= other.reached
+        for mark, sample in other.marks.items():
+            self.marks[mark].absorb(sample)
+        for fault, sample in other.faults.items():
+            self.faults[fault].absorb(sample)
+        for entry, record in other.known.items():
+            self.known[entry].absorb(record)
+        for host, (seed, error) in other.errors.items():
+            self.note_error(host, seed, error)
+
+
+def run_unit(unit: Unit, pool: HostPool, advance: Callable[[int], None] = lambda _: None) -> Tally:
+    """Plays the unit on the reference and its hosts. `advance` hears of each slice of runs."""
+    tally = Tally(unit.case)
+    # Background hosts come first, to be at work while a port is being waited for.
+    seats = sorted(map(pool.seat, unit.hosts), key=lambda seat: not seat.in_background)
+    for seat in seats:
+        seat.load(unit.spec)
+    pending: deque[Future[Tally]] = deque()
+    for runs in _reference_slices(unit, tally):
+        pending += [seat.submit(functools.partial(_screen, unit, seat, runs)) for seat in seats]
+        while len(pending) > MAX_SLICES_AHEAD:
+            tally.absorb(pending.popleft().result())
+        if unit.coverage:
+            tally.reached |= _reached(unit, [run["seed"] for run in runs])
+        advance(len(runs))
+    for screening in pending:
+        tally.absorb(screening.result())
+    return tally
+
+
+def _reference_slices(unit: Unit, tally: Tally) -> Iterator[list[Run]]:
+    case = unit.case
+    machine = bind(unit.spec, case.params)
+    runs: list[Run] = []
+    deadline = time.monotonic() + SLICE_SEC
+    for seed in unit.seeds:
+        [run] = batch(machine, [seed], case.policy, case.max_steps, hashed=bool(unit.hosts))
+        run["seed"] = seed
+        tally.runs += 1
+        if run["end"] != "over":
+            _note_ending(tally, run)
+        if run["end"] == "gave_up":
+            break  # Every further seed could take as long.
+        runs.append(run)
+        if time.monotonic() >= deadline:
+            yield runs
+            runs, deadline = [], time.monotonic() + SLICE_SEC
+    if runs:
+        yield runs
+
+
+def _note_ending(tally: Tally, run: Run) -> None:
+    tally.marks["py", run["end"]].add(run["seed"])
+    if run["end"] == "fault":
+        fault = json.loads(run["digest"])
+        tally.faults[fault["fault"], fault["at"]].add(run["seed"])
+    elif run["end"] == "gave_up":
+        tally.faults["gave_up", run["at"]].add(run["seed"])
+
+
+def _screen(unit: Unit, seat: Seat, runs: list[Run]) -> Tally:
+    """One host's verdicts on a slice. A run that breaks the host costs that run alone."""
+    tally = Tally(unit.case)
+    known = [entry for entry in unit.known_failures if entry.covers_case(seat.name, unit.case)]
+    done = 0
+    while done < len(runs) and not seat.benched:
+        asked_at = time.monotonic()
+        try:
+            for verdict in seat.host.screen(unit.case, runs[done:]):
+                done += 1
+                asked_at = time.monotonic()
+                seat.note_answer()
+                tally.compared[seat.name] += 1
+                if known or not verdict.agrees:
+                    _note_verdict(tally, known, seat.name, verdict.seed, verdict.agrees)
+        except HostError as error:
+            seed = runs[done]["seed"]
+            done += 1
+            if not _note_verdict(tally, known, seat.name, seed, agrees=False, mark="error"):
+                tally.note_error(seat.name, seed, error)
+                seat.note_error(time.monotonic() - asked_at)
+    for run in runs[done:]:
+        tally.marks[seat.name, "unplayed"].add(run["seed"])
+    return tally
+
+
+def _note_verdict(
+    tally: Tally,
+    known: Iterable[KnownFailure],
+    host: str,
+    seed: int,
+    agrees: bool,
+    mark: Mark = "differs",
+) -> bool:
+    """Gives whether a known failure covers the run."""
+    entries = [entry for entry in known if entry.covers_seed(seed)]
+    for entry in entries:
+        tally.known[entry].note(entry, seed, agrees=agrees)
+    if not agrees:
+        tally.marks[host, "known" if entries else mark].add(seed)
+    return bool(entries)
+
+
+def _reached(unit: Unit, seeds: list[int]) -> set[str]:
+    reach = Reach()
+    machine = bind(unit.spec, unit.case.params, observer=reach)
+    batch(machine, seeds, unit.case.policy, unit.case.max_steps)
+    return reach.reached

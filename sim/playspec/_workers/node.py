@@ -1,0 +1,41 @@
+"""The TypeScript kernel, running under Node."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from playspec._workers.errors import HostError
+from playspec._workers.process import JsonLinesProcess, Message
+
+KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"
+MAX_REPLY_BYTES = 512 * 2**20
+
+
+def find_node() -> str:
+    """The `node` on PATH, else the one in Playwright's wheel."""
+    if node := shutil.which("node"):
+        return node
+    try:
+        from playwright._impl._driver import compute_driver_executable
+
+        return compute_driver_executable()[0]
+    # The function is private, so it may fail in any way in another version of Playwright.
+    except Exception as error:
+        raise HostError("ts", f"could not start: no `node` on PATH, and {error}") from None
+
+
+class NodeKernel(JsonLinesProcess):
+    """Answers the built-in hosts' requests. It starts at the first; `close` ends it."""
+
+    def __init__(self, bundle: Path | None = None) -> None:
+        self._bundle = bundle or KERNEL_BUNDLE
+        super().__init__("ts", [find_node(), str(self._bundle)], max_line_bytes=MAX_REPLY_BYTES)
+
+    def request(self, message: Mapping[str, Any], timeout_sec: float | None = None) -> Message:
+        if not self.running:
+            if not self._bundle.is_file():
+                cure = "run `node core_ts/build.mjs`, or install playspec again"
+                raise HostError(self.name, f"could not start: {self._bundle} is missing; {cure}")
+            super().request({"cmd": "hello", "protocol": 1})
+        return super().request(message, timeout_sec)
