@@ -26,10 +26,19 @@ def write_shown(unit: Unit) -> dict[str, str]:
             (it.name, _refusal(unit, it)) for it in spec.verbs.values() if it.requires
         ),
     }
-    if spec.view and not unit.options.readable:
+    if unit.options.readable:
+        return fields
+    visible = (it for it in spec.derived.values() if it.public or not it.effects.reads_hidden)
+    fields["derived"] = dict_of((it.name, _derived_json(unit, it)) for it in visible)
+    if spec.view:
         _view(unit, spec.view)
         fields["view"] = "view"
     return fields
+
+
+def _derived_json(unit: Unit, derived: s.Derived) -> str:
+    value = Code(f"{unit.name[derived.name]}()")
+    return f"lambda: str({unit.values.json(derived.value.expr.type, value)})"
 
 
 def _perceived(unit: Unit) -> None:

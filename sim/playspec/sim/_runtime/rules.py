@@ -67,6 +67,7 @@ class Rules:
     sizes: Mapping[str, Callable[..., int]] = field(default_factory=dict)
     perceived: Mapping[str, Callable[[], float]] = field(default_factory=dict)
     migrations: Mapping[int, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
+    derived: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     view: Callable[[], Json] | None = None
     probes: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
