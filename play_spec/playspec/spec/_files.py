@@ -28,18 +28,19 @@ def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecErr
     return SpecError([Problem(message, file=os.fspath(path), hint=hint)])
 
 
-def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: FilePath, limit: int = MAX_FILE_BYTES, *, name: str | None = None) -> str:
     """A UTF-8, UTF-16 or UTF-32 file's text, with its line ends as they are. Raises SpecError."""
+    name = name or os.fspath(path)
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise file_error(path, "there is no such file") from None
+        raise file_error(name, "there is no such file") from None
     except IsADirectoryError:
-        raise file_error(path, "this is a folder, not a file") from None
+        raise file_error(name, "this is a folder, not a file") from None
     except (OSError, ValueError) as error:
-        raise file_error(path, f"cannot read the file: {_reason(error)}") from None
-    return decode(data, os.fspath(path), limit)
+        raise file_error(name, f"cannot read the file: {_reason(error)}") from None
+    return decode(data, name, limit)
 
 
 def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:

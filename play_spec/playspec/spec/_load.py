@@ -1,31 +1,60 @@
 """From a file to a checked spec."""
 
-from collections.abc import Callable, Mapping
+import json
+import os
+import posixpath
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ._errors import Problem, SpecError
 from ._files import FilePath
+from ._flatten import Reader, flatten
+from ._limits import deep_recursion
 from ._model.spec import Spec
+from ._project import ProjectReader
+from ._report import Report, in_order
 
 SPEC_FILE = "play_spec.json"
 
 
 def spec_file(path: FilePath) -> Path:
     """The file that a command's SPEC means: itself, or a folder's `play_spec.json`."""
-    return Path(path) / SPEC_FILE if Path(path).is_dir() else Path(path)
+    # Unlike Path.is_dir, this does not raise on a name that is too long.
+    return Path(path) / SPEC_FILE if os.path.isdir(path) else Path(path)  # noqa: PTH112
 
 
 def load(path: FilePath) -> Spec:
-    raise NotImplementedError
+    """Reads and checks the spec in a file, or in a folder's `play_spec.json`.
+
+    Raises SpecError with every error found.
+    """
+    reader = ProjectReader(spec_file(path))
+    return load_from(reader.root, reader)
 
 
-def load_from(path: str, read: Callable[[str], str]) -> Spec:
-    raise NotImplementedError
+def load_from(path: str, read: Reader) -> Spec:
+    """Loads through `read`, which is given normalised POSIX paths and does its own confining."""
+    # These bring in Lark and jsonschema, which a process that is handed a Spec never needs.
+    from ._check import check
+    from ._schema.validation import validate
+
+    problems: list[Problem] = []
+    with deep_recursion():
+        sources = flatten(posixpath.normpath(path), read, problems)
+        if sources is None:
+            raise SpecError(problems)
+        report = Report(sources)
+        spec = check(validate(report), report)
+    if problems or report.errors:
+        raise SpecError(in_order(problems + report.errors, sources.files))
+    return spec
 
 
 def load_text(text: str, path: str = SPEC_FILE) -> Spec:
-    raise NotImplementedError
+    """Loads a spec that stands alone."""
+    return load_from(path, {posixpath.normpath(path): text}.__getitem__)
 
 
 def load_data(data: Mapping[str, Any], path: str = SPEC_FILE) -> Spec:
-    raise NotImplementedError
+    return load_text(json.dumps(data, ensure_ascii=False, separators=(",\n", ":")), path)

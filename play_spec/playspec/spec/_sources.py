@@ -88,7 +88,7 @@ class Node(NamedTuple):
         offset = self.start
         if key and self.key_start is not None:
             offset = self.key_start
-        elif index is not None and self.file.text.startswith('"', offset):
+        elif index is not None and index >= 0 and self.file.text.startswith('"', offset):
             offset = self.file.offset_in_string(offset, index)
         return self.file.locate(offset, self.value)
 

@@ -1,0 +1,90 @@
+"""How a game changes over time: retired names and migrations."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._model import sections as s
+from .._sources import pointer
+from .constants import declared_value
+from .declarations import SHARED_SECTIONS, claim, declared_type
+from .effects import CONSTANT, DRAWS, EMITS, Context
+from .scope import Scope
+from .statements import check_block
+from .world import World, entries, items, long_form
+
+_MIGRATION = Context("a migration", frozenset({DRAWS, EMITS}))
+_NAMED_SECTIONS = (
+    *SHARED_SECTIONS,
+    *("presets", "verbs", "invariants", "feedback", "policies", "digest", "metrics", "perceived"),
+)
+
+
+def check_retired(world: World) -> tuple[str, ...]:
+    retired = {name: at for name, at in items(world.data, "retired", "") if name is not None}
+    for name, at in _defined_names(world) if retired else ():
+        if name in retired:
+            hint = f"choose a new name: old saves and replays give this one another meaning ({retired[name]})"
+            world.report.error(
+                at, f"'{name}' is retired, and may not be used again", hint, key=True
+            )
+    return tuple(retired)
+
+
+def _defined_names(world: World) -> Iterator[tuple[str, str]]:
+    """Every name that the spec defines, as `retired` would spell it, with its pointer."""
+    for section in _NAMED_SECTIONS:
+        for name, _, at in world.named(section):
+            yield f"{section}.{name}", at
+            if section in SHARED_SECTIONS:
+                yield name, at
+    for name, at in items(world.data.get("random") or {}, "streams", "/random"):
+        yield from ((f"{prefix}{name}", at) for prefix in ("", "random.", "streams."))
+    for section in ("rules", "goals", "targets", "scenarios"):
+        for item, at in world.listed(section):
+            yield f"{section}.{item['id']}", f"{at}/id"
+    for name, record in world.records.items():
+        yield from ((f"{name}.{field}", declared.at) for field, declared in record.values.items())
+    for name, table, at in world.named("tables"):
+        shape, rows_at = world.tables[name], long_form(table, at, "rows")[1]
+        yield from ((f"{name}.{row}", f"{rows_at}/{index}") for row, index in shape.rows.items())
+        for column in (*shape.values, *shape.functions):
+            yield f"{name}.{column}", pointer(at, "columns", column)
+
+
+def check_migrations(world: World) -> tuple[s.Migration, ...]:
+    version = world.data.get("version", 1)
+    migrations: dict[int, s.Migration] = {}
+    for given, at in world.listed("migrations"):
+        to = given["to"]
+        migration = _migration(world, given, at)
+        if to in migrations:
+            world.report.error(f"{at}/to", f"duplicate migration to version {to}", "join the two")
+        elif to is not None:
+            migrations[to] = migration
+            if version is not None and to > version:
+                message = f"this lifts saves to version {to}, but the spec's version is {version}"
+                world.report.error(f"{at}/to", message, f'set "version": {to}')
+    return tuple(migrations[to] for to in sorted(migrations))
+
+
+def _migration(world: World, given: dict[str, Any], at: str) -> s.Migration:
+    old: dict[str, s.Variable] = {}
+    declarations = {}
+    for name, text, field_at in entries(given.get("old"), f"{at}/old"):
+        declared = declared_type(world, text, field_at)
+        start = declared_value(Scope(world, CONSTANT), declared, f"the start value of '{name}'")
+        old[name] = s.Variable(name, field_at, declared.type, start)
+        declarations[name] = declared
+    # The old fields are state for this one block.
+    fresh = [name for name in old if name not in world.kinds]
+    for name, field in old.items():
+        claim(world, name, "state field", field.at)
+    world.variables |= {name: declarations[name] for name in fresh}
+    scope = Scope(world, _MIGRATION)
+    scope.whole = given.get("old", ()) is not None
+    body = check_block(scope, given.get("do"), f"{at}/do")
+    for name in fresh:
+        del world.variables[name], world.kinds[name]
+    return s.Migration(
+        given["to"], at, given.get("rename") or {}, given.get("rows") or {}, old, body
+    )

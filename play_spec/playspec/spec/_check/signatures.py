@@ -1,0 +1,103 @@
+"""The built-in functions, draws and list methods, as the manual lists them.
+
+`T` is any type, the same throughout one call.
+"""
+
+from typing import NamedTuple
+
+
+class Form(NamedTuple):
+    """One way to call something. `returns` is "" if it gives nothing."""
+
+    names: list[str]
+    types: list[str]
+    returns: str
+
+
+def _table(text: str) -> dict[str, list[Form]]:
+    forms: dict[str, list[Form]] = {}
+    for line in text.strip().splitlines():
+        head, _, returns = line.strip().partition(" -> ")
+        names, _, rest = head.rstrip(")").partition("(")
+        args = [arg.partition(": ") for arg in rest.split(", ") if arg]
+        form = Form([arg[0] for arg in args], [arg[2] or "int" for arg in args], returns)
+        for name in names.split():
+            forms.setdefault(name, []).append(form)
+    return forms
+
+
+BUILTINS = _table("""
+    abs sign isqrt(x) -> int
+    clamp(x, lo, hi) -> int
+    min max sum argmin argmax(xs: [int]) -> int
+    min max ceil_div round_div(a, b) -> int
+    scale(x, num, den) -> int
+    compound(x, num, den, n) -> int
+    pow(x, n) -> int
+    int(x: T) -> int
+    text(x: T) -> text
+    join(texts: [text], separator: text) -> text
+    len(xs: [T]) -> int
+    range(n) -> [int]
+    range(a, b) -> [int]
+    repeat(x: T, n) -> [T]
+    any all(bs: [bool]) -> bool
+    count index(xs: [T], x: T) -> int
+    first last(xs: [T]) -> T
+    sorted reversed unique(xs: [T]) -> [T]
+    sort_by(xs: [T], keys: [int]) -> [T]
+    slice(xs: [T], a, b) -> [T]
+""")
+REAL_BUILTINS = _table("""
+    sqrt exp log sin cos(x: real) -> real
+    pow(x: real, y: real) -> real
+""")
+DRAWS = _table("""
+    roll(lo, hi) -> int
+    pick(xs: [T]) -> T
+    chance(num, den) -> bool
+    weighted(weights: [int]) -> int
+    shuffle(xs: [T]) -> [T]
+    bag(store: [T], items: [T]) -> T
+""")
+LIST_METHODS = _table("""
+    push remove(x: T)
+    insert(i, x: T)
+    extend(xs: [T])
+    take(i) -> T
+    pop() -> T
+    clear()
+""")
+
+FOREIGN_FUNCTIONS = {
+    **dict.fromkeys(("str", "string"), "use text(x)"),
+    **dict.fromkeys(("length", "size"), "use len(xs)"),
+    **dict.fromkeys(("random", "rand", "randint"), "draw from a stream: main.roll(lo, hi)"),
+    **dict.fromkeys(("map", "filter"), "use a comprehension: [f(x) for x in xs if ok(x)]"),
+    **dict.fromkeys(("print", "log"), 'emit an event, declared in "feedback"'),
+    **{name: f"draw from a stream: main.{name}(...)" for name in DRAWS},
+    "choice": "draw from a stream: main.pick(xs)",
+    "enumerate": "write 'for i, x in xs'",
+    "zip": "write 'for i, x in xs', and read ys[i]",
+    "round": "use round_div(a, b)",
+    "floor": "use a // b",
+    "ceil": "use ceil_div(a, b)",
+    "set": "use unique(xs)",
+    "bool": "compare, as in x != 0",
+    "list": "values are always copied; write xs itself, or []",
+}
+FOREIGN_METHODS = {
+    **dict.fromkeys(("append", "add"), "use push"),
+    **dict.fromkeys(("length", "size"), "use len(xs)"),
+    **dict.fromkeys(("contains", "includes"), "write 'x in xs'"),
+    **dict.fromkeys(("randint", "randrange", "random"), "use roll(lo, hi)"),
+    **{name: f"write {name}(xs, ...)" for name in BUILTINS},
+    "len": "use len(xs)",
+    "indexOf": "use index(xs, x)",
+    "shift": "use take(0)",
+    "sort": "write 'xs = sorted(xs)'",
+    "reverse": "write 'xs = reversed(xs)'",
+    "shuffle": "write 'xs = main.shuffle(xs)'",
+    "copy": "values are always copied",
+    "choice": "use pick(xs)",
+}

@@ -1,0 +1,52 @@
+"""Reads a spec's files from disk, and none from outside its project."""
+
+import os
+import posixpath
+from pathlib import Path
+
+from ._files import file_error, read_text
+
+
+class ProjectReader:
+    """Reads by the normalised paths that `extends` and `include` lead to."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.root = posixpath.normpath(file.as_posix())
+
+    def __call__(self, path: str) -> str:
+        folder = _real(self.file.parent)
+        if path == self.root:
+            self.confine_root(folder)
+            return read_text(self.file)
+        # From the real folder, so that `..` means the same when the spec is reached through a link.
+        target = _real(folder / os.path.relpath(path, posixpath.dirname(self.root) or "."))
+        if repository := _repository(folder):
+            if not target.is_relative_to(repository):
+                raise file_error(path, "it is outside the spec's git repository", "copy it inside")
+        elif not any(map(target.is_relative_to, (folder.parent, _real(Path())))):
+            hint = "keep it under the working folder, or the folder above the spec's"
+            raise file_error(path, "it is outside the spec's project", hint)
+        if not target.name.endswith(".json"):
+            raise file_error(path, "it is a link to something other than a .json file")
+        if os.path.lexists(target) and not target.is_file():
+            raise file_error(path, "it is not a regular file")
+        return read_text(target, name=path)
+
+    def confine_root(self, folder: Path) -> None:
+        """A link that came with a repository may not show what lies outside it."""
+        repository = _repository(folder) if self.file.is_symlink() else None
+        if repository and not _real(self.file).is_relative_to(repository):
+            message = "it is a link to a file outside its git repository"
+            raise file_error(self.root, message, "name the real file instead")
+
+
+def _real(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path))
+    except ValueError:
+        raise file_error(path, "this is not a valid path") from None
+
+
+def _repository(folder: Path) -> Path | None:
+    return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)

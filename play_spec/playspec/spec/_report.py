@@ -1,0 +1,49 @@
+"""Collects the problems of one flattened spec."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from ._errors import Problem
+from ._hints import suggest
+from ._sources import Sources
+
+# A search for the nearest name is linear, so doing one for every error would be quadratic.
+_MOST_SEARCHES = 100
+
+Search: TypeAlias = Callable[[str, Iterable[str]], str | None]
+
+
+class Report:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.errors: list[Problem] = []
+        self.warnings: list[Problem] = []
+        self._searches = 0
+
+    def error(
+        self,
+        at: str,
+        message: str,
+        hint: str | None = None,
+        *,
+        index: int | None = None,
+        key: bool = False,
+    ) -> None:
+        """An error at a value, at character `index` of a string, or at the value's key."""
+        self.errors.append(self.sources.locate(at, index, key=key).problem(at, message, hint))
+
+    def warn(self, at: str, message: str, hint: str, index: int | None = None) -> None:
+        self.warnings.append(self.sources.locate(at, index).problem(at, message, hint))
+
+    def suggest(self, name: str, candidates: Iterable[str], search: Search = suggest) -> str | None:
+        self._searches += 1
+        return search(name, candidates) if self._searches <= _MOST_SEARCHES else None
+
+
+def in_order(problems: Iterable[Problem], files: Iterable[str]) -> list[Problem]:
+    """Each problem once, in the order of the files and their lines."""
+    rank: dict[str | None, int] = {file: index for index, file in enumerate(files)}
+    return sorted(
+        dict.fromkeys(problems),
+        key=lambda found: (rank.get(found.file, 0), found.line or 0, found.column or 0),
+    )

@@ -1,0 +1,177 @@
+"""Parses tokens with the Lark grammar, building `Syntax` nodes as it goes."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+
+from .._limits import MAX_NESTING
+from .diagnosis import diagnose
+from .tokens import Tokens, offset_of
+from .tree import Syntax, too_deep
+
+_STARTS = ["line", "expression", "loop", "declaration", "typed"]
+_Parts = list[Any]
+
+
+def parse(tokens: Tokens, start: str) -> Syntax:
+    """The tree of the grammar's rule `start`. Raises Mistake."""
+    items = tokens.finish()
+    if start == "expression" and len(items) == 1 and items[0].type in ("NAME", "LITERAL"):
+        return _node(items[0].type.lower(), items[0])
+    parser: Any = _parser()
+    try:
+        tree: Syntax = parser.parse(items, start=start)
+    except UnexpectedToken as error:
+        raise diagnose(tokens, error.token, error.expected, start) from None
+    return tree
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Scanned, start=_STARTS, transformer=_Builder())
+
+
+class _Scanned(Lexer):
+    """Hands Lark the tokens that are already cut."""
+
+    def __init__(self, _configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+def _node(kind: str, token: Token, parts: _Parts | None = None, rise: int = 0) -> Syntax:
+    present = [part for part in parts if part is not None] if parts else ()
+    return Syntax(kind, offset_of(token), token.value, present, rise)
+
+
+def _group(kind: str, parts: _Parts, text: str = "") -> Syntax:
+    nodes = [
+        _node("operator", part) if isinstance(part, Token) else part
+        for part in parts
+        if part is not None
+    ]
+    return Syntax(kind, nodes[0].offset if nodes else 0, text, nodes)
+
+
+class _Builder(Transformer[Token, Syntax]):
+    """One method for each rule of the grammar."""
+
+    def if_line(self, parts: _Parts) -> Syntax:
+        return _group("if", parts)
+
+    def elif_line(self, parts: _Parts) -> Syntax:
+        return _group("elif", parts)
+
+    def else_line(self, parts: _Parts) -> Syntax:
+        return _group("else", parts)
+
+    def for_line(self, parts: _Parts) -> Syntax:
+        return _group("for", parts)
+
+    def while_line(self, parts: _Parts) -> Syntax:
+        return _group("while", parts)
+
+    def let(self, parts: _Parts) -> Syntax:
+        return _node("let", parts[0], parts[1:])
+
+    def assign(self, parts: _Parts) -> Syntax:
+        return _group("assign", [parts[0], parts[-1]], parts[1].value if len(parts) == 3 else "=")
+
+    def perform(self, parts: _Parts) -> Syntax:
+        return _group("perform", parts)
+
+    def jump(self, parts: _Parts) -> Syntax:
+        return _node("jump", parts[0])
+
+    def return_line(self, parts: _Parts) -> Syntax:
+        return _node("return", parts[0], parts[1:])
+
+    def emit(self, parts: _Parts) -> Syntax:
+        return _node("emit", parts[0], parts[1])
+
+    def choose(self, parts: _Parts) -> Syntax:
+        return _node("choose_bare" if parts[1] is None else "choose", parts[0], parts[1])
+
+    def loop(self, parts: _Parts) -> Syntax:
+        names = [_node("name", name) for name in parts[:2] if name is not None]
+        return _group("loop", [*names, parts[2]])
+
+    for_clause = loop
+
+    def if_clause(self, parts: _Parts) -> Syntax:
+        return _group("filter", parts)
+
+    def declaration(self, parts: _Parts) -> Syntax:
+        return _node("typed", parts[0], parts[1].parts)
+
+    def typed(self, parts: _Parts) -> Syntax:
+        return _group("typed", parts)
+
+    def list_type(self, parts: _Parts) -> Syntax:
+        return _node("list_type", parts[0], parts[1:])
+
+    def map_type(self, parts: _Parts) -> Syntax:
+        return _node("map_type", parts[0], parts[1:])
+
+    def expression(self, parts: _Parts) -> Syntax:
+        return _group("conditional", parts)
+
+    def disjunction(self, parts: _Parts) -> Syntax:
+        return _group("logic", parts, "or")
+
+    def conjunction(self, parts: _Parts) -> Syntax:
+        return _group("logic", parts, "and")
+
+    def prefix(self, parts: _Parts) -> Syntax:
+        return _node("prefix", parts[0], parts[1:], rise=1)
+
+    def comparison(self, parts: _Parts) -> Syntax:
+        return _group("comparison", parts)
+
+    def comparator(self, parts: _Parts) -> Syntax:
+        return Syntax("operator", offset_of(parts[0]), " ".join(parts))
+
+    def sum(self, parts: _Parts) -> Syntax:
+        return _group("sum", parts)
+
+    def product(self, parts: _Parts) -> Syntax:
+        return _group("product", parts)
+
+    def name(self, parts: _Parts) -> Syntax:
+        return _node("name", parts[0])
+
+    def literal(self, parts: _Parts) -> Syntax:
+        return _node("literal", parts[0])
+
+    def call(self, parts: _Parts) -> Syntax:
+        return _node("call", parts[0], parts[1])
+
+    def member(self, parts: _Parts) -> Syntax:
+        owner, name, args = parts
+        return _node("attribute" if args is None else "method", name, [owner, *(args or ())], 1)
+
+    def index(self, parts: _Parts) -> Syntax:
+        return _node("index", parts[1], [parts[0], parts[2]], rise=1)
+
+    def list_literal(self, parts: _Parts) -> Syntax:
+        return _node("list", parts[0], parts[1:])
+
+    def comprehension(self, parts: _Parts) -> Syntax:
+        node = _node("comprehension", parts[0], parts[1:])
+        node.height += [part.kind for part in node.parts].count("loop") - 1
+        if node.height > MAX_NESTING:
+            raise too_deep(node.offset)
+        return node
+
+    def arguments(self, parts: _Parts) -> _Parts:
+        return parts
+
+    def named(self, parts: _Parts) -> Syntax:
+        return _node("named", parts[0], parts[1:])
