@@ -1,0 +1,140 @@
+"""Packs a spec, the kernel's runtime and the compiled game into one HTML file."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from playspec._workers.errors import HostError
+from playspec._workers.node import NodeKernel
+from playspec.sim._program import check_bindings
+from playspec.spec import Spec
+from playspec.spec._files import file_error, write_atomic
+
+if TYPE_CHECKING:
+    import jinja2
+
+_FOLDER = Path(__file__).parent
+_COMPILE_TIMEOUT_SEC = 120
+_HAN = re.compile("[\u4e00-\u9fff]")
+_KANA = re.compile("[\u3040-\u30ff]")
+# Inside a script element, either of these could end it or change where it ends.
+_ENDS_SCRIPT = re.compile("<(?=/script|!--)", re.IGNORECASE)
+
+
+def bundle(name: str) -> str:
+    path = _FOLDER / "bundles" / name
+    try:
+        return path.read_text(encoding="utf-8")
+    except FileNotFoundError:
+        cure = "run `node web/build.mjs`, or install playspec again"
+        raise HostError("web", f"could not start: {path} is missing; {cure}") from None
+
+
+def build_page(spec: Spec, kernel: NodeKernel | None = None, revision: str | None = None) -> str:
+    """The game's page. With a `revision`, it asks its server for newer ones."""
+    if kernel is None:
+        with NodeKernel() as own:
+            return build_page(spec, own, revision)
+    compiled = _compile(spec, kernel)
+    source = {
+        "spec": spec.flattened,
+        "build": hashlib.sha256(compiled.encode()).hexdigest()[:16],
+        "live": revision is not None,
+    }
+    source_text = json.dumps(source, ensure_ascii=False, separators=(",", ":"))
+    return _render(
+        "game.html",
+        [f"window.playspecCompiled={compiled};", bundle("page.js")],
+        revision,
+        title=spec.title,
+        language=_language(spec),
+        icon=_icon(spec.flattened.get("view", {}).get("icon", "🎲")),
+        source=source_text.replace("<", "\\u003c"),
+    )
+
+
+def write_page(spec: Spec, file: Path) -> int:
+    """Gives the page's size in bytes."""
+    if file.exists() and any(Path(it).exists() and file.samefile(it) for it in spec.files):
+        raise file_error(file, "the page would overwrite the spec", "give -o an .html file")
+    check_bindings(spec)
+    page = build_page(spec).encode()
+    write_atomic(file, page)
+    return len(page)
+
+
+def error_page(errors: Sequence[str], revision: str) -> str:
+    title = f"The spec has {len(errors)} error{'' if len(errors) == 1 else 's'}"
+    return _render(
+        "errors.html", [], revision, title=title, language="en", icon=_icon("⚠️"), errors=errors
+    )
+
+
+def _compile(spec: Spec, kernel: NodeKernel) -> str:
+    """The kernel reads the spec's own text, so the page owes nothing to the Python front end."""
+    load = {"cmd": "load", "path": spec.path, "files": dict(spec.files)}
+    reply = kernel.request(load, _COMPILE_TIMEOUT_SEC)
+    if reply.get("ok"):
+        reply = kernel.request({"cmd": "compile", "target": "page"}, _COMPILE_TIMEOUT_SEC)
+    if "source" not in reply:
+        errors = "; ".join(f"{e['at']}: {e['message']}" for e in reply.get("errors", []))
+        raise HostError("web", f"could not compile the spec: {errors or reply.get('error')}")
+    return str(reply["source"])
+
+
+def _render(template: str, scripts: list[str], revision: str | None, **fields: Any) -> str:
+    style = bundle("page.css")
+    if revision:
+        scripts = [*scripts, bundle("live.js")]
+    scripts = [_ENDS_SCRIPT.sub(r"\\x3c", script) for script in scripts]
+    policy = [
+        "default-src 'none'",
+        f"script-src {' '.join(map(_allowance, scripts))}",
+        f"style-src {_allowance(style)}",
+        "img-src data:",
+        "base-uri 'none'",
+        "form-action 'none'",
+        *(["connect-src 'self'"] if revision else []),
+    ]
+    page = _templates().get_template(template)
+    return page.render(
+        policy="; ".join(policy), style=style, scripts=scripts, revision=revision, **fields
+    )
+
+
+@cache
+def _templates() -> "jinja2.Environment":
+    import jinja2
+
+    loader = jinja2.FileSystemLoader(_FOLDER / "_templates")
+    return jinja2.Environment(loader=loader, autoescape=True, keep_trailing_newline=True)
+
+
+def _allowance(inline: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+
+
+def _icon(text: str) -> str:
+    picture = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 10">'
+        f'<text y="8.4" font-size="8">{html.escape(text)}</text></svg>'
+    )
+    return "data:image/svg+xml," + quote(picture)
+
+
+def _language(spec: Spec) -> str:
+    """Guessed from the title and what events say; it picks fonts and the page's own words."""
+    feedback = spec.flattened.get("feedback", {}).values()
+    texts = [spec.title, *(re.sub(r"\{.*?\}", "", event.get("text", "")) for event in feedback)]
+    text = "".join(texts)
+    if _KANA.search(text):
+        return "ja"
+    # One Chinese character says about as much as three letters.
+    return "zh" if 3 * len(_HAN.findall(text)) > len(re.findall("[A-Za-z]", text)) else "en"

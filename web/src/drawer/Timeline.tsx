@@ -1,0 +1,76 @@
+/** Steps back and forward, and lets a policy play. */
+
+import { useEffect, useState } from "preact/hooks";
+import type { PaneProps } from "./Drawer.tsx";
+
+const WATCH_MS = 500;
+const MAX_STEPS = 10_000;
+/** "To the end" gives the page back after this long, for a game that has no end. */
+const RUSH_MS = 3000;
+
+export function Timeline({ session, attempt }: PaneProps) {
+  const [policy, setPolicy] = useState("default");
+  const [watching, setWatching] = useState(false);
+  const { run, future } = session;
+  const position = run.actions.length;
+  const open = run.legal().length > 0;
+  const seek = (count: number) => attempt(() => session.seek(count));
+  const step = () => attempt(() => run.game && session.act(run.game.choose(policy)));
+  const rush = () =>
+    attempt(() => {
+      const until = performance.now() + RUSH_MS;
+      try {
+        while (run.game && !run.game.over && run.steps < MAX_STEPS && performance.now() < until) {
+          run.act(run.game.choose(policy));
+        }
+      } finally {
+        session.refresh();
+      }
+    });
+  useEffect(() => {
+    if (!watching) return;
+    const timer = setTimeout(() => (open && step()) || setWatching(false), WATCH_MS);
+    return () => clearTimeout(timer);
+  }, [watching, session.beat, session.epoch, policy]);
+
+  return (
+    <details open>
+      <summary>Step {run.steps}</summary>
+      <div class="row">
+        <button type="button" disabled={position === 0} onClick={() => seek(position - 1)}>
+          Back
+        </button>
+        <input
+          type="range"
+          aria-label="Step"
+          min={0}
+          max={position + future.length}
+          value={position}
+          onInput={(event) => seek(event.currentTarget.valueAsNumber)}
+        />
+        <button type="button" disabled={future.length === 0} onClick={() => seek(position + 1)}>
+          Forward
+        </button>
+      </div>
+      <label class="row">
+        <span>Policy</span>
+        <select value={policy} onChange={(event) => setPolicy(event.currentTarget.value)}>
+          {session.spec.meta.policies.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <div class="row">
+        <button type="button" disabled={!open} onClick={step}>
+          One step
+        </button>
+        <button type="button" disabled={!open} onClick={() => setWatching(!watching)}>
+          {watching ? "Pause" : "Watch"}
+        </button>
+        <button type="button" disabled={!open} onClick={rush}>
+          To the end
+        </button>
+      </div>
+    </details>
+  );
+}

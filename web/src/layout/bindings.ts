@@ -1,0 +1,85 @@
+/**
+ * Which verbs act on the items of which list, read from the text of the spec. A wrong or missing
+ * guess costs only looks: every legal action that no item offers gets a button of its own.
+ */
+
+import type { Action, Json, VerbMeta } from "../kernel.ts";
+import type { SpecSource, VerbSource } from "../source.ts";
+
+/** Where an item stands: its position in the list, and its row and column on a board. */
+export interface Place {
+  index: number;
+  row: number;
+  column: number;
+  value: Json;
+}
+
+export interface Binding {
+  verb: string;
+  /** Whether the verb names a row and a column, rather than one item. */
+  planar: boolean;
+  action(place: Place): Action;
+}
+
+function verbText({ when, requires, do: block }: VerbSource): string {
+  return [when, ...(requires ?? []).map(({ that }) => that), block].flat().join("\n");
+}
+
+function bindOne(list: string, verb: VerbMeta, source: VerbSource): Binding | null {
+  const [arg] = verb.args;
+  const choices = (source.args?.[0] ?? "").replace(/^\s*\w+\s+in\b/, "").trim();
+  const bind = (pick: (place: Place) => Json): Binding => ({
+    verb: verb.name,
+    planar: false,
+    action: (place) => [verb.name, pick(place) as string | number],
+  });
+  if (new RegExp(`^((unique|sorted)\\()*${list}\\)*$`).test(choices)) {
+    return bind((place) => place.value);
+  }
+  if (arg?.type.kind !== "int") return null;
+  const counts = new RegExp(
+    `^range\\(len\\(${list}\\)\\)$|^\\[(\\w+) for \\1, ?\\w+ in ${list}\\b`,
+  );
+  const indexes = new RegExp(`\\b${list}(\\[${arg.name}\\]|\\.take\\(${arg.name}\\))`);
+  const namesAnother = choices.includes("len(") && !choices.includes(`len(${list})`);
+  const fits = counts.test(choices) || (!namesAnother && indexes.test(verbText(source)));
+  return fits ? bind((place) => place.index) : null;
+}
+
+function bindTwo(list: string, verb: VerbMeta, source: VerbSource): Binding | null {
+  if (verb.args.some((arg) => arg.type.kind !== "int")) return null;
+  const names = verb.args.map((arg) => arg.name);
+  const text = verbText(source).replace(/ /g, "");
+  for (const [row, column] of [names, [...names].reverse()]) {
+    const nested = `\\[${row}\\]\\[${column}\\]`;
+    const flat = `\\[(${row}\\*\\w+\\+${column}|\\w+\\*${row}\\+${column}|${column}\\+${row}\\*\\w+)\\]`;
+    if (!new RegExp(`${list}(${nested}|${flat})`).test(text)) continue;
+    const action = (place: Place): Action =>
+      row === names[0]
+        ? [verb.name, place.row, place.column]
+        : [verb.name, place.column, place.row];
+    return { verb: verb.name, planar: true, action };
+  }
+  return null;
+}
+
+export function bindings(list: string, verbs: VerbMeta[], spec: SpecSource): Binding[] {
+  return verbs.flatMap((verb) => {
+    const bind = [null, bindOne, bindTwo][verb.args.length];
+    return bind?.(list, verb, spec.verbs[verb.name] ?? {}) ?? [];
+  });
+}
+
+/** Whether play adds to or takes from the list, as it does to a hand and never to a board. */
+export function isResized(list: string, spec: SpecSource): boolean {
+  const text = JSON.stringify({ ...spec, setup: null, scenarios: null });
+  return new RegExp(`\\b${list}(\\[[^\\]]*\\])?\\.(take|pop|remove|insert|push|extend)\\(`).test(
+    text,
+  );
+}
+
+/** Whether a verb with several arguments picks from the list, so that players need its numbers. */
+export function isPickedFrom(list: string, spec: SpecSource): boolean {
+  const lists = Object.values(spec.verbs).flatMap(({ args = [] }) => (args.length > 1 ? args : []));
+  return lists.some((text) => new RegExp(`len\\(${list}\\)|, ?\\w+ in ${list}\\b`).test(text));
+}

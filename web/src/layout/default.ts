@@ -1,0 +1,101 @@
+/** The layout of a spec with no `view`, from its types and names alone. */
+
+import { actionText, type Field, type Game, type Json, type Spec } from "../kernel.ts";
+import type { SpecSource } from "../source.ts";
+import { humanize } from "../words.ts";
+import { bindings, isPickedFrom, isResized } from "./bindings.ts";
+import { isScalar, type Looks, nameLook } from "./looks.ts";
+import type { Item, Widget } from "./tree.ts";
+import { type ListHints, NO_HINTS, ValueWidgets } from "./values.ts";
+
+/** Up to this many plain verbs keep their buttons while illegal, so that nothing moves. */
+const STANDING_BUTTONS = 8;
+/** A bound above this is a safety limit, not a bar to fill. */
+const LARGEST_METER = 99_999;
+const BOARD_NAME = /\b(board|grid|cells|tiles|field|map|squares|lights|maze|view)\b/i;
+const DEVELOPER_NAME = /\b(seed|rng|debug|nonce|session id|action id)\b/i;
+
+interface Shown extends Field {
+  section: "state" | "derived";
+  hints: ListHints;
+}
+
+function inWrittenOrder<T extends { name: string }>(things: T[], ...sections: unknown[]): T[] {
+  const order = sections.flatMap((section) => Object.keys(section ?? {}));
+  return [...things].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+}
+
+export class DefaultLayout {
+  private readonly shown: Shown[];
+  private readonly buttons: Item[];
+
+  constructor(
+    private readonly spec: Spec,
+    private readonly source: SpecSource,
+  ) {
+    const { state, derived } = spec.meta;
+    const verbs = inWrittenOrder(spec.meta.verbs, source.verbs);
+    const taken = new Set<string>();
+    const show = (section: Shown["section"]) => (field: Field) => {
+      if (field.type.kind !== "list") return { ...field, section, hints: NO_HINTS };
+      const free = verbs.filter((verb) => !taken.has(verb.name));
+      const bound = bindings(field.name, free, source);
+      for (const { verb } of bound) taken.add(verb);
+      const board =
+        BOARD_NAME.test(humanize(field.name)) ||
+        bound.some(({ planar }) => planar) ||
+        (field.type.item.kind === "list" && !isResized(field.name, source));
+      const numbered = isPickedFrom(field.name, source) || bound.length > 1;
+      return { ...field, section, hints: { bindings: bound, board, numbered } };
+    };
+    const forPlayers = (field: Field) => !DEVELOPER_NAME.test(humanize(field.name));
+    const open = state.filter((field) => !field.hidden);
+    // Other derived values are mostly a spec's working, such as its lists of winning lines.
+    const telling = derived.filter((d) => !d.constant && (d.public || isScalar(d.type)));
+    this.shown = [
+      ...inWrittenOrder(open, source.resources, source.state).filter(forPlayers).map(show("state")),
+      ...inWrittenOrder(telling, source.derived).filter(forPlayers).map(show("derived")),
+    ];
+    const plain = verbs.filter((verb) => verb.args.length === 0);
+    this.buttons = (plain.length > STANDING_BUTTONS ? [] : plain).map(({ name }) => ({
+      at: `/verbs/${name}`,
+      label: humanize(name),
+      action: actionText(spec, [name]),
+    }));
+  }
+
+  /** Figures, then what is played on, then the buttons; what merely piles up comes last. */
+  widgets(game: Game, looks: Looks): Widget[] {
+    const values = { state: game.state, derived: game.derived() };
+    const maker = new ValueWidgets(this.spec, looks, game.params);
+    const bounds = new Map(Object.entries(game.bounds()));
+    const ranked = this.shown.map(({ name, type, section, hints }) => {
+      const value: Json = values[section][name] ?? null;
+      const { tone, ...look } = nameLook(name);
+      const head = { ...look, at: `/${section}/${name}` };
+      const { min, max } = bounds.get(name) ?? {};
+      let widget: Widget;
+      if (value === null) widget = { ...head, type: "stat", value: "–" };
+      else if (typeof max === "number" && max <= LARGEST_METER) {
+        widget = { ...head, type: "meter", tone, value: Number(value), min: min ?? 0, max };
+      } else widget = maker.widget(head, type, value, hints);
+      const piles = type.kind === "list" && type.item.kind !== "record" && widget.type === "cards";
+      return { widget, rank: rankOf(widget, hints.bindings.length > 0, piles) };
+    });
+    const rest: Widget[] = [{ type: "actions", at: "/verbs" }];
+    if (this.buttons.length) rest.push({ type: "actions", at: "/verbs", items: this.buttons });
+    ranked.push(...rest.map((widget) => ({ widget, rank: ACTIONS_RANK })));
+    const widgets = ranked.sort((a, b) => a.rank - b.rank).map(({ widget }) => widget);
+    const tells = Object.values(this.source.feedback ?? {}).some((event) => event.text);
+    return tells ? [...widgets, { type: "log", at: "/feedback" }] : widgets;
+  }
+}
+
+const ACTIONS_RANK = 4;
+
+function rankOf(widget: Widget, played: boolean, piles: boolean): number {
+  if (widget.type === "meter") return 0;
+  if (widget.type === "stat") return 1;
+  if (played) return 3;
+  return piles && !/\bhand\b/i.test(widget.label ?? "") ? ACTIONS_RANK + 1 : 2;
+}

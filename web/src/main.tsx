@@ -1,0 +1,44 @@
+import { render } from "preact";
+import { createApi } from "./api.ts";
+import { type Compiled, link } from "./kernel.ts";
+import { App } from "./screen/App.tsx";
+import { applyAccent } from "./screen/accent.ts";
+import { addressHas, addressSeed } from "./session/address.ts";
+import { Session } from "./session/session.ts";
+import { readSource } from "./source.ts";
+import { guardClicks } from "./widgets/clicks.ts";
+
+declare global {
+  interface Window {
+    playspec: ReturnType<typeof createApi>;
+    playspecCompiled: Compiled;
+  }
+}
+
+const spec = link(window.playspecCompiled);
+let current: Session | undefined;
+
+function start(): Session {
+  const root = document.getElementById("app") as HTMLElement;
+  const session = new Session(spec, readSource());
+  applyAccent(session.source.spec.view?.accent, spec.meta.id);
+  session.onChange = () => render(<App session={session} />, root);
+  session.onChange();
+  guardClicks();
+  addEventListener("hashchange", () => {
+    const seed = addressSeed();
+    if (seed !== null && seed !== session.run.settings.seed) session.open(seed);
+    else session.onChange();
+  });
+  document.addEventListener("visibilitychange", () => document.hidden || session.catchUp());
+  return session;
+}
+
+function session(): Session {
+  current ??= start();
+  return current;
+}
+
+window.playspec = createApi(spec, session);
+// The `web` host brings its own runs, so it opens the page without beginning one.
+if (!addressHas("idle")) session();

@@ -1,0 +1,114 @@
+/**
+ * A playthrough's eyes, put into the page by Playwright and never shipped in it. It reads only
+ * what a player could: the document as laid out.
+ */
+
+type Attribute = "data-action" | "data-action-alt";
+
+interface Aim {
+  x: number;
+  y: number;
+  alt: boolean;
+}
+
+const ATTRIBUTES: Attribute[] = ["data-action", "data-action-alt"];
+
+function all(selector: string): HTMLElement[] {
+  return [...document.querySelectorAll<HTMLElement>(selector)];
+}
+
+function isVisible(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+}
+
+function settle(): void {
+  for (const animation of document.getAnimations()) animation.cancel();
+}
+
+function centre(element: Element): { x: number; y: number } {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { x: left + width / 2, y: top + height / 2 };
+}
+
+function elementOver(element: Element): Element | null {
+  const { x, y } = centre(element);
+  return document.elementFromPoint(x, y);
+}
+
+/** A script can scroll a box that hides its overflow, but a player cannot. */
+function scrolledOutOfReach(element: Element): boolean {
+  for (let box = element.parentElement; box; box = box.parentElement) {
+    const { overflowX, overflowY } = getComputedStyle(box);
+    const { scrollLeft, scrollTop } = box === document.body ? document.documentElement : box;
+    if ((overflowX === "hidden" && scrollLeft) || (overflowY === "hidden" && scrollTop))
+      return true;
+  }
+  return false;
+}
+
+/** Scrolls to a control, and says why it cannot be clicked, if it cannot. */
+function obstacle(element: HTMLElement): string | null {
+  if (!isVisible(element)) return "is not visible";
+  if (element.contains(elementOver(element))) return null;
+  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  const over = elementOver(element);
+  if (!over || scrolledOutOfReach(element)) return "cannot be scrolled to";
+  if (element.contains(over)) return null;
+  return `is covered by ${[over.localName, ...over.classList].join(".")}`;
+}
+
+function controls(): { action: string; element: HTMLElement; alt: boolean }[] {
+  return ATTRIBUTES.flatMap((attribute) =>
+    all(`[${attribute}]:not(:disabled, [aria-disabled="true"])`).map((element) => ({
+      action: element.getAttribute(attribute) ?? "",
+      element,
+      alt: attribute === "data-action-alt",
+    })),
+  );
+}
+
+function shownTexts(): Record<string, string[]> {
+  const shown: Record<string, string[]> = {};
+  for (const element of all("[data-shows]").filter(isVisible)) {
+    const name = element.dataset.shows as string;
+    shown[name] ??= [];
+    shown[name].push(element.matches(".pips") ? `${element.children.length}` : element.textContent);
+  }
+  return shown;
+}
+
+function read() {
+  settle();
+  const { playspec } = window;
+  const end = document.querySelector<HTMLElement>("[data-end]")?.dataset.end ?? null;
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return {
+    save: playspec._save(),
+    fault: end === "fault" ? playspec.digest() : null,
+    end,
+    controls: controls().map(({ action, element }) => [action, obstacle(element)]),
+    searches: all("[data-find]").map((field) => field.dataset.find),
+    shown: shownTexts(),
+    news: all(".news").map((line) => line.textContent),
+    overflow: Math.max(0, scrollWidth - clientWidth),
+  };
+}
+
+/** Where to click the first of these that can be clicked, or why none can. */
+function aimAt(candidates: { element: HTMLElement; alt?: boolean }[]): Aim | string | null {
+  settle();
+  let why: string | null = null;
+  for (const { element, alt = false } of candidates) {
+    why = obstacle(element);
+    if (!why) return { ...centre(element), alt };
+  }
+  return why;
+}
+
+const probe = {
+  read,
+  action: (text: string) => aimAt(controls().filter(({ action }) => action === text)),
+  element: (selector: string) => aimAt(all(selector).map((element) => ({ element }))),
+};
+
+Object.assign(window, { playspecProbe: probe });

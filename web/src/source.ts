@@ -1,0 +1,36 @@
+/** What `playspec build` puts in the page beside the compiled game. */
+
+import type { JsonObject } from "./kernel.ts";
+
+export type Expression = string | number | boolean;
+
+export interface VerbSource {
+  args?: string[];
+  when?: Expression;
+  requires?: { that: Expression }[];
+  do?: string | string[];
+}
+
+/** The flattened spec, as far as the default layout and the drawer read it. */
+export interface SpecSource {
+  state?: JsonObject;
+  resources?: JsonObject;
+  derived?: JsonObject;
+  setup?: string | string[];
+  verbs: Record<string, VerbSource>;
+  rules?: { id: string; when?: Expression; stop?: boolean }[];
+  feedback?: Record<string, { text?: string }>;
+  view?: { accent?: string };
+}
+
+export interface Source {
+  spec: SpecSource;
+  /** Changes whenever the spec does. */
+  build: string;
+  /** Whether `playspec play` serves the page. */
+  live: boolean;
+}
+
+export function readSource(): Source {
+  return JSON.parse(document.getElementById("playspec-source")?.textContent ?? "");
+}
