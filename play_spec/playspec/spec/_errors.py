@@ -10,7 +10,7 @@ from ._render import render_problem
 class Problem(Frozen):
     """An error or a warning. Lines and columns count from 1, in code points; None if unknown.
 
-    `excerpt` is the part of the source line around the column, and `caret` the column's offset in it.
+    `excerpt` is the source line around the column, and `caret` the column's offset in it.
     """
 
     message: str
@@ -26,7 +26,7 @@ class Problem(Frozen):
         return {key: self[key] for key in ("file", "line", "column", "at", "message", "hint")}
 
     def render(self, severity: str = "error") -> str:
-        """Plain text, safe for a terminal: place and cause, source line and caret, pointer, hint."""
+        """Plain text, safe for a terminal: place, cause, source line, caret, pointer and hint."""
         return render_problem(self, severity)
 
     def __getitem__(self, key: str) -> Any:

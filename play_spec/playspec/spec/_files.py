@@ -22,6 +22,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_UNMARKED = {"x000": "utf-32-le", "000x": "utf-32-be", "x0": "utf-16-le", "0x": "utf-16-be"}
 
 
 def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecError:
@@ -63,12 +64,8 @@ def _encoding(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     # Without a mark, the zero bytes around a first ASCII character tell.
-    zeros = tuple(byte == 0 for byte in data[:4])
-    if zeros == (False, True, True, True):
-        return "utf-32-le"
-    if zeros == (True, True, True, False):
-        return "utf-32-be"
-    return {(False, True): "utf-16-le", (True, False): "utf-16-be"}.get(zeros[:2], "utf-8")
+    zeros = "".join("x" if byte else "0" for byte in data[:4])
+    return _UNMARKED.get(zeros) or _UNMARKED.get(zeros[:2], "utf-8")
 
 
 def read_json(path: FilePath, limit: int = MAX_FILE_BYTES) -> Any:

@@ -141,7 +141,8 @@ class _Flattener:
             own.value.extend(node.value)
         elif isinstance(own.value, dict) and isinstance(node.value, dict):
             for name, item in node.value.items():
-                if (first := own.value.setdefault(name, item)) is not item:
+                first: Node = own.value.setdefault(name, item)
+                if first is not item:
                     message = f"'{name}' is defined twice in '{section}'"
                     self.error(item, pointer(at, name), message, _also_in(first), key=True)
         else:

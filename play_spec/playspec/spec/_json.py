@@ -254,11 +254,15 @@ class _Reader:
         if word.lower() in ("true", "false"):
             self.slip(start, f"'{word}' is not JSON", f"write {word.lower()}")
             return word.lower() == "true"
-        if ascii_lookalike(char):
-            self.fail(start, *odd_character(char))
-        if word.lower() in ("none", "null", "nil", "undefined"):
-            self.fail(start, f"'{word}' is not JSON", "give a value, or leave the key out")
-        if char in "+-.0123456789" or word in ("NaN", "Infinity"):
-            hint = "write plain digits, with no leading zero, '+' or '_'"
-            self.fail(start, f"'{word}' is not a JSON number", hint)
-        self.fail(start, f"'{word}' is not JSON", "put text and expressions in double quotes")
+        self.slip(start, *_not_a_value(word))
+        raise _Unreadable
+
+
+def _not_a_value(word: str) -> tuple[str, str | None]:
+    if ascii_lookalike(word[0]):
+        return odd_character(word[0])
+    if word.lower() in ("none", "null", "nil", "undefined"):
+        return f"'{word}' is not JSON", "give a value, or leave the key out"
+    if word[0] in "+-.0123456789" or word in ("NaN", "Infinity"):
+        return f"'{word}' is not a JSON number", "write digits, with no leading zero, '+' or '_'"
+    return f"'{word}' is not JSON", "put text and expressions in double quotes"

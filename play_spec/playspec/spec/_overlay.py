@@ -78,7 +78,7 @@ class _Merger:
         return patch.holding(members)
 
     def merge_items(self, base: list[Node], patch: list[Node], key: str, path: _Path) -> list[Node]:
-        # An item without an identity of its own is kept under a fresh one, for the checker to refuse.
+        # An item without an identity of its own gets a fresh one, and the checker refuses it.
         items: dict[Any, Node] = {}
         for item in base:
             name = _identity(item, key, path)
@@ -89,7 +89,7 @@ class _Merger:
             if name is None:
                 items[object()] = change
             elif name in seen and path != ("retired",):
-                self.error(change, (*path, position), f"duplicate {key} '{name}' in this overlay")
+                self.error(change, (*path, position), f"duplicate: this overlay has '{name}' twice")
             else:
                 seen.add(name)
                 self.apply(items, name, change, (*path, position))

@@ -21,7 +21,7 @@ def check(data: dict[str, Any], report: Report) -> Spec:
     world = World(data, report)
     declare(world)
     constants = Constants(world)
-    # The types of derived values, perceived values and verbs' arguments are inferred: they go first.
+    # Derived values, perceived values and verbs' arguments go first, as their types are inferred.
     sections: dict[str, Any] = {
         "derived": values.check_derived(world),
         "perceived": values.check_perceived(world),

@@ -23,7 +23,7 @@ def identified(world: World, section: str) -> Iterator[tuple[dict[str, Any], str
     seen: dict[str, str] = {}
     for item, at in world.listed(section):
         if item["id"] is not None and (first := seen.setdefault(item["id"], at)) != at:
-            message = f"duplicate id '{item['id']}' in '{section}'"
+            message = f"duplicate: the id '{item['id']}' is used twice in '{section}'"
             world.report.error(f"{at}/id", message, f"{first} has it too; give each its own")
         yield item, at
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._hints import counted
+from .._hints import a, counted
 from .._model import code as c
 from .._model.types import BOOL, INT, ListType, RecordType, RowType, Type
 from .._syntax.tree import Syntax
@@ -60,7 +60,7 @@ def call(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
 def _not_a_function(scope: Scope, name: str) -> tuple[str, str | None]:
     world = scope.world
     if kind := (scope.locals[name].role if name in scope.locals else world.kinds.get(name)):
-        return f"'{name}' is a {kind}, not a function", "read it without parentheses"
+        return f"'{name}' is {a(kind)}, not a function", "read it without parentheses"
     hint = FOREIGN_FUNCTIONS.get(name)
     if name in world.events:
         hint = f"it is an event: write 'emit {name}(...)'"

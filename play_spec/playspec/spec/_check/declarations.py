@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from .._hints import a
 from .._model.sections import Argument, Param
 from .._model.types import BOOL, INT, RecordType, Type
 from .._settings import setting_problem
@@ -95,7 +96,11 @@ def _declare_fields(world: World, record: Shape, fields: list[Any] | None, at: s
     for index, text in enumerate(fields or ()):
         name, field = _declared(world, text, f"{at}/{index}", "declaration")
         if name in record.values:
-            world.report.error(field.at, f"duplicate field '{name}'", "keep one, or rename it")
+            world.report.error(
+                field.at,
+                f"duplicate: the field '{name}' is declared twice",
+                "keep one, or rename it",
+            )
         elif name:
             record.values[name] = field
 
@@ -133,7 +138,11 @@ def _declare_table(world: World, shape: Shape, table: Any, at: str) -> None:
         if row["id"] is None:
             shape.whole = False
         elif shape.rows.setdefault(row["id"], index) != index:
-            world.report.error(id_at, f"duplicate row id '{row['id']}'", "give each row its own id")
+            world.report.error(
+                id_at,
+                f"duplicate: the row id '{row['id']}' is used twice",
+                "give each row its own id",
+            )
         else:
             world.unreserved(row["id"], id_at, key=False)
     for name, column, column_at in entries(table.get("columns"), f"{at}/columns"):
@@ -187,11 +196,17 @@ def _signature(world: World, given: dict[str, Any] | None, at: str) -> Signature
         name, declared = _declared(world, text, arg_at, "declaration")
         whole &= bool(name)
         if name in args:
-            world.report.error(arg_at, f"duplicate argument '{name}'", "give each its own name")
+            world.report.error(
+                arg_at,
+                f"duplicate: the argument '{name}' is declared twice",
+                "give each its own name",
+            )
             args[f"{name} {len(args)}"] = Argument(name, BROKEN)
             continue
         if name in world.kinds and declared.type is not BROKEN:
-            message = f"argument '{name}' would shadow the {world.kinds[name]} of that name"
+            message = (
+                f"'{name}' is already {a(world.kinds[name])}, and an argument may not shadow it"
+            )
             world.report.error(arg_at, message, "choose another name", index=text.index(name))
         args[name] = Argument(name, _without_default(world, declared))
     return Signature(tuple(args.values()) if whole else None, returns)

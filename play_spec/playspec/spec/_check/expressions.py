@@ -45,7 +45,7 @@ def declare_loop(scope: Scope, node: Syntax, source: c.Expr, role: str) -> c.For
 def _literal(scope: Scope, node: Syntax) -> c.Expr:
     value = literal_value(node.text)
     if isinstance(value, float) and not scope.reals:
-        message = f"{node.text} is a decimal: only perceived formulas have those"
+        message = f"{node.text} is not an int: only perceived formulas have decimals"
         return scope.error(node.offset, message, scale_hint(node.text))
     return literal(value)
 

@@ -79,7 +79,7 @@ def template(scope: Scope, text: str | None, at: str, *, in_view: bool = False) 
 
 def _hole(scope: Scope, text: str, offset: int, in_view: bool) -> c.Expr:
     try:
-        node = parse(Tokens().scan(text, offset, comments=False), "expression")
+        node = parse(Tokens().scan(text, offset, place="hole"), "expression")
     except Mistake as mistake:
         mistake.offset = max(mistake.offset, offset)
         mistake.hint = mistake.hint or "{...} holds an expression; write {{ and }} for braces"

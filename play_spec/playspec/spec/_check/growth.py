@@ -23,7 +23,7 @@ def check_retired(world: World) -> tuple[str, ...]:
     retired = {name: at for name, at in items(world.data, "retired", "") if name is not None}
     for name, at in _defined_names(world) if retired else ():
         if name in retired:
-            hint = f"choose a new name: old saves and replays give this one another meaning ({retired[name]})"
+            hint = f"choose a new name: old saves give this one another meaning ({retired[name]})"
             world.report.error(
                 at, f"'{name}' is retired, and may not be used again", hint, key=True
             )
@@ -58,13 +58,35 @@ def check_migrations(world: World) -> tuple[s.Migration, ...]:
         to = given["to"]
         migration = _migration(world, given, at)
         if to in migrations:
-            world.report.error(f"{at}/to", f"duplicate migration to version {to}", "join the two")
+            world.report.error(
+                f"{at}/to",
+                f"duplicate: there is already a migration to version {to}",
+                "join the two",
+            )
         elif to is not None:
             migrations[to] = migration
             if version is not None and to > version:
                 message = f"this lifts saves to version {to}, but the spec's version is {version}"
                 world.report.error(f"{at}/to", message, f'set "version": {to}')
+    if migrations:
+        _warn_of_dead_ends(world, migrations[max(migrations)])
     return tuple(migrations[to] for to in sorted(migrations))
+
+
+def _warn_of_dead_ends(world: World, last: s.Migration) -> None:
+    """No later migration can move on what the last one renames, so its new names must exist."""
+    for section, renames in (("rename", last.rename), ("rows", last.rows)):
+        for old, new, at in entries(renames, f"{last.at}/{section}"):
+            owner = old.rpartition(".")[0]
+            known = [*world.kinds, *last.old]
+            if owner in world.tables:
+                known = [f"{owner}.{row}" for row in world.tables[owner].rows]
+            elif owner in world.records:
+                known = list(world.records[owner].values)
+            spellings = (new, f"{owner}.{new}", str(new).removeprefix(f"{owner}."))
+            if new is not None and not any(name in known for name in spellings):
+                hint = world.report.suggest(new, known) or "name something that the spec has"
+                world.report.warn(at, f"the spec has no '{new}' for '{old}' to become", hint)
 
 
 def _migration(world: World, given: dict[str, Any], at: str) -> s.Migration:

@@ -1,5 +1,7 @@
 """What a name means, alone or after a dot."""
 
+from itertools import chain
+
 from .._model import code as c
 from .._model.types import TEXT, ListType, MapType, RecordType, RowType
 from .._syntax.tree import Syntax
@@ -79,11 +81,12 @@ def unknown_name(scope: Scope, node: Syntax, otherwise: str | None = None) -> c.
     if not (world.whole and scope.whole):
         return BROKEN_EXPR
     table = next((table for table, shape in world.tables.items() if name in shape.rows), None)
+    nearest = scope.nearest(name, chain(scope.locals, world.kinds))
     hint = (
         _FOREIGN_NAMES.get(name)
         or (table and f"did you mean '{table}.{name}'?")
         or ("write the name alone, without its section" if name in _SECTION_NAMES else None)
-        or scope.nearest(name, (known for names in (scope.locals, world.kinds) for known in names))
+        or (f"{nearest} Or, {otherwise}" if nearest and otherwise else nearest)
         or (f"call it: {name}(...)" if name in BUILTINS and not otherwise else otherwise)
         or "declare it in state or params, or with 'let' earlier in this block"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from .._hints import did_you_mean, suggest
+from .._hints import a, did_you_mean, suggest
 from .._model import code as c
 from .._model.types import ListType, Type
 from .._report import Search
@@ -122,7 +122,9 @@ class Scope:
             hint = "choose another name"
             if role == "local" and taken in ("local", "state field", "resource"):
                 hint += ", or leave out 'let' to change it"
-            self.error(node.offset, f"'{name}' would shadow the {taken} of that name", hint)
+            self.error(
+                node.offset, f"'{name}' is already {a(taken)}, and may not be shadowed", hint
+            )
         self.bind(name, BROKEN if taken else found, "local" if taken else role)
 
     @contextmanager
@@ -151,7 +153,7 @@ class Scope:
         return local.value
 
     def changed(self, local: Local, node: Syntax) -> None:
-        """In a loop that the local outlives, an earlier line can read the change on the next pass."""
+        """In a loop that the local outlives, an earlier line can read it on the next pass."""
         starts = self.loop_starts[local.loops :]
         local.change = Site(self.snippet, node.start)
         local.must_be_read_from = starts[0] if starts else self._time + 1

@@ -25,9 +25,10 @@ def check_settings(world: World, given: dict[str, Any] | None, at: str) -> s.Set
         param = world.params.get(name)
         if param is None:
             _require(world, name, value_at, "param", "params", world.params, key=True)
-        elif value is not None and param.type is not BROKEN:
-            if problem := setting_problem(world.params, name, value):
-                world.report.error(value_at, *problem)
+        elif value is None or param.type is BROKEN:
+            continue
+        elif problem := setting_problem(world.params, name, value):
+            world.report.error(value_at, *problem)
     return dict(sorted((given or {}).items()))
 
 

@@ -47,7 +47,7 @@ class Declared(NamedTuple):
 
 
 class Shape:
-    """A table's rows (by position) and columns, or a record's fields. Not `whole` if some are lost."""
+    """A table's rows and columns, or a record's fields. Not `whole` if some were reported."""
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = {}

@@ -44,23 +44,15 @@ def _logical_lines(texts: Iterator[tuple[str, str | None]], report: Report) -> I
         if text is None:
             continue
         snippet, tokens = Snippet(at), Tokens()
-        _scan(tokens, text, 0)
+        tokens.scan(text, place="line")
         offset = len(text) + 1
         while tokens.open and tokens.open[0] != "{" and (following := next(texts, None)):
             snippet.continue_at(following[0], offset)
-            _scan(tokens, following[1] or "", offset)
+            tokens.scan(following[1] or "", offset, place="line")
             offset += len(following[1] or "") + 1
         if tokens.items or tokens.mistake:
             indent = text[: len(text) - len(text.lstrip(" \t"))]
             yield _parse_line(snippet, indent, tokens, report)
-
-
-def _scan(tokens: Tokens, text: str, offset: int) -> None:
-    line = text.rstrip(" \t\r\n")
-    if breaks := [index for index in (line.find("\n"), line.find("\r")) if index >= 0]:
-        hint = "make the block an array with one string for each line"
-        tokens.note(Mistake(offset + min(breaks), "a line break inside a line", hint))
-    tokens.scan(line, offset)
 
 
 def _parse_line(snippet: Snippet, indent: str, tokens: Tokens, report: Report) -> Line:

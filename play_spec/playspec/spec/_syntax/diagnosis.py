@@ -82,9 +82,9 @@ def _statement_mistake(
     if first.type == "NAME" and len(items) > 1:
         if found is items[1] and found == ":":
             return Mistake(offset, "unexpected ':'", f"to make a local, write 'let {first}: ...'")
-        keyword = did_you_mean(first, KEYWORDS.split()) if found is items[1] else None
-        if hint := (_FOREIGN_STATEMENTS.get(first) or keyword) if found is items[1] else None:
-            return Mistake(offset_of(first), f"'{first}' does not start a statement", hint)
+        meant = _FOREIGN_STATEMENTS.get(first) or did_you_mean(first, KEYWORDS.split())
+        if meant and found is items[1]:
+            return Mistake(offset_of(first), f"'{first}' does not start a statement", meant)
     return None
 
 

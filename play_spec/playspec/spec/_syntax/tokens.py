@@ -15,13 +15,14 @@ _TOKEN = re.compile(
     r"""[ \t\r\n]*+(?:
       (?P<word>[A-Za-z][A-Za-z0-9_]*+)
     | (?P<number>(?:[0-9]|(?<![\w)\]])\.[0-9])(?:[eE][+-][0-9]|[A-Za-z0-9_]|\.(?![A-Za-z]))*+)
-    | (?P<text>'(?:[^'\\\r\n]|\\.)*+')
+    | (?P<text>'(?:[^'\\]++|\\.)*+')
     | (?P<comment>\#.*)
     | (?P<symbol>===|!==|//=|\*\*|&&|\|\||<>|=>|=<|->|:=|<<|>>|/\*|\+\+|--(?=\s*$)
         |[=!<>+\-*/%]=|//|[^ \t\r\n])
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_LINE_BREAK = re.compile("[\r\n]")
 _DIGITS = r"(?:0|[1-9](?:_?[0-9])*)"
 _NUMBER = re.compile(rf"({_DIGITS})(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -72,7 +73,7 @@ _FOREIGN = {
 
 
 class Tokens:
-    """The tokens of a snippet. Keeps the first mistake, and goes on to learn where brackets close."""
+    """A snippet's tokens. After a mistake it goes on, to learn where the brackets close."""
 
     def __init__(self) -> None:
         self.items: list[Token] = []
@@ -80,13 +81,15 @@ class Tokens:
         self.mistake: Mistake | None = None
         self.end = 0
 
-    def scan(self, text: str, base: int = 0, *, comments: bool = True) -> "Tokens":
-        """Adds the tokens of `text`, which is written from offset `base` on."""
+    def scan(self, text: str, base: int = 0, *, place: str = "expression") -> "Tokens":
+        """Adds the tokens of `text`, an "expression", "line" or "hole" at offset `base`."""
         for match in _TOKEN.finditer(text.rstrip(" \t\r\n")):
             group = match.lastgroup or ""
             word, offset = match[group], base + match.start(group)
+            if place == "line":
+                self.refuse_break(match, base)
             if group == "comment":
-                if not comments:
+                if place == "hole":
                     self.note(Mistake(offset, "a hole cannot hold a comment"))
                 break
             self.end = base + match.end()
@@ -95,6 +98,12 @@ class Tokens:
             except Mistake as mistake:
                 self.note(mistake)
         return self
+
+    def refuse_break(self, match: re.Match[str], base: int) -> None:
+        end = match.start("text") if match.lastgroup == "text" else match.end()
+        if found := _LINE_BREAK.search(match.string, match.start(), end):
+            hint = "make the block an array with one string for each line"
+            self.note(Mistake(base + found.start(), "a line break inside a line", hint))
 
     def note(self, mistake: Mistake) -> None:
         self.mistake = self.mistake or mistake
@@ -128,7 +137,7 @@ class Tokens:
                 raise too_deep(offset)
         elif symbol in ")]}":
             if not self.open:
-                raise Mistake(offset, f"this '{symbol}' closes no bracket", "delete it")
+                raise Mistake(offset, f"unexpected '{symbol}': no bracket is open", "delete it")
             opener = self.open.pop()
             if _CLOSERS[opener] != symbol:
                 message = f"'{symbol}' does not match the open bracket '{opener}'"
