@@ -46,9 +46,17 @@ class SourcedStream(Stream):
     __slots__ = ("_generator", "_source")
 
     def __init__(self, generator: Stream, source: Source) -> None:
-        super().__init__(generator.name)
+        self.name = generator.name
         self._generator = generator
         self._source = source
+
+    @property
+    def position(self) -> int:
+        return self._generator.position
+
+    @position.setter
+    def position(self, position: int) -> None:
+        self._generator.position = position
 
     def roll(self, low: int, high: int) -> int:
         if not 0 < high - low + 1 < MODULUS:

@@ -1,9 +1,11 @@
 """The public Game."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, Self
 
 from playspec.sim._program import bind, blueprint_of, settings_checked
+from playspec.sim._runtime.canonical import Json
 from playspec.sim._runtime.game import BaseGame
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.saves import read_save
@@ -16,6 +18,8 @@ class Game(BaseGame):
     Raises SpecError for a bad seed, param or preset, and Fault if setup faults.
     """
 
+    _probed: CompiledMachine | None = None
+
     def __init__(
         self,
         spec: Spec,
@@ -23,6 +27,7 @@ class Game(BaseGame):
         params: Mapping[str, int | bool] | None = None,
         preset: str | None = None,
     ) -> None:
+        self._spec = spec
         with settings_checked(spec):
             self._start(bind(spec, params, preset), seed)
 
@@ -30,4 +35,28 @@ class Game(BaseGame):
     def restore(cls, spec: Spec, save: str | bytes | Mapping[str, Any]) -> Self:
         """Goes on from a save, lifted to the spec's version. Raises SaveError."""
         blueprint = blueprint_of(spec)
-        return cls._resume(read_save(blueprint, save, lambda it: CompiledMachine(blueprint, it)))
+        game = cls._resume(read_save(blueprint, save, lambda it: CompiledMachine(blueprint, it)))
+        game._spec = spec
+        return game
+
+    def _choose(self, policy: str = "default") -> list[Json]:
+        """The action that a policy would take. Only the `policy` stream moves."""
+        return list(self._machine.choose(policy))
+
+    def _view(self) -> Json:
+        """The evaluated view, or None if the spec has none."""
+        mirror = self._mirror()
+        return mirror.call(mirror.rules.view) if mirror.rules.view else None
+
+    def _derived(self) -> dict[str, Json]:
+        """The derived values that players may see; None where one faults."""
+        mirror = self._mirror()
+        texts = {name: mirror.shown(compute) for name, compute in mirror.rules.derived.items()}
+        return {name: json.loads(text or "null") for name, text in texts.items()}
+
+    def _mirror(self) -> CompiledMachine:
+        """A machine that reads this one's state, with code that most games never need."""
+        if self._probed is None:
+            self._probed = bind(self._spec, self._machine.params, probed=True)
+        self._probed.rules.write(self._machine.rules.read())
+        return self._probed

@@ -75,7 +75,7 @@ def measure(
     """Runs `start` to `start + count - 1` of a batch. Of a target, it uses `from` and `until`."""
     book = _Ledger(spec) if ledger else None
     runner = _Runner(spec, find_target(spec, target) if target else None, params, preset, book)
-    choose = runner.machine.policy(policy)
+    choose, reseed = runner.machine.policy(policy), runner.machine.seeder(policy)
     ends: list[str] = []
     steps: list[int] = []
     metrics: dict[str, list[int | None]] = {name: [] for name in spec.metrics}
@@ -83,7 +83,8 @@ def measure(
     for index in range(start, start + count):
         values: Mapping[str, int | None] = {}
         try:
-            end = runner.run(batch_seed(base_seed, index), choose, max_steps)
+            reseed(batch_seed(base_seed, index))
+            end = runner.machine.call(runner.run, choose, max_steps)
             values = runner.machine.metrics()
         except Fault as fault:
             end = "f"
@@ -125,20 +126,17 @@ class _Runner:
         self._ledger = ledger
         self._first_values = machine.rules.read()
 
-    def run(self, seed: int, choose: Callable[[], Action], max_steps: int) -> str:
+    def run(self, choose: Callable[[], Action], max_steps: int) -> str:
         """The letter for how the run ends."""
+        rules, until = self.machine.rules, self._until
         if self._ledger:
             self._ledger.open(self._first_values)
         if self._origin:
-            self.machine.restore(*self._origin)
-            self.machine.reseed(seed)
+            rules.restore(*self._origin)
         else:
-            self.machine.start(seed)
-        return self.machine.call(self._play, choose, max_steps)
-
-    def _play(self, choose: Callable[[], Action], max_steps: int) -> str:
-        act, until = self.machine.rules.act, self._until
-        steps, over, _ = self.machine.rules.progress()
+            rules.setup()
+        act = rules.act
+        steps, over, _ = rules.progress()
         while not over:
             if until and until():
                 return "t"

@@ -70,7 +70,7 @@ def bind(
 ) -> CompiledMachine:
     """A machine that is yet to `start`. Raises SpecError for a bad param or a faulty constant.
 
-    A `probed` machine also has the code of the spec's scenarios and targets.
+    A `probed` machine also has the code of the spec's scenarios, targets and view.
     """
     blueprint = _program(spec, Options(observed=observer is not None, probed=probed)).blueprint
     with settings_checked(spec):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache, partial, reduce
+from operator import call
 from zlib import crc32
 
 from playspec.sim._machine import Machine
@@ -9,6 +10,7 @@ from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.port import glimpse, replay
+from playspec.sim._runtime.rules import FAULTS, Rules
 from playspec.sim._runtime.saves import read_save, write_save
 
 __all__ = ["batch", "replay", "trace"]
@@ -16,20 +18,20 @@ __all__ = ["batch", "replay", "trace"]
 Run = dict[str, Json]
 
 
-def _ending(machine: Machine, play: Callable[[], object]) -> Run:
-    """Plays, then reads the digest."""
+def _ending(machine: Machine, play: Callable[[], str]) -> Run:
+    """How a run ends. `play` gives its digest."""
     try:
-        play()
-        digest = machine.digest()
-    except Fault as fault:
-        return {"end": "fault", "steps": machine.steps, "digest": fault.digest()}
-    except GaveUp as error:
-        return {"end": "gave_up", "steps": machine.steps, "digest": None, "at": error.at}
-    return {
-        "end": "over" if machine.over else "unfinished",
-        "steps": machine.steps,
-        "digest": digest,
-    }
+        digest = play()
+    except (Fault, GaveUp) as error:
+        return _broken_off(machine, error)
+    end = "over" if machine.over else "unfinished"
+    return {"end": end, "steps": machine.steps, "digest": digest}
+
+
+def _broken_off(machine: Machine, error: Fault | GaveUp) -> Run:
+    if isinstance(error, Fault):
+        return {"end": "fault", "steps": machine.steps, "digest": error.digest()}
+    return {"end": "gave_up", "steps": machine.steps, "digest": None, "at": error.at}
 
 
 def batch(
@@ -40,62 +42,71 @@ def batch(
     hashed: bool = False,
 ) -> list[Run]:
     """A run for each seed. If `hashed`, with the CRC-32 of each step's action, events and state."""
-    choose = machine.policy(policy)
-    if hashed:
-        hasher = _Hasher(machine, choose, max_steps)
-        return [hasher.run(seed) for seed in seeds]
-    return [_ending(machine, partial(_play, machine, seed, policy, max_steps)) for seed in seeds]
+    choose, reseed = machine.policy(policy), machine.seeder(policy)
+    # Within one spec a verb's arguments have fixed types, so the cache never takes True for 1.
+    play = partial(_play_hashed, lru_cache(4096)(canonical)) if hashed else _play
+    runs = []
+    for seed in seeds:
+        reseed(seed)
+        run: Run = {}
+        try:
+            machine.call(play, machine, choose, max_steps, run)
+        except (Fault, GaveUp) as error:
+            run |= _broken_off(machine, error)
+        runs.append(run)
+    return runs
 
 
-def _play(machine: CompiledMachine, seed: int, policy: str, max_steps: int) -> None:
-    machine.start(seed)
-    machine.run(policy, max_steps)
+def _play(machine: CompiledMachine, choose: Callable[[], Action], max_steps: int, run: Run) -> None:
+    rules = machine.rules
+    rules.setup()
+    if not rules.progress()[1]:
+        act = rules.act
+        for _ in range(max_steps):
+            if act(choose()):
+                break
+    _finish(rules, run)
 
 
-class _Hasher:
-    def __init__(
-        self, machine: CompiledMachine, choose: Callable[[], Action], max_steps: int
-    ) -> None:
-        self._machine = machine
-        self._choose = choose
-        self._max_steps = max_steps
-        names = machine.blueprint.streams
-        self._streams = [machine.streams[name] for name in names]
-        self._positions = ",".join(f'"{name}":%d' for name in names)
-        self._action_json = lru_cache(4096)(canonical)
-        self._hash = 0
-        self._perceived: list[list[float | None]] = []
+def _finish(rules: Rules, run: Run) -> None:
+    run["steps"], over, _ = rules.progress()
+    run["end"] = "over" if over else "unfinished"
+    run["digest"] = rules.digest()
 
-    def run(self, seed: int) -> Run:
-        machine = self._machine
-        self._hash, self._perceived = 0, []
-        machine.reseed(seed)
-        run = _ending(machine, partial(machine.call, self._play))
-        run["hash"] = self._hash
-        if machine.rules.perceived:
-            run["perceived"] = self._perceived
-        return run
 
-    def _play(self) -> None:
-        rules, streams = self._machine.rules, self._streams
+def _play_hashed(
+    action_texts: Callable[[Action], str],
+    machine: CompiledMachine,
+    choose: Callable[[], Action],
+    max_steps: int,
+    run: Run,
+) -> None:
+    rules = machine.rules
+    act, frame_json, formulas = rules.act, rules.frame_json, rules.perceived.values()
+    assert frame_json is not None
+    perceived: list[list[float | None]] = []
+    if formulas:
+        run["perceived"] = perceived
+    crc, action_json = 0, "null"
+    try:
         rules.setup()
-        action_json = "null"
+        steps, over, _ = rules.progress()
         while True:
-            steps, over, won = rules.progress()
-            positions = self._positions % tuple([stream.position for stream in streams])
-            line = (
-                f'[{action_json},{rules.events_json()},{{"over":{"true" if over else "false"},'
-                f'"state":{rules.state_json()},"steps":{steps},"streams":{{{positions}}},'
-                f'"won":{"true" if won else "false"}}}]'
-            )
-            self._hash = crc32(line.encode(), self._hash)
-            if rules.perceived:
-                self._perceived.append(list(self._machine.perceived().values()))
-            if over or steps >= self._max_steps:
-                return
-            action = self._choose()
-            rules.act(action)
-            action_json = self._action_json(action)
+            crc = crc32(frame_json(action_json).encode(), crc)
+            if formulas:
+                try:
+                    perceived.append(list(map(call, formulas)))
+                except FAULTS:
+                    perceived.append(list(machine.perceived().values()))
+            if over or steps >= max_steps:
+                break
+            action = choose()
+            over = act(action)
+            steps += 1
+            action_json = action_texts(action)
+    finally:
+        run["hash"] = crc
+    _finish(rules, run)
 
 
 def trace(
@@ -164,7 +175,7 @@ class _Tracer:
                 run["save"] = write_save(machine)
         return run
 
-    def _play(self, seed: int | None, actions: Iterator[Action], max_steps: int) -> None:
+    def _play(self, seed: int | None, actions: Iterator[Action], max_steps: int) -> str:
         machine = self._machine
         if seed is not None:
             machine.start(seed)
@@ -172,6 +183,7 @@ class _Tracer:
         while machine.steps < max_steps and (action := next(actions, None)) is not None:
             machine.act(action)
             self._completed(list(action))
+        return machine.digest()
 
     def _completed(self, action: list[Json] | None) -> None:
         machine = self._machine

@@ -7,6 +7,7 @@ from typing import TypeAlias
 from playspec.sim._runtime.canonical import MAX_LENGTH
 from playspec.spec import Spec
 from playspec.spec._model import code as c
+from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 
 Routine: TypeAlias = tuple[str, str]
@@ -41,6 +42,7 @@ class Analysis:
     """Which routine calls which, and what each may write."""
 
     def __init__(self, spec: Spec) -> None:
+        self._spec = spec
         self._bodies = dict(_bodies(spec))
         self._calls = {key: _calls(body) for key, body in self._bodies.items()}
         self.order: list[Routine] = list(TopologicalSorter(self._calls).static_order())
@@ -70,6 +72,27 @@ class Analysis:
             )
             self._statement_writes[id(statement)] = names
         return names
+
+    def is_constant(self, expr: c.Expr) -> bool:
+        """Whether an expression has the same value wherever and whenever it runs."""
+        bound: set[str | None] = set()
+        read: set[str] = set()
+        for node in c.walk(expr):
+            if isinstance(node, c.StateRef | c.RunRef | c.Draw | c.Legal | c.PerceivedRef):
+                return False
+            if isinstance(node, c.ForClause):
+                bound |= {node.name, node.index}
+            elif isinstance(node, c.LocalRef):
+                read.add(node.name)
+            elif (routine := routine_called(node)) and not self._effects(routine).constant:
+                return False
+        return read <= bound
+
+    def _effects(self, routine: Routine) -> s.Effects:
+        spec, (table, name) = self._spec, routine
+        if table:
+            return spec.tables[table].functions[name].effects
+        return spec.derived[name].effects if name in spec.derived else spec.functions[name].effects
 
     def state_named(self, block: c.Block) -> set[str]:
         """The state that a block may read or write, however deeply."""
@@ -131,6 +154,16 @@ def _is_small(expr: c.Expr) -> bool:
         and type(expr.value) is int
         and 0 <= expr.value <= _MAX_COUNTER_STEP
     )
+
+
+def steady_policies(spec: Spec) -> list[str]:
+    """Policies that are sure not to draw."""
+    own = [
+        name
+        for name, policy in spec.policies.items()
+        if not any(isinstance(node, c.Draw | c.HandOver) for node in c.walk(policy.body))
+    ]
+    return own if "first" in spec.policies else [*own, "first"]
 
 
 def record_order(spec: Spec) -> list[str]:

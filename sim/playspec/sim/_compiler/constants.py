@@ -68,6 +68,7 @@ def _column(unit: Unit, table: s.Table, column: s.Column) -> Code:
 def write_prepare(unit: Unit) -> None:
     """Computes the rest in dependency order. A derived value waits until it is read."""
     scope = Scope(unit, observed=False)
+    scope.once = True
     computed = {
         (table.name, name)
         for table in unit.spec.tables.values()

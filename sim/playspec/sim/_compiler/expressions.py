@@ -9,9 +9,11 @@ from playspec.sim._compiler.code import (
     AND,
     ATOM,
     COMPARISON,
+    CONSTANT,
     FRESH,
     NOT,
     OR,
+    PRODUCT,
     SUM,
     TERNARY,
     Code,
@@ -154,9 +156,9 @@ def loop_header(scope: Scope, clause: c.ForClause | c.For, source: Code) -> str:
     """`for x in xs`, with its variables bound."""
     item = scope.bind(clause.name, item_type(clause.source.type), source.part(""))[0]
     if clause.index is None:
-        return f"for {item} in {source.iterable}"
+        return f"for {item} in {scope.lazily(source)}"
     index = scope.bind(clause.index, t.INT, Code("", low=0, high=max(source.size - 1, 0)))[0]
-    return f"for {index}, {item} in enumerate({source.iterable})"
+    return f"for {index}, {item} in enumerate({scope.lazily(source)})"
 
 
 def loop_source(scope: Scope, node: c.Expr) -> Code:
@@ -165,6 +167,23 @@ def loop_source(scope: Scope, node: c.Expr) -> Code:
     code = expression(scope, node)
     scope.iterables -= 1
     return code
+
+
+def _kept_if_constant(scope: Scope, node: c.Comprehension) -> Code:
+    """A comprehension that reads only constants is computed the first time that it is reached."""
+    unit = scope.unit
+    if unit.options.readable or scope.observed or scope.once or not unit.analysis.is_constant(node):
+        return _comprehension(scope, node)
+    inner = Scope(unit, scope.at, observed=False)
+    inner.once = True
+    code, name = _comprehension(inner, node), unit.part_name()
+    unit.declare(f"{name}_value: Any = None")
+    inner.assign(f"{name}_value", code.text)
+    inner.line(f"return {name}_value")
+    scope.called(inner.finish(name, "Any", paced=True)._replace(weight=0))
+    return code.renamed(f"{name}() if {name}_value is None else {name}_value", TERNARY)._replace(
+        roots=CONSTANT
+    )
 
 
 def _comprehension(scope: Scope, node: c.Comprehension) -> Code:
@@ -232,12 +251,14 @@ def _arithmetic(scope: Scope, node: c.Arithmetic) -> Code:
     for operator, operand in node.rest:
         right = expression(scope, operand)
         if node.type == t.REAL:
-            text = f"finite({code.within(ATOM)} {operator} {right.within(ATOM)})"
-            code = Code(text, depth=max(code.depth, right.depth) + 1)
+            binds = SUM if operator in "+-" else PRODUCT
+            text = f"{code.within(binds)} {operator} {right.within(binds + 1)}"
+            code = Code(text, binds, depth=max(code.depth, right.depth) + 1)
         else:
             code = integers.checked(scope, integers.operation(code, operator, right))
         code = _shallow(scope, code, node.type)
-    return code
+    # What has left the finite numbers cannot come back within one chain.
+    return Code(call("finite", code), depth=code.depth) if node.type == t.REAL else code
 
 
 def concatenated(scope: Scope, left: Code, right: Code) -> Code:
@@ -347,6 +368,8 @@ def _draw(scope: Scope, node: c.Draw) -> Code:
 
 
 def _widen(scope: Scope, node: c.Widen) -> Code:
+    if isinstance(node.operand, c.Literal):
+        return Code(repr(float(node.operand.value)))
     return Code(call("float", expression(scope, node.operand)))
 
 
@@ -363,7 +386,7 @@ _WRITERS: dict[type, Callable[[Scope, Any], Code]] = {
     c.ListLiteral: _list,
     c.RecordLiteral: _record,
     c.MapLiteral: _map,
-    c.Comprehension: _comprehension,
+    c.Comprehension: _kept_if_constant,
     c.FieldOf: _field,
     c.CellOf: _cell,
     c.IdOf: _id,

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from playspec.sim._compiler import constants, migrations, verbs
+from playspec.sim._compiler.analysis import steady_policies
 from playspec.sim._compiler.code import call, dict_of, string
-from playspec.sim._compiler.outputs import write_outputs
+from playspec.sim._compiler.outputs import write_frame_json, write_outputs
 from playspec.sim._compiler.probes import write_probes
 from playspec.sim._compiler.routines import write_routines
 from playspec.sim._compiler.shown import write_shown
@@ -96,6 +97,9 @@ def _build(unit: Unit) -> list[Line]:
     if unit.options.probed:
         fields["probes"] = write_probes(unit)
     write_outputs(unit)
+    if not unit.options.readable:
+        write_frame_json(unit)
+        fields["frame_json"] = "frame_json"
     fields["defaults"] = constants.write_defaults(unit)
     constants.write_prepare(unit)
     constants.write_reset(unit)
@@ -141,6 +145,7 @@ def _blueprint(unit: Unit, places: dict[int, str]) -> Iterator[str]:
             "    },",
         )
     yield f"    streams=[{', '.join(map(string, spec.streams))}],"
+    yield f"    steady_policies=[{', '.join(map(string, steady_policies(spec)))}],"
     yield f"    retired=[{', '.join(map(string, spec.retired))}],"
     yield f"    migrations=[{', '.join(migrations.describe(unit, it) for it in spec.migrations)}],"
     yield from (f"    frames={unit.frames},", "    build=build,", "    places={")

@@ -9,8 +9,8 @@ from playspec.sim._namespace import runtime_names
 
 # What generated code itself defines, besides names that begin with an underscore.
 _GENERATED = """BLUEPRINT Game act action actions build can check defaults digest drain event events
-events_json handled legal listeners metrics no_choice note observer old over params prepare progress
-pulse read renew reset restore saved settle setup shown snapshot state_json steps streams
+events_json frame_json handled legal listeners metrics no_choice note observer old over params prepare progress
+pulse read renew reset restore saved setup shown snapshot state_json steps streams
 try_rules value values verbs view won write""".split()  # noqa: SIM905
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins), *_GENERATED, *runtime_names()])
 

@@ -4,7 +4,8 @@ from playspec.sim._compiler.code import Code, dict_of, string, tuple_of
 from playspec.sim._compiler.expressions import formula
 from playspec.sim._compiler.scope import Scope
 from playspec.sim._compiler.unit import Unit
-from playspec.sim._compiler.values import json_format
+from playspec.sim._compiler.values import is_mutable, json_pattern
+from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 
 
@@ -19,7 +20,7 @@ def write_outputs(unit: Unit) -> None:
 
 def _digest(unit: Unit) -> None:
     scope = Scope(unit, "/digest", observed=False)
-    with scope.bracketed(f"return {json_format(list(unit.spec.digest))} % (", ")"):
+    with scope.bracketed(f"return {string(json_pattern(unit.spec.digest))} % (", ")"):
         for value in unit.spec.digest.values():
             scope.line(f"{unit.values.json(value.expr.type, formula(scope, value))},")
     scope.finish("digest", "str")
@@ -43,11 +44,48 @@ def _metrics(unit: Unit) -> None:
 def _state_json(unit: Unit) -> None:
     scope = Scope(unit, "/state")
     variables = unit.spec.variables
-    with scope.bracketed(f"return {json_format(list(variables))} % (", ")"):
+    with scope.bracketed(f"return {string(json_pattern(variables))} % (", ")"):
         for name, variable in variables.items():
             scope.at = variable.at
             scope.line(f"{unit.values.json(variable.type, Code(unit.name[name]))},")
     scope.finish("state_json", "str")
+
+
+def write_frame_json(unit: Unit) -> None:
+    """What a batch hashes for each step: `[action, events, full state]`."""
+    scope = Scope(unit, "/state")
+    state = [_remembered(scope, variable) for variable in unit.spec.variables.values()]
+    streams = unit.spec.streams
+    pattern = (
+        f'[%s,%s,{{"over":%s,"state":{json_pattern(unit.spec.variables)},'
+        f'"steps":%s,"streams":{json_pattern(streams)},"won":%s}}]'
+    )
+    over, won = (unit.values.json(t.BOOL, Code(name)) for name in ("over", "won"))
+    positions = [f"{unit.name[name]}.position" for name in streams]
+    values = ["action", 'events_json() if events else "[]"', over, *state, "steps", *positions, won]
+    scope.line(f"return {string(pattern)} % {tuple_of(values)}")
+    scope.finish("frame_json", "str", "action: str")
+
+
+def _remembered(scope: Scope, variable: s.Variable) -> str:
+    """A field's JSON. Most lists stay as they are in most steps, and comparing is cheap."""
+    unit, type_ = scope.unit, variable.type
+    value = Code(unit.name[variable.name])
+    if not is_mutable(type_):
+        return unit.values.json(type_, value)
+    seen, text = (unit.take(f"_{word}_{value.text}") for word in ("seen", "text"))
+    scope.at = variable.at
+    if isinstance(type_, t.ListType) and is_mutable(type_.item):
+        copy = unit.values.copy(type_.item, Code("item"))
+        write = unit.values.json(type_.item, Code("item"))
+        unit.declare(f"{seen} = ItemTexts(lambda item: {copy}, lambda item: {write})")
+        return f"{seen}.json({value.text})"
+    unit.declare(f"{seen} = {text} = None")
+    with scope.nested(f"if {value.text} != {seen}:"):
+        scope.rebound |= {seen, text}
+        pair = (unit.values.json(type_, value), unit.values.copy(type_, value))
+        scope.line(f"{text}, {seen} = {', '.join(pair)}")
+    return text
 
 
 def _events_json(unit: Unit) -> None:
@@ -66,6 +104,8 @@ def _events_json(unit: Unit) -> None:
                 "}",
                 "",
                 "def events_json() -> str:",
+                "    if len(events) == 1:",
+                '        return "[%s]" % (_event_json[events[0][0]](events[0]),)',
                 '    return "[%s]" % (",".join([_event_json[it[0]](it) for it in events]),)',
             ]
         )

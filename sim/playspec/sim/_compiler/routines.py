@@ -45,6 +45,7 @@ def write_function(
 
 def _derived(unit: Unit, derived: s.Derived) -> Summary:
     scope = Scope(unit)
+    scope.once = derived.effects.constant
     name, value = unit.name[derived.name], formula(scope, derived.value)
     gives = unit.values.annotation(derived.value.expr.type)
     inlines = not (unit.options.readable or unit.options.observed)

@@ -39,6 +39,7 @@ class Scope:
         self.iterables = 0
         self.depth = 0
         self.tangled = False
+        self.once = False
         self.gives = "None"
         self._names = Names(unit.names)
         self._python_names: dict[tuple[str, str], str] = {}
@@ -138,6 +139,12 @@ class Scope:
     def spend(self, weight: float) -> None:
         self.weight += weight
         self.unpaced += weight
+
+    def lazily(self, code: Code) -> str:
+        """Text to loop over or search. A range is then never made, and weighs nothing."""
+        if code.lazy:
+            self.spend(-code.size)
+        return code.iterable
 
     def repeat(self, since: float, passes: int) -> bool:
         """Weighs a loop whose body was spent after `since`. True if each pass needs a pulse."""

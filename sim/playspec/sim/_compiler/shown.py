@@ -26,7 +26,7 @@ def write_shown(unit: Unit) -> dict[str, str]:
             (it.name, _refusal(unit, it)) for it in spec.verbs.values() if it.requires
         ),
     }
-    if unit.options.readable:
+    if not unit.options.probed:
         return fields
     visible = (it for it in spec.derived.values() if it.public or not it.effects.reads_hidden)
     fields["derived"] = dict_of((it.name, _derived_json(unit, it)) for it in visible)
@@ -46,7 +46,8 @@ def _perceived(unit: Unit) -> None:
         unit.perceived[name] = unit.take(f"perceived_{name}")
     for name, perceived in unit.spec.perceived.items():
         scope = Scope(unit, perceived.value.at, observed=False)
-        scope.line(PULSE)
+        if any(isinstance(node, c.PerceivedRef) for node in c.walk(perceived.value)):
+            scope.line(PULSE)
         scope.line(f"return {formula(scope, perceived.value).text}")
         scope.finish(unit.perceived[name], unit.values.annotation(perceived.value.expr.type))
     unit.frames += len(unit.perceived)

@@ -11,42 +11,47 @@ from playspec.sim._compiler.scope import PULSE, Scope
 from playspec.sim._compiler.unit import Unit
 from playspec.spec._model import sections as s
 
-_BREAKS = {"conserved": "!=", "never_falls": "<", "never_rises": ">"}
+_BREAKS = {"conserved": None, "never_falls": "<", "never_rises": ">"}
 
 
 def write_step(unit: Unit) -> None:
     """Defines `setup`, `act`, `note` and `check`."""
-    _checks(unit)
-    _settle(unit)
-    scope = Scope(unit, "/setup")
-    scope.line("reset()")
-    scope.report("step", "0", "None")
-    if unit.spec.setup:
-        scope.line(f"{write_function(unit, unit.take('do_setup'), unit.spec.setup).result.text}()")
-    scope.line("settle(True)")
-    scope.finish("setup")
-
+    _noted(unit)
+    checking = Scope(unit)
+    _checks(checking, compares="not renew")
+    checking.finish("check", takes="renew: bool")
+    _setup(unit)
+    # Setup passes through `act` too, so that a step is one call with no second copy of its code.
     scope = Scope(unit, "/verbs")
     scope.rebound.add("steps")
     scope.line("steps += 1")
-    scope.report("step", "steps", "action")
-    for line in (
-        PULSE,
-        "events.clear()",
-        "verbs[action[0]](action)",
-        "settle(False)",
-        "return over",
-    ):
+    scope.report("step", "steps", "action if steps else None")
+    for line in (PULSE, "events.clear()", "verbs[action[0]](action)"):
         scope.line(line)
+    _settle(scope)
+    scope.line("return over")
     scope.finish("act", "bool", "action: Action")
 
 
-def _settle(unit: Unit) -> None:
+def _setup(unit: Unit) -> None:
+    name = unit.take("do_setup")
+    scope = Scope(unit)
+    statements.body(scope, unit.spec.setup)
+    scope.finish(name, takes="action: Action")
+    unit.define(f'verbs[""] = {name}')
+    scope = Scope(unit, "/setup")
+    scope.line("reset()")
+    scope.assign("steps", "-1")
+    scope.line('act(("",))')
+    scope.finish("setup")
+
+
+def _settle(scope: Scope) -> None:
+    unit = scope.unit
     rules: dict[str | None, list[s.Rule]] = {}
     for rule in unit.spec.rules:
         rules.setdefault(rule.on, []).append(rule)
     plain = rules.pop(None, [])
-    scope = Scope(unit)
     if rules:
         listeners = [
             (on, _listener(unit, unit.spec.feedback[on], it)) for on, it in rules.items() if on
@@ -65,8 +70,10 @@ def _settle(unit: Unit) -> None:
     goals = [(partial(_goal_test, scope, it), partial(_goal, scope, it)) for it in unit.spec.goals]
     statements.first_of(scope, goals)
     scope.at = None
-    scope.line("check(renew)")
-    scope.finish("settle", takes="renew: bool")
+    if unit.options.readable:
+        scope.line("check(steps == 0)")
+    else:
+        _checks(scope, compares="steps")
 
 
 _DRAIN = """\
@@ -125,23 +132,14 @@ def _raise_if(scope: Scope, header: str, code: str, at: str) -> None:
         scope.line(f"raise Trap({string(code)}, {string(at)})")
 
 
-def _checks(unit: Unit) -> None:
-    scope, noting = Scope(unit), Scope(unit)
-    for name, resource in unit.spec.resources.items():
-        for bound, operator in ((resource.min, "<"), (resource.max, ">")):
-            if bound is not None:
-                header = f"if {unit.name[name]} {operator} {formula(scope, bound).within(SUM)}:"
-                _raise_if(scope, header, "bounds", resource.at)
+def _noted(unit: Unit) -> None:
+    scope = Scope(unit)
     for invariant in unit.spec.invariants.values():
-        value = formula(scope, invariant.value)
         if invariant.kind in _BREAKS:
-            _compare_with_noted(scope, invariant, value)
-            _note(noting, invariant, formula(noting, invariant.value))
-        else:
-            broken = value.text if invariant.kind == "never" else f"not {value.within(NOT)}"
-            _raise_if(scope, f"if {broken}:", "invariant", invariant.at)
-    scope.finish("check", takes="renew: bool")
-    noting.finish("note")
+            unit.noted[invariant.name] = unit.take(f"_noted_{invariant.name}")
+            unit.declare(f"{unit.noted[invariant.name]}: Any = 0")
+            _note(scope, invariant, formula(scope, invariant.value))
+    scope.finish("note")
 
 
 def _note(scope: Scope, invariant: s.Invariant, value: Code) -> None:
@@ -149,16 +147,24 @@ def _note(scope: Scope, invariant: s.Invariant, value: Code) -> None:
     scope.assign(scope.unit.noted[invariant.name], kept.text)
 
 
-def _compare_with_noted(scope: Scope, invariant: s.Invariant, value: Code) -> None:
+def _checks(scope: Scope, compares: str) -> None:
+    """Unless `compares` holds, a noted value is only noted anew."""
     unit = scope.unit
-    value = scope.hold(value, invariant.value.expr.type)
-    noted = unit.noted[invariant.name] = unit.take(f"_noted_{invariant.name}")
-    unit.declare(f"{noted}: Any = 0")
-    broken = f"{value.text} {_BREAKS[invariant.kind]} {noted}"
-    if invariant.kind == "conserved":
-        with scope.nested("if renew:"):
+    for name, resource in unit.spec.resources.items():
+        for bound, operator in ((resource.min, "<"), (resource.max, ">")):
+            if bound is not None:
+                header = f"if {unit.name[name]} {operator} {formula(scope, bound).within(SUM)}:"
+                _raise_if(scope, header, "bounds", resource.at)
+    for invariant in unit.spec.invariants.values():
+        value = formula(scope, invariant.value)
+        if invariant.kind not in _BREAKS:
+            broken = value.text if invariant.kind == "never" else f"not {value.within(NOT)}"
+            _raise_if(scope, f"if {broken}:", "invariant", invariant.at)
+            continue
+        value = scope.hold(value, invariant.value.expr.type)
+        noted = unit.noted[invariant.name]
+        with scope.nested(f"if {value.text} != {noted}:"):
+            operator = _BREAKS[invariant.kind]
+            broken = f"{compares} and {value.text} {operator} {noted}" if operator else compares
+            _raise_if(scope, f"if {broken}:", "invariant", invariant.at)
             _note(scope, invariant, value)
-        _raise_if(scope, f"elif {broken}:", "invariant", invariant.at)
-    else:
-        _raise_if(scope, f"if {broken} and not renew:", "invariant", invariant.at)
-        _note(scope, invariant, value)

@@ -11,7 +11,7 @@ from playspec.spec import Spec
 
 class Options(NamedTuple):
     """`readable` calls helpers where speed would inline them. `observed` reports to an Observer.
-    `probed` adds the code of scenarios and targets.
+    `probed` adds the code of scenarios, targets and the view.
     """
 
     readable: bool = False

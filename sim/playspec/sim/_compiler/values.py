@@ -1,7 +1,7 @@
 """For each type: how Python spells it, and code that copies, writes, freezes and thaws it."""
 
 import keyword
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from playspec.sim._compiler.analysis import record_in, record_order
 from playspec.sim._compiler.code import ATOM, OR, TERNARY, Code, string, tuple_of
@@ -29,15 +29,13 @@ def item_type(type_: t.Type) -> t.Type:
     return type_.item if isinstance(type_, t.ListType) else type_.value
 
 
-def _core(type_: t.Type) -> t.Type:
-    while isinstance(type_, t.ListType):
-        type_ = type_.item
-    return type_
+def _bracketed(texts: str) -> str:
+    return f'"[%s]" % (",".join({texts}),)'
 
 
-def json_format(keys: list[str]) -> str:
-    """A literal for `%`, with a hole for each key's value."""
-    return string("{" + ",".join(f'"{key}":%s' for key in keys) + "}")
+def json_pattern(keys: Iterable[str]) -> str:
+    """An object for `%`, with a hole for each key's value."""
+    return "{" + ",".join(f'"{key}":%s' for key in keys) + "}"
 
 
 class Values:
@@ -113,6 +111,8 @@ class Values:
                 return f"quoted({value.text})"
             case t.RowType(table):
                 return f"{self._name[table]}.json[{value.text}]"
+            case t.ListType(t.RowType(table)) if value.simple:
+                return _bracketed(f"map({self._name[table]}.json_of, {value.text})")
         return f"{self.helper('json', type_)}({value.text})"
 
     def shown(self, type_: t.Type, value: Code) -> Code:
@@ -196,13 +196,14 @@ class Values:
         elif isinstance(type_, t.MapType):
             rows = enumerate(self._spec.tables[type_.table].rows)
             parts = {row: self.json(type_.value, Code(f"value[{i}]")) for i, row in rows}
-        elif _core(type_) in (t.INT, t.BOOL):
-            lower = ".lower()" if _core(type_) == t.BOOL else ""
-            return f'str(value).replace(" ", ""){lower}'
+        elif item_type(type_) in (t.INT, t.BOOL):
+            return _bracketed(f"map({item_type(type_)}_json, value)")
+        elif isinstance(item_type(type_), t.RowType):
+            return self.json(type_, Code("value"))
         else:
-            return f'"[%s]" % (",".join({self._each(type_, self.json, written=True)}),)'
+            return _bracketed(self._each(type_, self.json, written=True))
         keys = sorted(parts)
-        return f"{json_format(keys)} % {tuple_of(parts[key] for key in keys)}"
+        return f"{string(json_pattern(keys))} % {tuple_of(parts[key] for key in keys)}"
 
 
 def _is_flat_list(type_: t.Type) -> bool:

@@ -25,7 +25,8 @@ def check_arguments(scope: Scope, verb: s.Verb, otherwise: str) -> list[Code]:
     for arg in verb.args:
         source = formula(scope, arg.source)
         name = scope.argument(arg.name, arg.type, source.part(""))
-        test = f"{name} in {source.lazy or source.within(SUM)}"
+        test = f"{name} in {scope.lazily(source) if source.lazy else source.within(SUM)}"
+        scope.spend(0 if source.lazy else source.size)
         if source.ends:
             test = f"{source.ends[0]} <= {name} < {source.ends[1]}"
         unless(scope, Code(test, AND), otherwise)
@@ -94,7 +95,7 @@ def _list_actions(scope: Scope, verb: s.Verb) -> None:
         source = formula(scope, arg.source)
         scope.iterables -= 1
         name, _ = scope.bind(arg.name, arg.type, source.part(""))
-        once_each = source.iterable if source.distinct else f"dict.fromkeys({source.text})"
+        once_each = scope.lazily(source) if source.distinct else f"dict.fromkeys({source.text})"
         clauses.append(Line(2, f"for {name} in {once_each}", scope.at))
         loops.append((len(clauses), scope.weight, source.size))
         values.append(as_json(scope, Code(name), arg.type))

@@ -1,6 +1,5 @@
 """One run of a game, for the program that hosts it."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
@@ -144,20 +143,6 @@ class BaseGame:
         if self._actions is None:
             raise SaveError("a restored game does not know its earlier actions")
         return write_replay(self._machine.blueprint, self.seed, self.params, self._actions)
-
-    def _view(self) -> Json:
-        view = self._machine.rules.view
-        return self._machine.call(view) if view else None
-
-    def _derived(self) -> dict[str, Json]:
-        """The derived values that players may see; None where one faults."""
-        machine = self._machine
-        texts = {name: machine.shown(it) for name, it in machine.rules.derived.items()}
-        return {name: json.loads(text or "null") for name, text in texts.items()}
-
-    def _choose(self, policy: str = "default") -> list[Json]:
-        """The action that a policy would take. Only the `policy` stream moves."""
-        return list(self._machine.choose(policy))
 
     @contextmanager
     def _running(self) -> Iterator[None]:

@@ -123,6 +123,22 @@ class CompiledMachine:
         for name, position in (positions or {}).items():
             self.streams[name].position = position
 
+    def seeder(self, policy: str) -> Callable[[int], None]:
+        """A faster `reseed`, for runs by this policy that will never be saved."""
+        streams = [
+            stream
+            for name, stream in self.streams.items()
+            if name != "policy" or policy not in self.blueprint.steady_policies
+        ]
+
+        def reseed(seed: int) -> None:
+            self.seed = seed
+            self._watch.memory_floor = None
+            for stream in streams:
+                stream.position = first_position(seed, stream.name)
+
+        return reseed
+
     def start(self, seed: int, positions: Mapping[str, int] | None = None) -> None:
         self.reseed(seed, positions)
         self.call(self.rules.setup)

@@ -218,4 +218,4 @@ def shown_real(number: float | None) -> str:
 
 
 def real_clamp(number: float, low: float, high: float) -> float:
-    return max(low, min(number, high))
+    return low if number < low or high < low else high if number > high else number

@@ -68,6 +68,7 @@ class Rules:
     perceived: Mapping[str, Callable[[], float]] = field(default_factory=dict)
     migrations: Mapping[int, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
     derived: Mapping[str, Callable[[], str]] = field(default_factory=dict)
+    frame_json: Callable[[str], str] | None = None
     view: Callable[[], Json] | None = None
     probes: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
@@ -77,7 +78,7 @@ class Blueprint:
     """All that is known of a game before its params are bound.
 
     `places` gives the spec's pointer for a line of `build`, counted from its first. `frames` is
-    how deep its calls may go.
+    how deep its calls may go. `steady_policies` never draw.
     """
 
     id: str
@@ -86,6 +87,7 @@ class Blueprint:
     params: Mapping[str, Param]
     presets: Mapping[str, Mapping[str, int]]
     streams: Sequence[str]
+    steady_policies: Sequence[str]
     state: Mapping[str, Shape]
     noted: Mapping[str, Shape]
     verbs: Mapping[str, Sequence[Shape]]

@@ -7,6 +7,7 @@ from typing import Any
 from playspec.sim._runtime.canonical import MAX_INT
 from playspec.sim._runtime.errors import SettingError
 from playspec.sim._runtime.rules import Blueprint, Param
+from playspec.sim._runtime.shapes import pointer
 
 
 def unknown(kind: str, name: object, names: Iterable[str], at: str) -> SettingError:
@@ -32,7 +33,7 @@ def all_params(
         values.update(blueprint.presets[preset])
     for name, value in (params or {}).items():
         if name not in values:
-            raise unknown("param", name, values, "/params")
+            raise unknown("param", name, values, pointer("/params", name))
         wanted = _wanted_instead(blueprint.params[name], value)
         if wanted:
             raise SettingError(f"param {name!r} must be {wanted}", f"/params/{name}")

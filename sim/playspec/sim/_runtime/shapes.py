@@ -102,12 +102,13 @@ TEXT = _Scalar("", "well-formed text of at most 100,000 characters", _is_text)
 class Rows:
     """A table's rows: `ids[row]`, `rows[id]`, and `json[row]`, the id in quotes."""
 
-    __slots__ = ("ids", "json", "name", "rows")
+    __slots__ = ("ids", "json", "json_of", "name", "rows")
 
     def __init__(self, name: str, ids: Sequence[str]) -> None:
         self.name = name
         self.ids = tuple(ids)
-        self.json = tuple(map(quoted, ids))
+        self.json = list(map(quoted, ids))
+        self.json_of: Callable[[int], str] = self.json.__getitem__
         self.rows = {name: row for row, name in enumerate(ids)}
 
     def write(self, value: Any) -> Json:
