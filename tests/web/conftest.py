@@ -1,10 +1,10 @@
 import pytest
-from support.pages import PHONE, GamePage, page_of, spec_named
 
 from playspec.web._browser import Browser
+from support.pages import PHONE, GamePage, page_of, spec_named
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     with Browser() as shared:
         yield shared

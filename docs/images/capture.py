@@ -1,0 +1,76 @@
+"""Takes the screenshots of the manual and of the examples from their built pages."""
+
+import io
+import json
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from playspec.sim import Game
+from playspec.spec import load
+from playspec.web._browser import Browser
+from playspec.web._page import write_page
+
+IMAGES = Path(__file__).parent
+EXAMPLES = IMAGES.parents[1] / "examples"
+PHONE = (390, 844)
+GUTTER = 24
+
+
+class Shot(NamedTuple):
+    """An example after its default policy has taken some steps."""
+
+    example: str
+    seed: int
+    steps: int
+    theme: str
+
+
+SHOTS = [
+    Shot("ashdeck", 20261014, 4, "dark"),
+    Shot("dungeon_sweeper", 7, 14, "light"),
+    Shot("dice_house", 7, 3, "dark"),
+    Shot("lucky_dice", 7, 5, "light"),
+    Shot("treasure_dive", 7, 3, "light"),
+]
+DRAWER = SHOTS[3]
+
+
+def capture(browser: Browser, shot: Shot, size: tuple[int, int], flags: str = "") -> Image.Image:
+    spec = load(EXAMPLES / shot.example)
+    game = Game(spec, shot.seed)
+    game.play(max_steps=shot.steps)
+    viewport = {"width": size[0], "height": size[1]}
+    tab = browser.open_tab(viewport=viewport, color_scheme=shot.theme, reduced_motion="reduce")
+    with tempfile.TemporaryDirectory() as folder, closing(tab):
+        file = Path(folder, "game.html")
+        write_page(spec, file)
+        tab.goto(f"{file.as_uri()}#seed={shot.seed}{flags}")
+        actions = json.loads(game.replay())["actions"]
+        tab.evaluate("actions => actions.forEach((action) => playspec.act(action))", actions)
+        return Image.open(io.BytesIO(tab.do(lambda page: page.screenshot())))
+
+
+def side_by_side(phones: list[Image.Image]) -> Image.Image:
+    pitch = PHONE[0] + GUTTER
+    sheet = Image.new("RGBA", (pitch * len(phones) - GUTTER, PHONE[1]))
+    for place, phone in enumerate(phones):
+        sheet.paste(phone, (pitch * place, 0))
+    return sheet
+
+
+def main() -> None:
+    with Browser() as browser:
+        phones = [capture(browser, shot, PHONE) for shot in SHOTS]
+        drawer = capture(browser, DRAWER, (1400, 860), "&dev")
+    for shot, phone in zip(SHOTS, phones, strict=True):
+        phone.save(EXAMPLES / shot.example / "screenshot.png", optimize=True)
+    side_by_side(phones[:3]).save(IMAGES / "phones.png", optimize=True)
+    drawer.save(IMAGES / "drawer.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,141 @@
+"""The designer's drawer, and `playspec play`."""
+
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+import threading
+import urllib.error
+import urllib.request
+
+import pytest
+
+from playspec.sim import Game
+from playspec.web._server import LivePage, address_of, listen
+from support.cli import playspec, write_spec
+from support.pages import SPECS, GamePage, source_of, spec_named
+
+DEV = "#seed=7&dev"
+
+
+def test_only_the_drawer_shows_secrets(open_game):
+    page = open_game("casino")
+    assert "987654" not in page.inner_html("#app")
+    page.goto(f"{page.url}&dev")
+    assert "987654" in page.inner_text(".drawer")
+    assert page.inner_text("[data-digest]") == Game(spec_named("casino"), 7).digest()
+
+
+def test_stepping_back_and_forward(open_game):
+    page = open_game("casino", DEV)
+    page.take("roll()")
+    first = page.save()
+    page.take("roll()")
+    second = page.save()
+    page.reload()
+    page.press_button("Back")
+    assert page.save() == first
+    page.press_button("Forward")
+    assert page.save() == second
+
+
+def test_a_change_of_params_replays_the_moves_and_shows_why_rules_fire(open_game):
+    page = open_game("casino", DEV)
+    page.take("roll()")
+    coins = page.state()["coins"]
+    assert "bonus did not fire" in page.inner_text(".drawer")
+    page.get_by_label("generous").check()
+    assert page.state()["coins"] == coins + 5
+    assert "generous → true" in page.inner_text(".drawer")
+    page.get_by_label("goal slider").fill("200")
+    assert page.save()["params"] == {"generous": True, "goal": 200}
+    page.get_by_label("goal", exact=True).fill("9999")
+    page.keyboard.press("Enter")
+    assert "500" in page.inner_text(".problem")
+    page.get_by_label("Preset").select_option("quick")
+    assert page.save()["params"] == {"generous": False, "goal": 12}
+
+
+def test_a_policy_plays_and_the_exports_reproduce_its_run(open_game, tmp_path):
+    page = open_game("casino", DEV)
+    page.get_by_label("Seed").fill("11")
+    page.keyboard.press("Enter")
+    page.get_by_label("generous").check()
+    page.press_button("One step")
+    page.press_button("To the end")
+    digest = Game(spec_named("casino"), 11, {"generous": True}).play()
+    assert page.evaluate("playspec.digest()") == digest
+
+    page.press_button("Replay")
+    replay = tmp_path / "replay.json"
+    replay.write_text(page.input_value("textarea"))
+    assert playspec("run", SPECS / "casino.json", "--replay", replay).out == digest + "\n"
+
+    page.press_button("Scenario")
+    scenario = json.loads(page.input_value("textarea"))
+    assert scenario["digest"] == json.loads(digest)
+    spec = write_spec(tmp_path, **source_of("casino"), scenarios=[scenario])
+    assert playspec("check", spec, "--hosts", "py", "--seeds", "1").status == 0
+
+
+def test_lucky_dice_shows_its_decisions_in_the_drawer_alone(open_game):
+    page = open_game("lucky_dice", DEV)
+    page.take("roll()")
+    silent = [it.name for it in Game(spec_named("lucky_dice"), 7).act("roll") if it.text is None]
+    assert silent
+    assert page.inner_text(".drawer").count("emit ") >= len(silent)
+    assert all(f"emit {name}" in page.inner_text(".drawer") for name in silent)
+    assert "emit" not in page.inner_text("main")
+
+
+@contextlib.contextmanager
+def serving(spec):
+    with contextlib.closing(LivePage(spec, lambda errors: None)) as live, listen(live, 0) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield address_of(server, 7)
+        finally:
+            server.shutdown()
+
+
+def test_play_rebuilds_on_save_and_shows_errors_in_the_page(browser, tmp_path):
+    part = tmp_path / "part.json"
+
+    def save(line):
+        part.write_text(json.dumps({"verbs": {"add": {"do": line}}}))
+
+    save("total += 1")
+    spec = write_spec(tmp_path, include=["part.json"], state={"total": "int"})
+    with serving(spec) as address, contextlib.closing(browser.open_tab()) as tab:
+        page = GamePage.of(browser, tab)
+        page.goto(address)
+        page.take("add()", "add()")
+        save("totl += 1 # <b>")
+        errors = page.inner_text(".errors")
+        assert all(text in errors for text in ("part.json:1", "totl", "# <b>"))
+        save("total += 50")
+        page.wait_for_selector('[data-action="add()"]')
+        assert page.state() == {"total": 100}
+
+
+def test_play_serves_loopback_alone_and_stops_on_ctrl_c(tmp_path):
+    command = [sys.executable, "-m", "playspec.cli", "play", write_spec(tmp_path), "--no-open"]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().split()[2]
+            assert address.startswith("http://127.0.0.1:")
+            assert b"playspec-source" in direct.open(address).read()
+            with pytest.raises(urllib.error.HTTPError, match="404"):
+                direct.open(address + "play_spec.json")
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                direct.open(urllib.request.Request(address, headers={"Host": "other.test"}))
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+
+
+def test_play_refuses_a_spec_that_is_not_there(tmp_path):
+    assert playspec("play", tmp_path / "nope.json", "--no-open").status == 2
