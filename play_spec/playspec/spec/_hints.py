@@ -16,10 +16,15 @@ def closest(name: str, candidates: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
     folded = name[:_LONGEST_COMPARED].casefold()
     matches = get_close_matches(folded, by_folded, n=1, cutoff=0.65)
-    # A slip in a very short name leaves too little in common for difflib.
-    swapped = (other for other in by_folded if len(other) == len(folded) < 4)
-    matches = matches or [other for other in swapped if sorted(other) == sorted(folded)]
+    matches = matches or [other for other in by_folded if _short_slip(folded, other)]
     return by_folded[matches[0]] if matches else None
+
+
+def _short_slip(typed: str, meant: str) -> bool:
+    """A wrong or swapped letter in a very short name leaves too little in common for difflib."""
+    if not 1 < len(typed) == len(meant) < 4:
+        return False
+    return sorted(typed) == sorted(meant) or sum(map(str.__ne__, typed, meant)) == 1
 
 
 def did_you_mean(name: str, candidates: Iterable[str]) -> str | None:

@@ -1,9 +1,11 @@
 """From a file to a checked spec."""
 
+import gc
 import json
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +37,12 @@ def load(path: FilePath) -> Spec:
 
 def load_from(path: str, read: Reader) -> Spec:
     """Loads through `read`, which is given normalised POSIX paths and does its own confining."""
-    # These bring in Lark and jsonschema, which a process that is handed a Spec never needs.
-    from ._check import check
-    from ._schema.validation import validate
-
     problems: list[Problem] = []
-    with deep_recursion():
+    with deep_recursion(), _collector_paused():
+        # These bring in Lark and jsonschema, which a process that is handed a Spec never needs.
+        from ._check import check
+        from ._schema.validation import validate
+
         sources = flatten(posixpath.normpath(path), read, problems)
         if sources is None:
             raise SpecError(problems)
@@ -49,6 +51,18 @@ def load_from(path: str, read: Reader) -> Spec:
     if problems or report.errors:
         raise SpecError(in_order(problems + report.errors, sources.files))
     return spec
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and keeps them, so looking for garbage would only cost time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def load_text(text: str, path: str = SPEC_FILE) -> Spec:

@@ -13,6 +13,7 @@ from .inference import (
     UNDECIDED,
     conversion_hint,
     is_open,
+    is_undecided,
     list_of,
     settled,
     spelled,
@@ -76,7 +77,7 @@ def match_form(
             if "T" in pattern and item is UNDECIDED:
                 wording = "a list" if pattern == "[T]" else "anything but a real"
             message = f"'{name}' of {_usage(node.text, form)} must be {wording}"
-            hint = None if wanted is UNDECIDED else conversion_hint(arg.type, wanted)
+            hint = None if is_undecided(wanted) else conversion_hint(arg.type, wanted)
             scope.error(arg_node.start, f"{message}, but this is {spelled(arg.type)}", hint)
             return BROKEN, BROKEN, ()
         if "T" in pattern:

@@ -39,6 +39,7 @@ class Context(NamedTuple):
 
 BLOCK = Context("a block")
 CONSTANT = Context("a constant", IMPURE | {READS_STATE})
+MIGRATION = Context("a migration", frozenset({DRAWS, EMITS}))
 POLICY = Context("a policy", IMPURE | {READS_HIDDEN}, asks_legal=True)
 
 
@@ -152,8 +153,10 @@ class EffectGraph:
             hint = 'show part of a secret through a derived value or function marked "public"'
         elif context is POLICY:
             hint = "a policy only chooses; it may draw from its own stream, as in policy.pick(xs)"
+        elif context is MIGRATION:
+            hint = "lifting a save must not disturb the run: use fixed values"
         elif CHANGES not in context.forbids:
-            hint = "work it out on an earlier line"
+            hint = "draw on an earlier line, into a 'let'"
         purity = " must be pure, and" if context.forbids == IMPURE else ""
         self._error(site, f"{context.name}{purity} may not {_ACTS[effect]}, but {reason}", hint)
 

@@ -7,12 +7,11 @@ from .._model import sections as s
 from .._sources import pointer
 from .constants import declared_value
 from .declarations import SHARED_SECTIONS, claim, declared_type
-from .effects import CONSTANT, DRAWS, EMITS, Context
+from .effects import CONSTANT, MIGRATION
 from .scope import Scope
 from .statements import check_block
 from .world import World, entries, items, long_form
 
-_MIGRATION = Context("a migration", frozenset({DRAWS, EMITS}))
 _NAMED_SECTIONS = (
     *SHARED_SECTIONS,
     *("presets", "verbs", "invariants", "feedback", "policies", "digest", "metrics", "perceived"),
@@ -102,7 +101,7 @@ def _migration(world: World, given: dict[str, Any], at: str) -> s.Migration:
     for name, field in old.items():
         claim(world, name, "state field", field.at)
     world.variables |= {name: declarations[name] for name in fresh}
-    scope = Scope(world, _MIGRATION)
+    scope = Scope(world, MIGRATION)
     scope.whole = given.get("old", ()) is not None
     body = check_block(scope, given.get("do"), f"{at}/do")
     for name in fresh:

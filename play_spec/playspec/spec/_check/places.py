@@ -14,7 +14,7 @@ _READ_ONLY_HINTS = {
     "argument": "copy it first: 'let mine = ...'",
     "loop variable": "it is a copy; change the list itself, as in xs[i] under 'for i, x in xs'",
     "param": "params are fixed for a run; keep what changes in the state",
-    "table": "tables are fixed; copy the rows first, with 'let'",
+    "table": "tables are fixed; keep what changes in the state",
     "derived value": "change the state that it is computed from",
 }
 

@@ -74,7 +74,7 @@ def _plain(node: Node, path: _Path, report: Report) -> Any:
         report.error(pointer("", *path), "a spec has no null", hint)
     elif isinstance(value, float) and not _may_have_fraction(path):
         quoted = f'write it in quotes: "{value!r}"' if path[0] == "perceived" else None
-        message = "a number with a fraction or an exponent: the language has only ints"
+        message = "a decimal number, with a fraction or an exponent: the language has only ints"
         report.error(pointer("", *path), message, quoted or scale_hint(repr(value)))
     elif isinstance(value, int) and abs(value) > MAX_INT:
         report.error(pointer("", *path), "this int is out of range", f"ints lie within ±{MAX_INT}")
@@ -170,7 +170,8 @@ def _wanted(kinds: str | list[str]) -> str:
     names: Iterable[str] = [kinds] if isinstance(kinds, str) else kinds
     if list(names)[:3] == EXPRESSION_TYPES:
         return "an expression" + (" or an object" if "object" in names else "")
-    return " or ".join(_KINDS[name] for name in names)
+    *others, last = (_KINDS[name] for name in names)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _kind(value: Any) -> str:
@@ -192,6 +193,10 @@ def _type_hint(value: Any, kinds: str | list[str], path: _Path) -> str | None:
         return f'give the type too: "{type(value).__name__} = {_shown(value)}"'
     if isinstance(value, int) and len(path) == 2 and path[0] == "resources":
         return f'write {{"start": {_shown(value)}}}'
+    if isinstance(value, list) and kinds == "string":
+        return "lines do not nest as arrays: indent them instead" if "do" in path else None
+    if isinstance(value, dict) and kinds == "array" and len(path) == 1:
+        return 'its order matters: write [{"id": ...}, ...]'
     if isinstance(value, str) and kinds == "array":
         return f"put it in brackets: [{_shown(value)}]"
     return None

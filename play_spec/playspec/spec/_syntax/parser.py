@@ -63,26 +63,14 @@ def _group(kind: str, parts: _Parts, text: str = "") -> Syntax:
 class _Builder(Transformer[Token, Syntax]):
     """One method for each rule of the grammar."""
 
-    def if_line(self, parts: _Parts) -> Syntax:
-        return _group("if", parts)
-
-    def elif_line(self, parts: _Parts) -> Syntax:
-        return _group("elif", parts)
-
-    def else_line(self, parts: _Parts) -> Syntax:
-        return _group("else", parts)
-
-    def for_line(self, parts: _Parts) -> Syntax:
-        return _group("for", parts)
-
-    def while_line(self, parts: _Parts) -> Syntax:
-        return _group("while", parts)
+    def compound(self, parts: _Parts) -> Syntax:
+        return _node(parts[0].value, parts[0], parts[1:])
 
     def let(self, parts: _Parts) -> Syntax:
         return _node("let", parts[0], parts[1:])
 
     def assign(self, parts: _Parts) -> Syntax:
-        return _group("assign", [parts[0], parts[-1]], parts[1].value if len(parts) == 3 else "=")
+        return _group("assign", parts[::2], parts[1].value)
 
     def perform(self, parts: _Parts) -> Syntax:
         return _group("perform", parts)
