@@ -29,10 +29,18 @@ def run_scenarios(
 ) -> list[dict[str, Json]]:
     """Each scenario's `id`, `ok`, `problems`, `digest` and `full` state."""
     results = []
+    draws = ForcedDraws(spec)
+    machines: dict[str, CompiledMachine] = {}
     for scenario in spec.scenarios:
         if ids is None or scenario.id in ids:
             try:
-                result = _Play(spec, scenario, scenario.params, observer).result()
+                key = canonical([scenario.preset, dict(scenario.params)])
+                if key not in machines:
+                    settings = (scenario.params, scenario.preset)
+                    machines[key] = bind(
+                        spec, *settings, source=draws, observer=observer, probed=True
+                    )
+                result = _Play(scenario, machines[key], draws).result()
             except SpecError as error:
                 problems = [{"at": it.at, "message": it.message} for it in error.errors]
                 result = {"problems": problems, "digest": None, "full": None}
@@ -60,14 +68,14 @@ def machine_after(
             raise unknown("preset", preset, spec.presets, "/presets")
     scenario = scenarios[scenario_id]
     settings = {**scenario.params, **(spec.presets[preset] if preset else {}), **(params or {})}
-    play = _Play(spec, scenario, settings, None)
+    draws = ForcedDraws(spec)
+    played = bind(spec, settings, scenario.preset, source=draws, probed=True)
     try:
-        play.play()
+        _Play(scenario, played, draws).play()
     except (Fault, GaveUp, ScenarioFailed) as error:
         cause = error.message if isinstance(error, ScenarioFailed) else str(error)
         message = f"nothing can start from the scenario {scenario_id!r}: {cause}"
         raise SpecError([spec.problem(scenario.at, message)]) from None
-    played = play.machine
     machine = bind(spec, played.params, source=source, observer=observer, probed=True)
     machine.reseed(played.seed, {name: it.position for name, it in played.streams.items()})
     machine.restore(played.snapshot(), played.steps)
@@ -80,14 +88,10 @@ def _shortened(value: Json) -> str:
 
 
 class _Play:
-    def __init__(
-        self, spec: Spec, scenario: s.Scenario, params: s.Settings, observer: Observer | None
-    ) -> None:
+    def __init__(self, scenario: s.Scenario, machine: CompiledMachine, draws: ForcedDraws) -> None:
         self._scenario = scenario
-        self._draws = ForcedDraws(spec)
-        self.machine = bind(
-            spec, params, scenario.preset, source=self._draws, observer=observer, probed=True
-        )
+        self._machine = machine
+        self._draws = draws
         self._fault: Fault | None = None
         self._events: list[list[Json]] = []
         self._problems: list[dict[str, str]] = []
@@ -104,14 +108,15 @@ class _Play:
         except GaveUp as error:
             self._problem(error.at, str(error))
             return {"problems": self._problems, "digest": None, "full": None}
-        digest = glimpse(self.machine) if digest is None else digest
-        return {"problems": self._problems, "digest": digest, "full": self.machine.full_state()}
+        digest = glimpse(self._machine) if digest is None else digest
+        return {"problems": self._problems, "digest": digest, "full": self._machine.full_state()}
 
     def _problem(self, at: str, message: str) -> None:
         self._problems.append({"at": at, "message": message})
 
     def play(self) -> None:
-        machine, scenario = self.machine, self._scenario
+        machine, scenario = self._machine, self._scenario
+        self._draws.force({}, "")
         machine.start(scenario.seed)
         if scenario.given is None:
             self._events += machine.events()
@@ -124,7 +129,7 @@ class _Play:
             self._take(step)
 
     def _digest_after_play(self) -> str:
-        machine, scenario = self.machine, self._scenario
+        machine, scenario = self._machine, self._scenario
         try:
             self.play()
             if scenario.fault == "deadlock" and not machine.over and not machine.legal():
@@ -142,7 +147,7 @@ class _Play:
         return digest
 
     def _take(self, step: s.ScenarioStep) -> None:
-        machine = self.machine
+        machine = self._machine
         match step:
             case c.Action():
                 action = self._action(step)
@@ -163,27 +168,27 @@ class _Play:
                     raise ScenarioFailed(at, f"the save does not open: {error}") from None
 
     def _act(self, action: Action) -> None:
-        self.machine.act(action)
+        self._machine.act(action)
         if self._scenario.events or self._scenario.no_events:
-            self._events += self.machine.events()
+            self._events += self._machine.events()
 
     def _chooses(self, step: s.Chooses) -> None:
         wanted = self._action(step.action)
-        if self.machine.over:
+        if self._machine.over:
             raise ScenarioFailed(step.at, "the run is already over")
-        chosen = self.machine.choose(step.policy)
+        chosen = self._machine.choose(step.policy)
         if chosen != wanted:
             message = f"{step.policy} chooses {self._text(chosen)}, not {self._text(wanted)}"
             raise ScenarioFailed(step.at, message)
         self._act(chosen)
 
     def _text(self, action: Action) -> str:
-        return write_action(self.machine.blueprint, action)
+        return write_action(self._machine.blueprint, action)
 
     def _probe(self, at: str) -> Any:
         """A fault in the scenario's own code is the scenario's, not the run's."""
         try:
-            return self.machine.call(self.machine.rules.probes[at])
+            return self._machine.call(self._machine.rules.probes[at])
         except Fault as fault:
             raise ScenarioFailed(at, f"this cannot be computed: {fault}") from None
 
@@ -197,7 +202,7 @@ class _Play:
                     self._problem(check.at, f"expected {check.text}{self._sides(check)}")
 
     def _sides(self, check: c.Formula) -> str:
-        if sides_of(check.at) not in self.machine.rules.probes:
+        if sides_of(check.at) not in self._machine.rules.probes:
             return ""
         left, right = map(_shortened, json.loads(self._probe(sides_of(check.at))))
         return f", but the left side is {left} and the right side is {right}"
@@ -225,7 +230,7 @@ class _Play:
 
     def _check_refused(self, action: c.Action) -> None:
         try:
-            if self._fault is None and self.machine.allows(self._action(action)):
+            if self._fault is None and self._machine.allows(self._action(action)):
                 self._problem(action.at, f"{action.text} is legal, but should be refused")
         except Fault as fault:
             self._problem(action.at, f"the guard of {action.text} has the {fault}")

@@ -156,6 +156,29 @@ def _is_small(expr: c.Expr) -> bool:
     )
 
 
+def surely_indexes(node: object) -> Iterator[str]:
+    """The locals that have been used as indexes, so are not negative, once this has run."""
+    pending = [node]
+    while pending:
+        match node := pending.pop():
+            case tuple():
+                pending += node
+            case c.While() | c.Conditional() | c.Comprehension():
+                pass
+            case c.If():
+                pending.append(node.branches[0].condition)
+            case c.Logic():
+                pending.append(node.operands[0])
+            case c.For():
+                pending.append(node.source)
+            case c.Comparison():
+                pending += [node.first, node.rest[0]]
+            case c.Expr() | c.Statement():
+                if isinstance(node, c.ItemOf) and isinstance(node.index, c.LocalRef):
+                    yield node.index.name
+                pending += node.field_values()
+
+
 def steady_policies(spec: Spec) -> list[str]:
     """Policies that are sure not to draw."""
     own = [

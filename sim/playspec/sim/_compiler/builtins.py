@@ -9,8 +9,6 @@ from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 
 _HELPERS = {"scale": "scale", "compound": "compound", "pow": "power", "join": "joined"}
-_SEARCHES = frozenset({"count", "index", "unique"})
-_CONSTANT_TIME = frozenset({"len", "first", "last", "repeat"})
 
 
 def builtin(scope: Scope, node: c.BuiltinCall, args: list[Code]) -> Code:
@@ -23,11 +21,12 @@ def builtin(scope: Scope, node: c.BuiltinCall, args: list[Code]) -> Code:
         return _range(scope, *(args if len(args) == 2 else [number(0), *args]))
     if not isinstance(first, t.ListType):
         return _of_scalars(scope, name, first, args)
-    if name not in _CONSTANT_TIME:
-        each = scope.values.weight(first.item) if name in _SEARCHES else 1
-        scope.spend(min(args[0].size * each, PULSE_WEIGHT))
     if isinstance(node.type, t.ListType) and name not in ("first", "last"):
+        each = scope.values.weight(first.item) if name == "unique" else 1
+        scope.spend(min(args[0].size * each, PULSE_WEIGHT))
         return _rearranged(scope, name, first, args)
+    if name not in ("len", "first", "last"):
+        scope.scan(args[0].size * scope.values.weight(first.item))
     return _of_list(name, args)
 
 

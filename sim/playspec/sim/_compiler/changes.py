@@ -120,7 +120,7 @@ def change(scope: Scope, node: c.Expr) -> Code | None:
     args = [_before(scope, node.target, compute(scope, arg), arg.type) for arg in node.args]
     place = _find(scope, node.target)
     if node.method in ("take", "insert", "remove"):
-        scope.spend(MAX_LENGTH if node.method == "remove" else MAX_LENGTH / 100)
+        scope.scan(scope.values.weight(node.target.type) if node.method == "remove" else MAX_LENGTH)
     if node.method in ("take", "pop"):
         indexes = [integers.forward(scope, arg) for arg in args]
         return _result(scope, place, call(f"{place.text}.pop", *indexes))

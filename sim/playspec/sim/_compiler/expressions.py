@@ -288,7 +288,8 @@ def _comparison(scope: Scope, node: c.Comparison) -> Code:
     words = [expression(scope, node.first).within(SUM)]
     for position, (operator, operand) in enumerate(node.rest, 1):
         right = expression(scope, operand)
-        scope.spend(min(scope.values.weight(operand.type), right.size, PULSE_WEIGHT))
+        if is_mutable(operand.type):
+            scope.scan(scope.values.weight(operand.type) * right.size // MAX_LENGTH)
         searched = operator.endswith("in") and position == len(node.rest)
         words += [operator, (searched and right.lazy) or right.within(SUM)]
     return Code(" ".join(words), COMPARISON)

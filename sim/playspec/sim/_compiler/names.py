@@ -8,10 +8,10 @@ from collections.abc import Container
 from playspec.sim._namespace import runtime_names
 
 # What generated code itself defines, besides names that begin with an underscore.
-_GENERATED = """BLUEPRINT Game act action actions build can check defaults digest drain event events
-events_json frame_json handled legal listeners metrics no_choice note observer old over params prepare progress
-pulse read renew reset restore saved setup shown snapshot state_json steps streams
-try_rules value values verbs view won write""".split()  # noqa: SIM905
+_GENERATED = """BLUEPRINT Game act action actions build check digest drain event events events_json
+frame_json handled legal listeners metrics no_choice note observer old over params prepare progress
+pulse read renew reset restore setup snapshot state_json steps streams try_rules verbs view won
+write saved shown value values""".split()  # noqa: SIM905
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins), *_GENERATED, *runtime_names()])
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from playspec.sim._compiler.analysis import surely_indexes
 from playspec.sim._compiler.code import ATOM, FRESH, Code, call, either, string
 from playspec.sim._compiler.names import Names
 from playspec.sim._compiler.unit import Line, Summary, Unit
@@ -26,6 +27,7 @@ class Scope:
         self.loops = 0
         self.locals: dict[str, Code] = {}
         self.counters: Mapping[str, set[str]] = {}
+        self.assigned = FRESH
         self.old: dict[str, str] = {}
         self.policy: str | None = None
         self.exits: set[str] | None = None
@@ -46,6 +48,7 @@ class Scope:
         self._annotations: dict[str, str] = {}
         self._args: dict[str, str] = {}
         self._temporaries = 0
+        self._learnt: list[tuple[str, Code]] = []
 
     @property
     def inlines(self) -> bool:
@@ -126,11 +129,21 @@ class Scope:
 
     @contextmanager
     def lifetime(self) -> Iterator[None]:
-        """Locals that are made inside end here."""
-        count = len(self.locals)
+        """Locals that are made inside end here, and so does what was learnt of the others."""
+        count, learnt = len(self.locals), len(self._learnt)
         yield
+        while len(self._learnt) > learnt:
+            self.locals.update([self._learnt.pop()])
         while len(self.locals) > count:
             self.locals.popitem()
+
+    def learn_from(self, node: object) -> None:
+        """What follows this code in its block need not test the same indexes again."""
+        for name in surely_indexes(node):
+            known = self.locals[name]
+            if known.low < 0 and name not in self.assigned:
+                self._learnt.append((name, known))
+                self.locals[name] = known._replace(low=0, high=max(known.high, 0))
 
     def outliving(self, roots: frozenset[str]) -> frozenset[str]:
         """The roots that are still there when the function has returned."""
@@ -139,6 +152,10 @@ class Scope:
     def spend(self, weight: float) -> None:
         self.weight += weight
         self.unpaced += weight
+
+    def scan(self, values: int) -> None:
+        """Weighs a search or a sum, which is quick and takes no memory."""
+        self.spend(min(values / 20, PULSE_WEIGHT))
 
     def lazily(self, code: Code) -> str:
         """Text to loop over or search. A range is then never made, and weighs nothing."""
@@ -180,7 +197,7 @@ class Scope:
         child.locals, child.counters, child.old = dict(self.locals), self.counters, self.old
         child.policy, child.results, child._args = self.policy, self.results, self._args
         child._names, child._annotations = Names(self._names), self._annotations
-        child.gives = self.gives
+        child.gives, child.assigned = self.gives, self.assigned
         return child
 
     def absorb(self, child: "Scope") -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from playspec.sim._compiler import changes
 from playspec.sim._compiler.analysis import counters
-from playspec.sim._compiler.code import AND, Code, call, string, tuple_of
+from playspec.sim._compiler.code import AND, FRESH, TERNARY, Code, call, string, tuple_of
 from playspec.sim._compiler.expressions import announced, as_json, expression, loop_header, owned
 from playspec.sim._compiler.scope import PULSE, Scope
 from playspec.sim._compiler.unit import Line
@@ -17,6 +17,7 @@ from playspec.spec._model import code as c
 _MAX_LOOPS = 15
 _MAX_INDENT = 20
 _MAX_BRANCHES = 12
+_FEW_PASSES = 16
 _COUNTER_START = 2**40
 _COUNTER_BOUND = 2**50
 
@@ -25,6 +26,7 @@ def body(scope: Scope, statements: c.Block, gives: str = "None") -> None:
     """A function's whole block."""
     scope.gives = gives
     scope.counters = counters(statements)
+    scope.assigned = FRESH.union(*map(scope.unit.analysis.writes, statements))
     block(scope, statements)
     if scope.tangled and gives != "None" and not scope.policy:
         scope.line('raise AssertionError("every path returns")')
@@ -48,6 +50,7 @@ def block(scope: Scope, statements: c.Block) -> None:
                 _let(scope, statement, partial(_is_written_after, last_write, position))
             else:
                 _statement(scope, statement)
+            scope.learn_from(statement)
 
 
 def _is_written_after(last_write: dict[str, int], position: int, name: str) -> bool:
@@ -126,28 +129,41 @@ def first_of(
 
 
 def _if(scope: Scope, node: c.If) -> None:
+    def then(branch: c.Branch) -> None:
+        scope.learn_from(branch.condition)
+        block(scope, branch.body)
+
     branches = [
-        (partial(announced, scope, it.at, it.condition), partial(block, scope, it.body))
-        for it in node.branches
+        (partial(announced, scope, it.at, it.condition), partial(then, it)) for it in node.branches
     ]
-    first_of(scope, branches, partial(block, scope, node.otherwise) if node.otherwise else None)
+    with scope.lifetime():
+        first_of(scope, branches, partial(block, scope, node.otherwise) if node.otherwise else None)
 
 
-def _loop_body(scope: Scope, node: c.For | c.While, since: float, passes: int) -> None:
-    start = len(scope.lines)
+def _loop_body(scope: Scope, statements: c.Block) -> None:
     scope.loops += 1
-    block(scope, node.body)
+    block(scope, statements)
     scope.loops -= 1
-    if scope.repeat(since, passes):
-        scope.lines.insert(start, Line(scope.indent, PULSE, node.at))
 
 
 def _for(scope: Scope, node: c.For) -> None:
     source = expression(scope, node.source)
     if not source.roots.isdisjoint(scope.unit.analysis.writes(node)):
         source = scope.own(source, node.source.type)
+    scope.learn_from(node.source)
+    header = len(scope.lines)
     with scope.lifetime(), scope.nested(f"{loop_header(scope, node, source)}:"):
-        _loop_body(scope, node, scope.weight, source.size)
+        since = scope.weight
+        _loop_body(scope, node.body)
+        if not scope.repeat(since, source.size):
+            return
+        if not scope.inlines or scope.repeat(since, _FEW_PASSES):
+            scope.lines.insert(header + 1, Line(scope.indent, PULSE, node.at))
+            return
+        # Most lists are short, and then one test does for all the passes.
+        paced = f"_l if len(_l := {source.iterable}) <= {_FEW_PASSES} else compress(_l, pulse)"
+        text = loop_header(scope, node, source.renamed(paced, TERNARY))
+        scope.lines[header] = scope.lines[header]._replace(text=f"{text}:")
 
 
 def _while(scope: Scope, node: c.While) -> None:
@@ -158,7 +174,10 @@ def _while(scope: Scope, node: c.While) -> None:
         with scope.nested(f"if {left} <= 0:"):
             scope.line('fail("limit")')
         scope.line(f"{left} -= 1")
-        _loop_body(scope, node, since, limit.high)
+        start = len(scope.lines)
+        _loop_body(scope, node.body)
+        if scope.repeat(since, limit.high):
+            scope.lines.insert(start, Line(scope.indent, PULSE, node.at))
 
 
 def _return(scope: Scope, node: c.Return) -> None:
