@@ -56,7 +56,7 @@ def _check_spec(
     def advance(runs: int) -> None:
         nonlocal done
         done += runs
-        progress(plan.spec.id, done, plan.runs)
+        progress(f"checking {plan.spec.id}", done, plan.runs)
 
     advance(0)
     stages = SpecCheck(plan, pool)

@@ -174,8 +174,8 @@ class SpecResult:
     warnings: list[str] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     coverage: dict[str, Coverage] | None = None
-    quirks: Mapping[str, list[str]] | None = None
-    """The quirks that these runs have `caught`, have `missed`, or find `inapplicable`."""
+    quirks: Mapping[str, Any] | None = None
+    """The quirks `caught`, `missed` and `inapplicable`, and how many `runs` were tried."""
 
     @property
     def ok(self) -> bool:

@@ -71,11 +71,11 @@ def write_lock(
 
 
 def _make_lock(spec: Spec, config: Config, max_steps: int | None, progress: Progress) -> Lock:
-    """Every policy and preset. One that playspec.toml gives few seeds is slow, and gets few here."""
+    """Every policy and preset. One that playspec.toml gives few seeds is slow: it gets few."""
     cases = make_cases(spec, max_steps=config.max_steps if max_steps is None else max_steps)
     lock = []
     for done, case in enumerate(cases):
-        progress(spec.id, done, len(cases))
+        progress(f"locking {spec.id}", done, len(cases))
         wanted = config.seeds_of(case.policy)
         count = max(MIN_LOCKED_RUNS, min(LOCKED_RUNS, len(wanted) if wanted else LOCKED_RUNS))
         seeds = Seeds.parse(f"1..{count - len(BOUNDARY_SEEDS)},{BOUNDARY_SEEDS}")

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from playspec.conformance._difference import Path, differing_fields, field_path
@@ -35,17 +36,20 @@ def blame(spec: Spec, replay: Replay, difference: Difference) -> tuple[Differenc
     history = _History(spec, replay, difference.step)
     if not isinstance(difference.expected_state, dict):
         return difference, _blame_outcome(spec, replay, difference, history)
+
+    def rank(found: tuple[str, Any, Any]) -> tuple[bool, bool, int]:
+        is_state, write = history.last_write(field_path(found[0]))
+        when = write[0] if write else 0
+        return when < history.step_began, not is_state, when
+
     fields = differing_fields(difference.expected_state, difference.actual_state)
-    candidates = []
-    for _, found in zip(range(_MAX_FIELDS_WEIGHED), fields, strict=False):
-        direct, write = history.last_write(field_path(found[0]))
-        this_step = write is not None and write[0] >= history.step_began
-        candidates.append((not this_step, not direct, write or (0, ""), len(candidates), found))
-    if not candidates:
+    first = min(islice(fields, _MAX_FIELDS_WEIGHED), key=rank, default=None)
+    if first is None:
         return difference, None
-    *_, (_, at), _, (name, expected, actual) = min(candidates)
+    name, expected, actual = first
+    _, write = history.last_write(field_path(name))
     named = replace(difference, field=name, expected=expected, actual=actual)
-    return named, at or _declaration(spec, field_path(name))
+    return named, write[1] if write else _declaration(spec, field_path(name))
 
 
 def _blame_outcome(

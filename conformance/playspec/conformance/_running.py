@@ -11,12 +11,11 @@ from playspec.conformance._findings import Case, Params, Replay
 from playspec.conformance._host import Run
 from playspec.conformance._replays import read_replay
 from playspec.conformance._seeds import Seeds
+from playspec.sim import SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind
-from playspec.sim._stored import MAX_STORED_BYTES, _placed
-from playspec.spec import Spec, SpecError
-from playspec.spec._files import read_text
-from playspec.spec._sources import SourceFile
+from playspec.sim._stored import _stored
+from playspec.spec import Spec
 
 _MAX_BATCH = 4096
 _BATCH_SEC = 0.2
@@ -52,15 +51,15 @@ def run_replay(host: BuiltinHost, replay: Replay, file: Path) -> Iterator[Run]:
     """Raises SpecError, placed in the file, for an action that is refused."""
     run = host.ask(trace_request(replay), len(replay.actions))
     if run["end"] == "refused":
-        raise _refusal(host, replay, file, run["refused"])
+        with _stored(file):
+            raise _refusal(host, replay, run["refused"])
     return iter([run | {"seed": replay.seed}])
 
 
-def _refusal(host: BuiltinHost, replay: Replay, file: Path, step: int) -> SpecError:
+def _refusal(host: BuiltinHost, replay: Replay, step: int) -> SaveError:
     action = replay.actions[step - 1]
     before = trace_request(replace(replay, actions=replay.actions[: step - 1]))
     reply = host.request({**before, "cmd": "inspect", "refusals": [action]})
     [reason] = reply.get("refusals", ["it is not legal now"])
     message = f"step {step}, {action_text(host.spec, action)}, is refused: {reason}"
-    source = SourceFile(file.as_posix(), read_text(file, MAX_STORED_BYTES))
-    return SpecError([_placed(source, f"/actions/{step - 1}", message)])
+    return SaveError(message, f"/actions/{step - 1}")

@@ -12,7 +12,6 @@ from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, canonical
-from playspec.sim._runtime.game import events_of
 from playspec.spec import Spec
 
 Step = dict[str, Any]
@@ -70,8 +69,8 @@ def steps_of(spec: Spec, params: Params, run: Run) -> Iterator[Step]:
         )
         if alike:
             events = (each for each in step["happened"] if "event" in each)
-            for event, shown in zip(events, events_of(machine), strict=True):
-                event["text"] = shown.text
+            for event, (name, *values) in zip(events, machine.rules.events, strict=True):
+                event["text"] = machine.shown(machine.rules.texts.get(name), *values)
         else:
             step["happened"] = [_event(event) for event in frame["events"]]
         full = frame["full"]

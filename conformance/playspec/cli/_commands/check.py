@@ -56,9 +56,9 @@ def command(
     from playspec.conformance._check import check
     from playspec.conformance._plan import Options
 
-    beside_replay = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
-    beside_replay |= {"locked": locked, "coverage": coverage, "fuzz": fuzz or None}
-    for flag, value in beside_replay.items():
+    playing = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
+    further = {"locked": locked, "coverage": coverage, "fuzz": fuzz or None}
+    for flag, value in {**playing, **further}.items():
         shared.at_most_one(replay=replay, **{flag: value})
     options = Options(
         seeds=None if seeds is None else shared.parse_seeds(seeds),

@@ -59,9 +59,9 @@ def edits_between(old: Spec, new: Spec) -> list[Edit]:
     from deepdiff import DeepDiff
 
     with deep_recursion():
-        trees = [_keyed(_long_forms(spec.flattened)) for spec in (old, new)]
+        before, after = (_keyed(_long_forms(spec.flattened)) for spec in (old, new))
         found = DeepDiff(
-            *trees, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False
+            before, after, view="tree", threshold_to_diff_deeper=0, ignore_private_variables=False
         )
         edits = [
             edit for kind, levels in found.items() for at in levels for edit in _edit(kind, at)

@@ -213,14 +213,15 @@ class _Comparison:
 
 
 def _frame_change(old: dict[str, Any], new: dict[str, Any]) -> tuple[str, Any, Any] | None:
-    """In the fields that both versions have, else in the digest."""
+    """In the fields that both versions have, else in the outcome or the digest."""
     names = old["full"]["state"].keys() & new["full"]["state"].keys()
     states = ({name: frame["full"]["state"][name] for name in names} for frame in (old, new))
     digests = [json.loads(frame["digest"]) for frame in (old, new)]
     for digest in digests:
         if "fault" in digest:
             digest.pop("at", None)
-    return first_field(*states) or first_field(*digests)
+    outcomes = ({name: frame["full"][name] for name in ("over", "won")} for frame in (old, new))
+    return first_field(*states) or first_field(*outcomes) or first_field(*digests)
 
 
 def _reason(error: SaveError | SpecError) -> str:

@@ -50,7 +50,7 @@ def summary(result: SpecResult) -> str:
 
 
 def tell(result: SpecResult) -> list[Told]:
-    """Each finding once: the same thing under another policy or preset is a line under the first."""
+    """Each finding once: the same under another policy or preset is a line under the first."""
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for divergence in result.divergences:
         key = (divergence.host, field_path(divergence.field)[:1], divergence.at)
@@ -133,9 +133,14 @@ def coverage_lines(result: SpecResult) -> list[str]:
         for missed in each.unreached:
             what = missed.place.text if kind == "lines" else missed.name
             lines.append(f"never reached: {kind[:-1]} {what}  ({where(missed.place)})")
-    labels = {"caught": "would catch", "missed": "would miss", "inapplicable": "cannot apply"}
-    for key, names in (result.quirks or {}).items():
-        lines.append(f"quirks, {labels.get(key, key)} ({len(names)}): {', '.join(names) or 'none'}")
+    if quirks := result.quirks:
+        labels = {
+            "caught": "these seeds would catch",
+            "missed": f"that {count(quirks['runs'], 'run')} would miss",
+            "inapplicable": "that cannot apply",
+        }
+        for key, label in labels.items():
+            lines.append(f"quirks {label} ({len(quirks[key])}): {', '.join(quirks[key]) or 'none'}")
     return lines
 
 

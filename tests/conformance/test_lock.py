@@ -1,0 +1,115 @@
+import json
+import shutil
+
+import pytest
+
+from support.cli import ROOT, playspec, write_spec
+from support.git import commit_all
+from support.planted import COUNTDOWN, copy_ashdeck, edit
+
+QUICK = ("--hosts", "py", "--seeds", "1")
+
+
+@pytest.fixture(scope="module")
+def locked_ashdeck(tmp_path_factory):
+    spec = copy_ashdeck(tmp_path_factory.mktemp("locked"))
+    assert playspec("lock", spec).status == 0
+    return spec.parent
+
+
+@pytest.fixture
+def spec(locked_ashdeck, tmp_path):
+    return shutil.copytree(locked_ashdeck, tmp_path / "game") / "play_spec.json"
+
+
+def lock_failures(spec, *flags):
+    [result] = playspec("check", spec, *QUICK, *flags, "--json").json["specs"]
+    return [failure for failure in result["failures"] if failure["kind"] == "lock"]
+
+
+def test_changing_a_cards_damage_fails_until_it_is_locked_again(spec):
+    commit_all(spec.parent)
+    edit(spec, '"damage": 12', '"damage": 13')
+    outcome = playspec("check", spec, *QUICK)
+    assert outcome.status == 1
+    assert "tables.Card.heavy.damage: 12 → 13" in outcome.out
+    assert "of 100 runs differ (mean" in outcome.out
+    assert playspec("lock", spec, "--json").json["changed"]
+    assert playspec("check", spec, *QUICK, "--locked").status == 0
+    assert not playspec("lock", spec, "--json").json["changed"]
+
+
+def test_layout_comments_and_a_faithful_rewrite_keep_the_lock(spec):
+    edit(spec, '"energy -= card.cost"', '"# Pay first.", "energy = energy - card.cost"')
+    edit(spec, '"turns": "turn"', '"rounds": "turn - 1"')
+    spec.write_text(json.dumps(json.loads(spec.read_text()), sort_keys=True), "utf-16")
+    assert playspec("check", spec, *QUICK, "--locked").status == 0
+
+
+def test_flags_do_not_change_what_the_lock_holds(spec):
+    assert not lock_failures(spec, "--set", "handSize=2", "--max-steps", "3", "--policy", "first")
+    edit(spec, '"enemyAttack": 12', '"enemyAttack": 13')
+    assert lock_failures(spec, "--policy", "first")[0]["preset"] == "hard"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"presets": {', '"presets": {"easy": {"enemyAttack": 1},', "preset easy: not locked"),
+        ('"hard"', '"cruel"', "preset hard: gone"),
+    ],
+)
+def test_a_preset_that_comes_or_goes_breaks_the_lock(spec, old, new, words):
+    edit(spec, old, new)
+    assert words in lock_failures(spec)[0]["message"]
+
+
+def test_other_actions_to_the_same_digest_break_the_lock(tmp_path):
+    game = COUNTDOWN | {"verbs": {"a": {}, "b": {}}, "policies": {"default": "choose a()"}}
+    spec = write_spec(tmp_path, **game)
+    playspec("lock", spec)
+    edit(spec, "choose a()", "choose b()")
+    assert lock_failures(spec)[0]["policy"] == "default"
+
+
+def test_a_locked_fault_may_move_to_another_line_but_not_to_another_step(tmp_path):
+    spec = write_spec(tmp_path, **COUNTDOWN)
+    edit(spec, "fuel // 4", "4 // (fuel - 1)")
+    assert "runs fault" in playspec("lock", spec).err
+    edit(spec, '"fuel -= 3"', '"# Burn.", "fuel -= 3"')
+    assert not lock_failures(spec)
+    edit(spec, "fuel - 1", "fuel - 4")
+    assert lock_failures(spec)
+
+
+def test_only_locked_needs_a_lock_and_it_is_named_for_the_spec(tmp_path):
+    spec = write_spec(tmp_path, **COUNTDOWN).rename(tmp_path / "v1.2.json")
+    assert not lock_failures(spec)
+    assert "v1.2.lock.json" in lock_failures(spec, "--locked")[0]["message"]
+    playspec("lock", spec)
+    assert not lock_failures(spec, "--locked")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("lock/1", "lock/2", "upgrade"),
+        ('  "plays"', '<<<<<<< HEAD\n  "plays"', "merge conflict"),
+        ('"plays"', '"games"', "'plays' is missing"),
+        ("0..96", "0..960000000000", "seeds and 100 runs"),
+        ('"max_steps": 500', '"max_steps": "500"', "max_steps"),
+        ('"runs": [', '"runs": [7,', "damaged"),
+    ],
+)
+def test_a_damaged_lock_is_bad_input(spec, old, new, words):
+    edit(spec.with_suffix(".lock.json"), old, new)
+    outcome = playspec("check", spec, *QUICK)
+    assert outcome.status == 2
+    assert words in outcome.err
+
+
+def test_a_lock_of_the_first_format_still_holds_and_can_still_fail(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "formats" / "lock-1", tmp_path / "sample")
+    assert not lock_failures(folder / "game.json", "--locked")
+    edit(folder / "game.json", "roll(1, 6)", "roll(1, 5)")
+    assert lock_failures(folder / "game.json")
