@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ._errors import Problem, SpecError
-from ._json import parse_json
+from ._json import parse_json, parse_plain_json
 from ._limits import MAX_FILE_BYTES
 from ._sources import SourceFile
 
@@ -75,8 +75,11 @@ def read_json(path: FilePath, limit: int = MAX_FILE_BYTES) -> Any:
 
 def json_value(text: str, name: str) -> Any:
     """As `read_json`, for text; `name` is the file that errors name."""
+    text = text.lstrip("\ufeff")
+    with suppress(ValueError, RecursionError):
+        return parse_plain_json(text)
     problems: list[Problem] = []
-    tree = parse_json(SourceFile(name, text.lstrip("\ufeff")), problems)
+    tree = parse_json(SourceFile(name, text), problems)
     if problems or tree is None:
         raise SpecError(problems)
     return tree.plain()

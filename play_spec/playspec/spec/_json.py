@@ -21,6 +21,7 @@ _MISQUOTED = re.compile(
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(\.[0-9]++)?([eE][+-]?[0-9]++)?")
 _WORD = re.compile(r"[\w$.+-]++")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_DOUBTFUL = re.compile(r"[\ud800-\udfff]|\\u[dD][89a-fA-F]|[0-9]{300}")
 _SMART_END = re.compile(rf"[{SMART_QUOTES}](?=[\s,\]}}]*+\Z|\s*+:)")
 _WORDS = {"true": True, "false": False, "null": None}
 _CLOSERS = {"{": "}", "[": "]"}
@@ -39,6 +40,33 @@ def parse_json(file: SourceFile, problems: list[Problem]) -> Node | None:
         return None
     finally:
         problems += reader.problems
+
+
+def parse_plain_json(text: str) -> Any:
+    """A quick way for big saves and replays. Raises ValueError where `parse_json` might object."""
+    if _DOUBTFUL.search(text):
+        raise ValueError
+    value = json.loads(text, object_pairs_hook=_distinct, parse_constant=int, parse_float=_finite)
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        holders = [item for item in level if isinstance(item, dict | list)]
+        if not holders:
+            return value
+        level = [x for item in holders for x in (item.values() if isinstance(item, dict) else item)]
+    raise ValueError
+
+
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError
+    return members
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError
+    return value
 
 
 class _Reader:
