@@ -50,7 +50,7 @@ def test_py_refuses(spec, case):
     for error in errors:
         assert any(within(error["at"], place) for place in places), error
     said = " ".join(f"{error['message']} {error['hint'] or ''}" for error in errors).lower()
-    assert any(word in said for word in case["says"].lower().split("|")), said
+    assert case["says"].lower() in said
 
 
 @every_case
