@@ -84,3 +84,9 @@ def test_effects_and_types_travel_down_long_chains():
     [error] = errors_of(derived=derived | {f"d{length}": "d0"})
     assert "cycle d0 -> d1" in error.message
     assert len(error.message) < 200
+
+
+def test_a_flood_of_errors_is_cut_short():
+    errors = errors_of(digest={"x": "nope + " * 6000 + "1"})
+    assert len(errors) == 5001
+    assert errors[-1].message == "the check stopped after 5,000 errors"

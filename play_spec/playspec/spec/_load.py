@@ -15,7 +15,7 @@ from ._flatten import Reader, flatten
 from ._limits import deep_recursion
 from ._model.spec import Spec
 from ._project import ProjectReader
-from ._report import Report, in_order
+from ._report import Report, TooManyErrors, in_order
 
 SPEC_FILE = "play_spec.json"
 
@@ -47,9 +47,13 @@ def load_from(path: str, read: Reader) -> Spec:
         if sources is None:
             raise SpecError(problems)
         report = Report(sources)
-        spec = check(validate(report), report)
+        try:
+            spec = check(validate(report), report)
+        except TooManyErrors as stop:
+            found = in_order([*problems, *report.errors], sources.files)
+            raise SpecError([*found, Problem(str(stop), sources.root)]) from None
     if problems or report.errors:
-        raise SpecError(in_order(problems + report.errors, sources.files))
+        raise SpecError(in_order([*problems, *report.errors], sources.files))
     return spec
 
 

@@ -9,14 +9,19 @@ from ._sources import Sources
 
 # A search for the nearest name is linear, so doing one for every error would be quadratic.
 _MOST_SEARCHES = 100
+_MOST_ERRORS = 5000
 
 Search: TypeAlias = Callable[[str, Iterable[str]], str | None]
+
+
+class TooManyErrors(Exception):
+    """Going on would fill the memory with errors that nobody will read."""
 
 
 class Report:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
-        self.errors: list[Problem] = []
+        self.errors: dict[Problem, None] = {}
         self.warnings: list[Problem] = []
         self._searches = 0
 
@@ -30,7 +35,9 @@ class Report:
         key: bool = False,
     ) -> None:
         """An error at a value, at character `index` of a string, or at the value's key."""
-        self.errors.append(self.sources.locate(at, index, key=key).problem(at, message, hint))
+        self.errors[self.sources.locate(at, index, key=key).problem(at, message, hint)] = None
+        if len(self.errors) >= _MOST_ERRORS:
+            raise TooManyErrors(f"the check stopped after {_MOST_ERRORS:,} errors")
 
     def warn(self, at: str, message: str, hint: str, index: int | None = None) -> None:
         self.warnings.append(self.sources.locate(at, index).problem(at, message, hint))

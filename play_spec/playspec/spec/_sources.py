@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ._errors import Problem
@@ -11,8 +12,8 @@ from ._model.frozen import Frozen
 
 _EXCERPT_REACH = 70
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-_ESCAPE = re.compile(
-    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\."
+_ESCAPE_OR_END = re.compile(
+    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.|\""
 )
 
 
@@ -36,6 +37,7 @@ class SourceFile:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        self._escapes: dict[int, list[tuple[int, int]]] = {}
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -55,13 +57,21 @@ class SourceFile:
 
     def offset_in_string(self, quote: int, index: int) -> int:
         """Where character `index` of the JSON string that opens at `quote` is written."""
-        offset = quote + 1 + index
-        cursor = quote + 1
-        while (found := self.text.find("\\", cursor, offset)) >= 0:
-            escape = _ESCAPE.match(self.text, found)
-            cursor = escape.end() if escape else found + 1
-            offset += cursor - found - 1
-        return min(offset, len(self.text))
+        if quote not in self._escapes:
+            self._escapes[quote] = self._find_escapes(quote)
+        escapes = self._escapes[quote]
+        known_index, offset = escapes[bisect_right(escapes, index, key=itemgetter(0)) - 1]
+        return min(offset + index - known_index, len(self.text))
+
+    def _find_escapes(self, quote: int) -> list[tuple[int, int]]:
+        """The index and offset of the string's first character, and of each after an escape."""
+        marks = [(0, quote + 1)]
+        for match in _ESCAPE_OR_END.finditer(self.text, quote + 1):
+            if match[0] == '"':
+                break
+            index, offset = marks[-1]
+            marks.append((index + match.start() - offset + 1, match.end()))
+        return marks
 
 
 class Node(NamedTuple):

@@ -10,7 +10,7 @@ from .._syntax.tree import Syntax
 from . import expressions, places
 from .builtins import builtin_call, match_form
 from .effects import DRAWS as DRAWING
-from .effects import POLICY, STANDS_ALONE_HINT, Key
+from .effects import CONSTANT, POLICY, STANDS_ALONE_HINT, Key
 from .inference import BROKEN, BROKEN_EXPR, spelled
 from .scope import Scope
 from .signatures import (
@@ -146,9 +146,15 @@ def _record(scope: Scope, node: Syntax) -> c.Expr:
 
 
 def record_literal(scope: Scope, record: str, fields: dict[str, c.Expr], node: Syntax) -> c.Expr:
-    for field in scope.world.records[record].values:
-        if field not in fields:
-            scope.use(Key("default", f"{record}.{field}"), node)
+    # Literals that give the same fields share one list of the defaults that they need.
+    key = Key("defaults", f"{record}({', '.join(sorted(fields))})")
+    if key not in scope.world.graph.units:
+        defaults = Scope(scope.world, CONSTANT, scope.world.graph.unit(key))
+        defaults.snippet = scope.snippet
+        for field in scope.world.records[record].values:
+            if field not in fields:
+                defaults.use(Key("default", f"{record}.{field}"), node)
+    scope.use(key, node)
     return c.RecordLiteral(RecordType(record), record, tuple(fields.items()))
 
 

@@ -103,7 +103,9 @@ class EffectGraph:
         for component in components(edges):
             self.order += component
             if len(component) > 1 or component[0] in edges[component[0]]:
-                start = min(component, key=lambda key: (key.kind == "cells", key.name))
+                start = min(
+                    component, key=lambda key: (key.kind in ("cells", "defaults"), key.name)
+                )
                 self._cycle(cycle_through(start, component, edges))
             for key in component:
                 self._inherit(self.units[key])

@@ -15,7 +15,8 @@ from .expressions import infer, literal, loop_clause
 from .inference import BROKEN_EXPR
 from .scope import Scope
 
-_BRACES = re.compile(r"\{\{|\}\}|\{(?!\})((?:[^}']++|'(?:[^'\\]|\\.)*+')*+)\}", re.DOTALL)
+_BRACES = re.compile(r"\{\{|\}\}|\{(?!\})")
+_IN_A_HOLE = re.compile(r"[{}]|'(?:[^'\\]++|\\.)*+'?", re.DOTALL)
 
 
 def source_text(value: Any) -> str:
@@ -62,19 +63,34 @@ def template(scope: Scope, text: str | None, at: str, *, in_view: bool = False) 
     scope.snippet = Snippet(at)
     text = text or ""
     parts: list[str | c.Expr] = []
-    plain, position = [], 0
-    # Past the last `}` no hole can end; not looking there keeps a run of `{` from being quadratic.
-    end = text.rfind("}") + 1
-    for match in _BRACES.finditer(text, 0, end):
-        plain.append(text[position : match.start()])
-        position = match.end()
-        if match[1] is None:
-            plain.append(match[0][0])
+    plain: list[str] = []
+    never_closed: set[int] = set()
+    position = 0
+    while brace := _BRACES.search(text, position):
+        plain.append(text[position : brace.start()])
+        position = brace.end()
+        end = _hole_end(text, position, never_closed) if brace[0] == "{" else None
+        if end is None:
+            plain.append(brace[0][0])
         else:
-            parts += ["".join(plain), _hole(scope, match[1], match.start(1), in_view)]
-            plain = []
-    parts.append("".join(plain) + text[position:end] + text[end:].replace("{{", "{"))
+            parts += ["".join(plain), _hole(scope, text[position:end], position, in_view)]
+            plain, position = [], end + 1
+    parts.append("".join(plain) + text[position:])
     return c.Template(tuple(part for part in parts if part != ""), at)
+
+
+def _hole_end(text: str, start: int, never_closed: set[int]) -> int | None:
+    """The first `}` outside a text literal. Noting failures keeps the search linear."""
+    starts = [start]
+    for mark in () if start in never_closed else _IN_A_HOLE.finditer(text, start):
+        if mark[0] == "}":
+            return mark.start()
+        if mark[0] == "{":
+            if mark.end() in never_closed:
+                break
+            starts.append(mark.end())
+    never_closed.update(starts)
+    return None
 
 
 def _hole(scope: Scope, text: str, offset: int, in_view: bool) -> c.Expr:

@@ -80,7 +80,7 @@ def unknown_name(scope: Scope, node: Syntax, otherwise: str | None = None) -> c.
     name, world = node.text, scope.world
     if not (world.whole and scope.whole):
         return BROKEN_EXPR
-    table = next((table for table, shape in world.tables.items() if name in shape.rows), None)
+    table = world.tables_by_row.get(name)
     nearest = scope.nearest(name, chain(scope.locals, world.kinds))
     hint = (
         _FOREIGN_NAMES.get(name)

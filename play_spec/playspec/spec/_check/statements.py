@@ -88,9 +88,6 @@ def _reported(scope: Scope, group: list[Line]) -> c.Statement:
                 if name not in scope.locals and name not in scope.world.kinds:
                     scope.bind(name, BROKEN, "local")
             _block(scope, line.body)
-    # The line may have read any local, so none can be said to go unread.
-    for local in scope.locals.values():
-        scope.read(local)
     return _REPORTED
 
 

@@ -4,6 +4,7 @@ In the spec's data, None stands for a value that has been reported already.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .._hints import did_you_mean
@@ -80,6 +81,10 @@ class World:
         self.events: dict[str, Signature] = {}
         self.verbs: dict[str, Signature] = {}
         self.policies: set[str] = set()
+
+    @cached_property
+    def tables_by_row(self) -> dict[str, str]:
+        return {row: table for table, shape in self.tables.items() for row in shape.rows}
 
     def lost(self, section: str) -> bool:
         """Whether a section was reported as a whole, so that its names are not known."""

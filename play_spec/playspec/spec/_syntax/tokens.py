@@ -16,6 +16,7 @@ _TOKEN = re.compile(
       (?P<word>[A-Za-z][A-Za-z0-9_]*+)
     | (?P<number>(?:[0-9]|(?<![\w)\]])\.[0-9])(?:[eE][+-][0-9]|[A-Za-z0-9_]|\.(?![A-Za-z]))*+)
     | (?P<text>'(?:[^'\\]++|\\.)*+')
+    | (?P<unclosed>'.*)
     | (?P<comment>\#.*)
     | (?P<symbol>===|!==|//=|\*\*|&&|\|\||<>|=>|=<|->|:=|<<|>>|/\*|\+\+|--(?=\s*$)
         |[=!<>+\-*/%]=|//|[^ \t\r\n])
@@ -112,6 +113,8 @@ class Tokens:
         if group == "word":
             kind = "_LIMIT" if word == "limit" and self.after_condition() else _KINDS.get(word)
             self.items.append(Token(kind or "NAME", word, offset))
+        elif group == "unclosed":
+            raise Mistake(offset, "this text is never closed", "end it with ' on the same line")
         elif group == "symbol":
             self.add_symbol(word, offset)
         else:
@@ -192,8 +195,6 @@ def _check_text(word: str, offset: int) -> None:
 def _foreign(symbol: str, offset: int) -> Mistake:
     if symbol in _FOREIGN:
         return Mistake(offset, f"the language has no '{symbol}'", _FOREIGN[symbol])
-    if symbol == "'":
-        return Mistake(offset, "this text is never closed", "end it with ' on the same line")
     if symbol in '"`':
         return Mistake(offset, f"text cannot be quoted with {symbol}", "use single quotes: 'text'")
     if symbol in SMART_QUOTES:
