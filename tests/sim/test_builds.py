@@ -1,8 +1,8 @@
-"""The readable and the observed build are held to the language's vectors too."""
+"""The vectors again, on what a plain build leaves out: readable, observed and piecewise code."""
 
 import pytest
 
-from playspec.sim import _program
+from playspec.sim import _loading, _program
 from playspec.sim._compiler.module import write_module
 from playspec.sim._host import Session
 from playspec.sim._observer import Observer
@@ -15,7 +15,7 @@ GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
 
 
 @pytest.mark.parametrize("name", GROUPS)
-def test_a_readable_and_observed_build_passes(monkeypatch, name):
+def test_the_other_builds_pass(monkeypatch, name):
     bind = CompiledMachine.__init__
     monkeypatch.setattr(
         CompiledMachine,
@@ -29,6 +29,7 @@ def test_a_readable_and_observed_build_passes(monkeypatch, name):
         "write_module",
         lambda spec, options: write_module(spec, options._replace(readable=True, observed=True)),
     )
+    monkeypatch.setattr(_loading, "MAX_FUNCTIONS_IN_A_SCOPE", 0)
     spec = load_from(SPEC_PATH, GROUPS[name].files.__getitem__)
     request = Session(spec).answer
     cases = GROUPS[name].cases

@@ -9,14 +9,13 @@ from weakref import WeakKeyDictionary
 from playspec.sim._chance import Source, SourcedStream
 from playspec.sim._compiler.module import write_module
 from playspec.sim._compiler.unit import Options
-from playspec.sim._namespace import runtime_names
+from playspec.sim._loading import load_blueprint
 from playspec.sim._observer import Observer
 from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
 from playspec.spec import Spec, SpecError
-from playspec.spec._limits import deep_recursion
 
 __all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
 
@@ -32,12 +31,8 @@ _programs: WeakKeyDictionary[Spec, dict[Options, _Program]] = WeakKeyDictionary(
 def _program(spec: Spec, options: Options) -> _Program:
     built = _programs.setdefault(spec, {})
     if options not in built:
-        build, description, lines = write_module(spec, options)
-        source = f"from __future__ import annotations\n{build}\n{description}\n"
-        namespace = {**runtime_names(), "__name__": __name__}
-        with deep_recursion():
-            exec(compile(source, f"<playspec {spec.id}>", "exec"), namespace)
-        built[options] = _Program(namespace["BLUEPRINT"], lines)
+        module = write_module(spec, options)
+        built[options] = _Program(load_blueprint(module, spec.id), module.lines)
     return built[options]
 
 

@@ -137,7 +137,7 @@ def _noted(unit: Unit) -> None:
     for invariant in unit.spec.invariants.values():
         if invariant.kind in _BREAKS:
             unit.noted[invariant.name] = unit.take(f"_noted_{invariant.name}")
-            unit.declare(f"{unit.noted[invariant.name]}: Any = 0")
+            unit.declare(f"{unit.noted[invariant.name]}: Any = None")
             _note(scope, invariant, formula(scope, invariant.value))
     scope.finish("note")
 
