@@ -1,0 +1,81 @@
+/** Writes a game as one TypeScript module that depends on nothing. */
+
+import type { Model } from "../front/model.ts";
+import type { Ty } from "../front/types.ts";
+import { commented } from "./code.ts";
+import { compileProgram } from "./program.ts";
+import { typeText } from "./unit.ts";
+
+/** The type of a value's JSON form. */
+function jsonType(type: Ty): string {
+  if (type.kind === "row" || type.kind === "record") return `${type.name}$Json`;
+  if (type.kind === "map") return `Record<${type.table.name}$Json, ${jsonType(type.item)}>`;
+  return type.kind === "list" ? `${jsonType(type.item)}[]` : typeText(type);
+}
+
+function interfaceText(
+  name: string,
+  fields: Iterable<{ name: string; type: Ty }>,
+  textOf: (type: Ty) => string,
+): string {
+  return `interface ${name} {\n${[...fields].map(({ name, type }) => `  ${name}: ${textOf(type)};\n`).join("")}}`;
+}
+
+function publicTypes({ tables, records, variables }: Model): string[] {
+  return [
+    ...tables.map(
+      ({ name, rows }) => `export type ${name}$Json = ${rows.map((id) => `"${id}"`).join(" | ")};`,
+    ),
+    ...records.map(
+      ({ name, fields }) => `export ${interfaceText(`${name}$Json`, fields.values(), jsonType)}`,
+    ),
+    `/** State and resources, as \`Game.state\` gives them. */\nexport ${interfaceText("State", variables, jsonType)}`,
+  ];
+}
+
+const ENTRY_POINTS = `/** One run of this game, played an action at a time. */
+export class Game extends BaseGame<State> {
+  constructor(options: GameOptions = {}) {
+    super(compiled, options);
+  }
+
+  /** Goes on from a save, given as text or parsed. Throws SaveError. */
+  static restore(save: string | object): Game {
+    return new Game(restoring(compiled, save));
+  }
+}
+
+/** Answers one request line of \`playspec check --host\` with one reply line. */
+export function answerRequest(line: string): string {
+  return answerAsPort(compiled, line);
+}
+
+export type { Action, FaultCode, GameEvent, GameOptions, Params };
+export { Fault, GaveUp, IllegalAction, SaveError, SpecError };`;
+
+/** `library` is the source of the runtime and of BaseGame, without imports or exports. */
+export function compileTypeScript(model: Model, library: string): string {
+  const head = [
+    commented(`The game ${model.title}, exported by playspec. Change its spec, not this file.`),
+    "//",
+    "//   const game = new Game({ seed: 7 });",
+    "//   game.act(game.legal()[0]);",
+    "//",
+    "// In order: the types of its state, the runtime, its rules, and what this module exports.",
+    "// In the rules, a name from the spec follows a $, a row is its position in its table, and the",
+    "// last argument of what can fault is a position in `compiled.pointers`.",
+  ];
+  const records = model.records.map(({ name, fields }) =>
+    interfaceText(`$${name}`, fields.values(), typeText),
+  );
+  const parts = [
+    head.join("\n"),
+    ...publicTypes(model),
+    library,
+    "// ---- The rules ----",
+    ...records,
+    compileProgram(model, { typed: true }),
+    ENTRY_POINTS,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}

@@ -1,0 +1,97 @@
+/** Makes one document of a spec, its included parts, and the chain of its bases. */
+
+import { reject } from "../../runtime/errors.ts";
+import { MOST_EXTENDS } from "../limits.ts";
+import { type Members, pointer, readJsonFile, type Value } from "./json.ts";
+import { mergePatch } from "./overlay.ts";
+
+/** Gives the text of a file by its normalised POSIX path; throws, or gives nothing, if it can't. */
+export type Read = (path: string) => string | null | undefined;
+
+const NOT_IN_PARTS = ["spec_version", "id", "title", "version", "extends", "include"];
+const DROPPED_FROM_PARTS = ["doc", "$schema"];
+const IN_ONE_FILE = ["setup", "random", "view"];
+
+export function normalisePath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.length > 0 && parts[parts.length - 1] !== "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return (path.startsWith("/") ? "/" : "") + parts.join("/");
+}
+
+function resolvePath(from: string, written: Value, at: string): string {
+  if (typeof written !== "string") reject(at, "expected the path of a .json file");
+  const path = written.replaceAll("\\", "/");
+  if (/^(\/|[A-Za-z]:)/.test(path) || !path.endsWith(".json") || path.includes("\0")) {
+    reject(at, `${JSON.stringify(written)} is not a relative path to a .json file`);
+  }
+  return normalisePath(from.slice(0, from.lastIndexOf("/") + 1) + path);
+}
+
+function readObject(text: string, path: string): Members {
+  const value = readJsonFile(text, path);
+  return value instanceof Map ? value : reject("", `${path} does not hold a JSON object`);
+}
+
+function fetchObject(read: Read, path: string, at: string): Members {
+  let text: ReturnType<Read>;
+  try {
+    text = read(path);
+  } catch (error) {
+    reject(at, `cannot read ${path}: ${error instanceof Error ? error.message : String(error)}`);
+  }
+  return typeof text === "string" ? readObject(text, path) : reject(at, `cannot read ${path}`);
+}
+
+function joinSection(document: Members, key: string, addition: Value, path: string): void {
+  const at = pointer("", key);
+  const section = document.get(key);
+  if (section === undefined) document.set(key, addition);
+  else if (IN_ONE_FILE.includes(key)) reject(at, `${key} may stand in one file only`);
+  else if (Array.isArray(section) && Array.isArray(addition)) {
+    for (const item of addition) section.push(item);
+  } else if (section instanceof Map && addition instanceof Map) {
+    for (const [name, value] of addition) {
+      if (section.has(name)) reject(pointer(at, name), `${path} defines ${name} again`);
+      section.set(name, value);
+    }
+  } else reject(at, `${key} in ${path} cannot be joined with the rest`);
+}
+
+function joinParts(document: Members, from: string, read: Read): void {
+  const parts = document.has("include") ? document.get("include") : [];
+  if (!Array.isArray(parts)) reject("/include", "expected an array of paths");
+  document.delete("include");
+  const seen = new Set([from]);
+  for (const [i, written] of parts.entries()) {
+    const at = `/include/${i}`;
+    const path = resolvePath(from, written, at);
+    if (seen.has(path)) reject(at, `${path} is included twice`);
+    seen.add(path);
+    for (const [key, value] of fetchObject(read, path, at)) {
+      if (NOT_IN_PARTS.includes(key))
+        reject(pointer("", key), `the part ${path} may not have ${key}`);
+      if (!DROPPED_FROM_PARTS.includes(key)) joinSection(document, key, value, path);
+    }
+  }
+}
+
+export function flatten(text: string, rootPath: string, read: Read): Value {
+  const overlays: Members[] = [];
+  let path = normalisePath(rootPath);
+  const chain = [path];
+  let document = readObject(text, path);
+  joinParts(document, path, read);
+  while (document.has("extends")) {
+    path = resolvePath(path, document.get("extends") ?? null, "/extends");
+    if (chain.includes(path)) reject("/extends", `${path} extends itself`);
+    if (chain.push(path) > MOST_EXTENDS + 1) reject("/extends", `over ${MOST_EXTENDS} bases deep`);
+    document.delete("extends");
+    overlays.push(document);
+    document = fetchObject(read, path, "/extends");
+    joinParts(document, path, read);
+  }
+  return overlays.reduceRight<Value>((base, overlay) => mergePatch(base, overlay), document);
+}

@@ -1,0 +1,283 @@
+/** One run of a spec, played an action at a time. */
+
+import { Fault, type GaveUp, IllegalAction, orNull, SaveError } from "../runtime/errors.ts";
+import { DEFAULT_MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
+import type {
+  Action,
+  EventMeta,
+  GameEvent,
+  JsonObject,
+  Params,
+  RuleTrial,
+  View,
+} from "../runtime/meta.ts";
+import { startMeter } from "../runtime/meter.ts";
+import { canonical } from "../runtime/texts.ts";
+import { GENERIC_REFUSAL, readAction, toAction, toMove } from "./actions.ts";
+import { restoreMachine, writeSave } from "./saves.ts";
+import { bind, checkSeed, findPolicy, resolveParams } from "./settings.ts";
+import { eventArgs, objectOf, toJson } from "./values.ts";
+
+export interface GameOptions {
+  /** An int from 0 to 2^53 − 1. The default is the spec's own. */
+  seed?: number | undefined;
+  /** Applied after `preset`. */
+  params?: Params | undefined;
+  preset?: string | undefined;
+}
+
+/** How `restoring` hands a machine to the constructor. */
+const RESTORED = Symbol("restored");
+
+export function restoring(spec: Spec, save: string | object): GameOptions {
+  return { [RESTORED]: restoreMachine(spec, save) } as GameOptions;
+}
+
+/** All of Game but `restore`, which an exported module declares without the spec. */
+export class BaseGame<State> {
+  readonly spec: Spec;
+  private readonly machine: Machine;
+  /** The moves taken, end to end; null for a restored game, whose past is unknown. */
+  private readonly moves: number[] | null = null;
+  private ending: Fault | GaveUp | null = null;
+
+  /** Takes step 0. Throws SpecError for a bad option, and Fault if `setup` faults. */
+  constructor(spec: Spec, options: GameOptions = {}) {
+    const restored = (options as { [RESTORED]?: Machine })[RESTORED];
+    this.spec = spec;
+    this.machine = restored ?? bind(spec, resolveParams(spec.meta, options.params, options.preset));
+    this.machine.recording = true;
+    this.machine.trials = [];
+    if (restored) return;
+    this.moves = [];
+    const seed = checkSeed(options.seed ?? spec.meta.seed);
+    this.advance(() => this.machine.begin(seed));
+  }
+
+  get seed(): number {
+    return this.machine.seed;
+  }
+
+  get params(): Params {
+    return { ...this.machine.params };
+  }
+
+  get steps(): number {
+    return this.machine.steps;
+  }
+
+  get over(): boolean {
+    return this.machine.over;
+  }
+
+  get won(): boolean {
+    return this.machine.won;
+  }
+
+  get fault(): Fault | null {
+    return this.ending instanceof Fault ? this.ending : null;
+  }
+
+  /** A fresh copy of all state and resources, hidden ones included. */
+  get state(): State {
+    return JSON.parse(this.read(() => this.machine.stateJson()));
+  }
+
+  /** The events of the last step, which on a new game is `setup`. */
+  get events(): GameEvent[] {
+    const { machine, spec } = this;
+    return this.read(() =>
+      machine.queue.map((emitted) => {
+        const { name, tone } = spec.meta.events[emitted.event] as EventMeta;
+        const text = orNull(() => machine.feedbackText(emitted));
+        const size = orNull(() => machine.feedbackSize(emitted));
+        return { name, args: eventArgs(spec.meta, emitted), text, tone, size };
+      }),
+    );
+  }
+
+  /** The rules that the last step tried, in order. */
+  get rules(): RuleTrial[] {
+    const { meta } = this.spec;
+    return (this.machine.trials ?? []).map(({ rule, cause, fired }) => {
+      const { id, on } = meta.rules[rule] as RuleTrial;
+      return { id, on, args: cause ? eventArgs(meta, cause) : {}, fired };
+    });
+  }
+
+  /** The legal actions. A fault in a guard is thrown, but does not end the run. */
+  legal(): Action[] {
+    const { machine } = this;
+    if (this.over || this.ending) return [];
+    this.read(() => machine.listOptions());
+    const actions: Action[] = [];
+    for (let offset = 0; offset < machine.optionsEnd; offset += machine.move.length) {
+      actions.push(toAction(this.spec.meta, machine.options, offset));
+    }
+    return actions;
+  }
+
+  /** Why an action is illegal, or null if it is legal. */
+  refusal(action: Action | string): string | null {
+    return this.read(() => this.prepare(action));
+  }
+
+  /** Takes `act("play", 0)`, `act(["play", 0])` or `act("play(0)")`, and gives its events. */
+  act(action: Action | string, ...args: Action[1][]): GameEvent[] {
+    const whole: Action | string =
+      typeof action === "string" && args.length > 0 ? [action, ...args] : action;
+    const reason = this.advance(() => this.prepare(whole));
+    if (reason !== null) throw new IllegalAction(reason);
+    this.advance(() => this.step());
+    return this.events;
+  }
+
+  /** The action that a policy would take. Only the `policy` stream moves. */
+  choose(policy = "default"): Action {
+    const position = findPolicy(this.spec.meta, policy);
+    if (this.over || this.ending) throw new IllegalAction(GENERIC_REFUSAL);
+    this.read(() => this.machine.choose(position));
+    return toAction(this.spec.meta, this.machine.move);
+  }
+
+  /** Lets a policy play until the run is over or has `maxSteps` actions; gives the digest. */
+  play(policy = "default", maxSteps = DEFAULT_MAX_STEPS): string {
+    const { machine } = this;
+    const position = findPolicy(this.spec.meta, policy);
+    if (this.ending) throw this.ending;
+    return this.advance(() => {
+      while (!machine.over && machine.steps < maxSteps) {
+        machine.choose(position);
+        this.step();
+      }
+      return machine.digestJson();
+    });
+  }
+
+  /** One line of canonical JSON: the `digest` section, or the fault that ended the run. */
+  digest(): string {
+    if (this.ending instanceof Fault) return this.ending.digest();
+    if (this.ending) throw this.ending;
+    try {
+      const read = () => this.machine.digestJson();
+      return this.over ? this.advance(read) : this.read(read);
+    } catch (error) {
+      if (error instanceof Fault) return error.digest();
+      throw error;
+    }
+  }
+
+  /** Each metric as it reads now; null where its `when` fails. */
+  metrics(): Record<string, number | boolean | null> {
+    const values: (number | null)[] = [];
+    this.read(() => this.machine.readMetrics(values));
+    return objectOf(this.spec.meta.metrics, ({ type }, i) => {
+      const value = values[i] ?? null;
+      return value !== null && type.kind === "bool" ? value === 1 : value;
+    });
+  }
+
+  perceived(): Record<string, number | null> {
+    const { perceived } = this.spec.meta;
+    return this.read(() =>
+      Object.fromEntries(perceived.map((name, i) => [name, this.machine.perceive(i)])),
+    );
+  }
+
+  /** Each resource's bounds as they read now; null where there is none, or it faults. */
+  bounds(): Record<string, { min: number | null; max: number | null }> {
+    const resources = this.spec.meta.state.filter(({ resource }) => resource);
+    return objectOf(resources, ({ name }) => ({
+      min: this.readout(`${name}.min`) as number | null,
+      max: this.readout(`${name}.max`) as number | null,
+    }));
+  }
+
+  /** The derived values that give no hidden state away; null where one faults. */
+  derived(): JsonObject {
+    const { meta } = this.spec;
+    return objectOf(meta.derived, ({ name, type }) => {
+      const value = this.readout(name);
+      return value === null ? null : toJson(meta, type, value);
+    });
+  }
+
+  /** Each table's rows, with their ids and cells, under this game's params. */
+  tables(): Record<string, JsonObject[]> {
+    const { meta } = this.spec;
+    const tables = meta.tables.map(({ name: table, rows, columns }) => {
+      const cells = columns.map(({ name }) => this.machine.cells(`${table}.${name}`));
+      const filled = rows.map((id, row) => ({
+        id,
+        ...objectOf(columns, ({ type }, i) => toJson(meta, type, cells[i]?.[row])),
+      }));
+      return [table, filled];
+    });
+    return Object.fromEntries(tables);
+  }
+
+  /** The `view` section, evaluated; null without one. */
+  view(): View | null {
+    return this.read(() => this.machine.view());
+  }
+
+  save(): string {
+    if (this.ending) throw new SaveError(`this run cannot be saved: ${this.ending.message}`);
+    return writeSave(this.machine);
+  }
+
+  /** The text of a replay file for the run so far. */
+  replay(): string {
+    const { machine, moves } = this;
+    const { meta } = this.spec;
+    if (!moves)
+      throw new SaveError("a restored game has no replay: its earlier actions are unknown");
+    const actions: Action[] = [];
+    for (let offset = 0; offset < moves.length; offset += machine.move.length) {
+      actions.push(toAction(meta, moves, offset));
+    }
+    const { seed, params } = machine;
+    const format = "playspec-replay/1";
+    return canonical({ format, spec: meta.id, version: meta.version, seed, params, actions });
+  }
+
+  /** Puts an action in the machine, and gives the reason if it is illegal. */
+  private prepare(action: Action | string): string | null {
+    const { machine } = this;
+    const { meta } = this.spec;
+    const move = toMove(meta, typeof action === "string" ? readAction(meta, action) : action);
+    if (!move || this.over || this.ending) return GENERIC_REFUSAL;
+    machine.setMove(move);
+    return machine.allows() ? null : (orNull(() => machine.refusalText()) ?? GENERIC_REFUSAL);
+  }
+
+  private readout(name: string): unknown {
+    return this.read(() => orNull(() => this.machine.readout(name)));
+  }
+
+  private step(): void {
+    this.moves?.push(...this.machine.move);
+    this.machine.step();
+  }
+
+  /** Runs code whose fault leaves the run as it is. */
+  private read<T>(work: () => T): T {
+    startMeter();
+    try {
+      return work();
+    } catch (error) {
+      throw this.machine.ending(error);
+    }
+  }
+
+  /** Runs code whose fault ends the run. */
+  private advance<T>(work: () => T): T {
+    startMeter();
+    try {
+      return work();
+    } catch (error) {
+      this.ending = this.machine.ending(error);
+      throw this.ending;
+    }
+  }
+}

@@ -1,0 +1,200 @@
+/** Writes saves, and restores them, lifting old ones by the spec's migrations. */
+
+import { Fault, SpecError } from "../runtime/errors.ts";
+import type { Machine, Spec } from "../runtime/machine.ts";
+import type { Field, Meta, MigrationMeta } from "../runtime/meta.ts";
+import { MODULUS } from "../runtime/random.ts";
+import { canonical } from "../runtime/texts.ts";
+import { badSave, moveEntries, SavedValues, savedEntries } from "./saved-values.ts";
+import { bind, isCount, resolveParams } from "./settings.ts";
+import { isObject, named, objectOf, toJson } from "./values.ts";
+
+const SAVE_FORMAT = "playspec-save/1";
+
+interface Save {
+  version: number;
+  seed: number;
+  steps: number;
+  over: boolean;
+  won: boolean;
+  params: Map<string, unknown>;
+  state: Map<string, unknown>;
+  streams: Map<string, unknown>;
+  noted: Map<string, unknown>;
+}
+
+export function writeSave(machine: Machine): string {
+  const { meta } = machine.spec;
+  const { over, params, seed, steps, won } = machine;
+  const slots = (prefix: string, fields: Field[]) =>
+    objectOf(fields, ({ name, type }) => toJson(meta, type, machine.readSlot(`${prefix}$${name}`)));
+  const streams = [...machine.streams, machine.policyStream];
+  return canonical({
+    format: SAVE_FORMAT,
+    spec: meta.id,
+    version: meta.version,
+    seed,
+    params,
+    state: slots("", meta.state),
+    streams: Object.fromEntries(streams.map(({ name, position }) => [name, position])),
+    steps,
+    over,
+    won,
+    noted: slots("noted", meta.noted),
+  });
+}
+
+function parseSave(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\ufeff/, ""));
+  } catch (error) {
+    return badSave(`the save is not JSON: ${(error as Error).message}`);
+  }
+}
+
+function readSave(meta: Meta, source: unknown): Save {
+  const save = typeof source === "string" ? parseSave(source) : source;
+  if (!isObject(save) || save.format !== SAVE_FORMAT) badSave(`this is not a ${SAVE_FORMAT} save`);
+  if (save.spec !== meta.id) badSave(`the save is of another spec than ${meta.id}`);
+  const { version, seed, steps, over, won } = save;
+  if (!isCount(version) || version < 1) badSave("/version is not an int from 1");
+  if (!isCount(seed)) badSave("/seed is not an int from 0 to 2^53 - 1");
+  if (!isCount(steps)) badSave("/steps is not an int from 0");
+  if (typeof over !== "boolean") badSave("/over is not true or false");
+  if (typeof won !== "boolean") badSave("/won is not true or false");
+  if (won && !over) badSave("/won is true, but /over is not");
+  return {
+    version,
+    seed: seed + 0,
+    steps: steps + 0,
+    over,
+    won,
+    params: savedEntries(save.params, "/params"),
+    state: savedEntries(save.state, "/state"),
+    streams: savedEntries(save.streams, "/streams"),
+    noted: savedEntries(save.noted ?? {}, "/noted"),
+  };
+}
+
+function pendingMigrations(meta: Meta, version: number): MigrationMeta[] {
+  if (version > meta.version) {
+    badSave(`the save is of version ${version}, which is newer than the spec's ${meta.version}`);
+  }
+  const pending = meta.migrations.filter(({ to }) => to > version);
+  let reached = version;
+  for (const { to } of pending) if (to === reached + 1) reached = to;
+  if (reached < meta.version) badSave(`the spec has no migration to version ${reached + 1}`);
+  return pending;
+}
+
+function bindSaved(spec: Spec, save: Save, pending: MigrationMeta[]): Machine {
+  for (const { rename } of pending) moveEntries(save.params, rename);
+  const known = [...save.params].filter(([name]) => named(spec.meta.params, name));
+  try {
+    return bind(spec, resolveParams(spec.meta, Object.fromEntries(known)));
+  } catch (error) {
+    if (error instanceof SpecError) badSave(`the save's params do not fit: ${error.message}`);
+    throw error;
+  }
+}
+
+function restoreStreams(machine: Machine, save: Save, pending: MigrationMeta[]): void {
+  for (const { rename } of pending) moveEntries(save.streams, rename);
+  for (const stream of [...machine.streams, machine.policyStream]) {
+    const position = save.streams.get(stream.name);
+    if (position === undefined && stream.name !== "main") continue;
+    if (!isCount(position) || position < 1 || position >= MODULUS) {
+      badSave(`/streams/${stream.name} is not a position from 1 to ${MODULUS - 1}`);
+    }
+    stream.position = position;
+  }
+}
+
+/** The saved fields on their way through the migrations. */
+class Lifting {
+  private readonly machine: Machine;
+  /** A field is `current` once a `do` has had it, and then no row or field in it is renamed. */
+  private readonly fields: Map<string, { json: unknown; current: boolean }>;
+  private readonly asSaved: SavedValues;
+  private readonly asCurrent: SavedValues;
+
+  constructor(machine: Machine, state: Map<string, unknown>, pending: MigrationMeta[]) {
+    this.machine = machine;
+    this.fields = new Map([...state].map(([name, json]) => [name, { json, current: false }]));
+    this.asSaved = new SavedValues(machine, pending);
+    this.asCurrent = new SavedValues(machine, []);
+  }
+
+  apply({ to, rename, old }: MigrationMeta): void {
+    moveEntries(this.fields, rename);
+    const { machine } = this;
+    const lift = machine.lift(to);
+    if (!lift) return;
+    const touched = machine.spec.meta.state.filter(({ name }) => lift.touches.includes(name));
+    this.load("", touched);
+    this.load(`old${to}`, old);
+    lift.run();
+    this.store("", touched);
+    this.store(`old${to}`, old);
+  }
+
+  finish(pending: MigrationMeta[]): void {
+    const { state, retired } = this.machine.spec.meta;
+    for (const name of this.fields.keys()) {
+      if (named(state, name) || pending.some(({ old }) => named(old, name))) continue;
+      if (["", "state.", "resources."].some((section) => retired.includes(section + name)))
+        continue;
+      badSave(`/state holds ${JSON.stringify(name)}, which the spec does not have`);
+    }
+    this.load("", state);
+  }
+
+  private load(prefix: string, declared: Field[]): void {
+    for (const { name, type } of declared) {
+      const field = this.fields.get(name);
+      if (!field) continue;
+      const values = field.current ? this.asCurrent : this.asSaved;
+      this.machine.writeSlot(`${prefix}$${name}`, values.read(type, field.json, `/state/${name}`));
+    }
+  }
+
+  private store(prefix: string, declared: Field[]): void {
+    for (const { name, type } of declared) {
+      const json = toJson(this.machine.spec.meta, type, this.machine.readSlot(`${prefix}$${name}`));
+      this.fields.set(name, { json, current: true });
+    }
+  }
+}
+
+function restoreInto(machine: Machine, save: Save, pending: MigrationMeta[]): void {
+  machine.reset(save.seed);
+  machine.steps = save.steps;
+  machine.over = save.over;
+  machine.won = save.won;
+  restoreStreams(machine, save, pending);
+  const lifting = new Lifting(machine, save.state, pending);
+  for (const migration of pending) lifting.apply(migration);
+  lifting.finish(pending);
+  machine.renewNoted();
+  const values = new SavedValues(machine, []);
+  for (const { name, type } of machine.spec.meta.noted) {
+    if (pending.length > 0 || !save.noted.has(name)) continue;
+    machine.writeSlot(`noted$${name}`, values.read(type, save.noted.get(name), `/noted/${name}`));
+  }
+  machine.verify(false);
+}
+
+/** A machine in the saved state: a new one, or `reused`, which must have the save's params. */
+export function restoreMachine(spec: Spec, source: unknown, reused?: Machine): Machine {
+  const save = readSave(spec.meta, source);
+  const pending = pendingMigrations(spec.meta, save.version);
+  const machine = reused ?? bindSaved(spec, save, pending);
+  try {
+    restoreInto(machine, save, pending);
+  } catch (error) {
+    const ending = machine.ending(error);
+    const cause = ending instanceof Fault ? `a fault (${ending.code})` : "too much work";
+    badSave(`the save does not fit the spec: ${cause} at ${ending.at}`);
+  }
+  return machine;
+}

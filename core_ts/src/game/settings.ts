@@ -1,0 +1,69 @@
+/** Checks the settings of a run, and binds a spec to its params. */
+
+import { reject } from "../runtime/errors.ts";
+import { endingOf, type Machine, type Spec } from "../runtime/machine.ts";
+import type { Meta, ParamMeta, Params } from "../runtime/meta.ts";
+import { startMeter } from "../runtime/meter.ts";
+import { isObject, named, positionIn } from "./values.ts";
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+export function checkSeed(seed: unknown): number {
+  return isCount(seed) ? seed + 0 : reject("", "a seed is an int from 0 to 2^53 - 1");
+}
+
+/** Why a param may not take this value, if it may not. */
+export function paramProblem(params: ParamMeta[], name: string, value: unknown): string | null {
+  const param = named(params, name);
+  if (!param) return `there is no param ${JSON.stringify(name)}`;
+  if (typeof param.value === "boolean") {
+    return typeof value === "boolean" ? null : `param ${name} is true or false`;
+  }
+  if (typeof value !== "number" || !Number.isSafeInteger(value)) return `param ${name} is an int`;
+  if (value < (param.min ?? value)) return `param ${name} is at least ${param.min}`;
+  if (value > (param.max ?? value)) return `param ${name} is at most ${param.max}`;
+  return null;
+}
+
+/** All params: their defaults, then the preset's, then those given. */
+export function resolveParams(meta: Meta, given: unknown, preset?: unknown): Params {
+  const params: Params = {};
+  for (const { name, value } of meta.params) params[name] = value;
+  if (preset !== undefined && preset !== null) {
+    const found = named(meta.presets, preset);
+    if (!found) reject("/presets", `there is no preset ${JSON.stringify(preset)}`);
+    Object.assign(params, found.params);
+  }
+  if (given === undefined || given === null) return params;
+  if (!isObject(given)) reject("/params", "params are an object of names and values");
+  for (const [name, value] of Object.entries(given)) {
+    const problem = paramProblem(meta.params, name, value);
+    if (problem) reject("/params", problem);
+    params[name] = value === 0 ? 0 : (value as number | boolean);
+  }
+  return params;
+}
+
+export function bind(spec: Spec, params: Params): Machine {
+  startMeter();
+  try {
+    return spec.create(params);
+  } catch (error) {
+    const ending = endingOf(spec, error, 0);
+    const cause = "code" in ending ? `faults (${ending.code})` : "needs too much time or memory";
+    return reject(ending.at, `a start value or cell ${cause}`);
+  }
+}
+
+/** Finds the faults in constants that the default params or a preset would meet. */
+export function bindPresets(spec: Spec): void {
+  bind(spec, resolveParams(spec.meta, null));
+  for (const { name } of spec.meta.presets) bind(spec, resolveParams(spec.meta, null, name));
+}
+
+export function findPolicy(meta: Meta, name: unknown): number {
+  const policy = positionIn(meta.policies, name ?? "default");
+  return policy < 0 ? reject("/policies", `there is no policy ${JSON.stringify(name)}`) : policy;
+}

@@ -1,0 +1,127 @@
+/** The `measure` request: the metrics of many runs, as columns. */
+
+import { ScenarioRun } from "../game/scenarios.ts";
+import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
+import { Fault } from "../runtime/errors.ts";
+import { DEFAULT_MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
+import type { Params } from "../runtime/meta.ts";
+import { batchSeed } from "../runtime/random.ts";
+import { Ledger } from "./ledger.ts";
+import { countField, type Reply, type Request } from "./requests.ts";
+
+/** Where each run starts. */
+interface Origin {
+  machine: Machine;
+  /** Puts the machine at the start of a run. */
+  rewind(seed: number): void;
+  /** Whether step 0 is still to come then. */
+  beforeSetup: boolean;
+}
+
+function clone(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(clone);
+  const record: Record<string, unknown> = { ...value };
+  for (const field in record) record[field] = clone(record[field]);
+  return record;
+}
+
+function fromStart(spec: Spec, params: unknown): Origin {
+  const machine = bind(spec, resolveParams(spec.meta, params));
+  return { machine, rewind: (seed) => machine.reset(seed), beforeSetup: true };
+}
+
+function fromScenario(spec: Spec, scenario: number, params: Params): Origin {
+  const run = new ScenarioRun(spec, scenario, params);
+  if (!run.play() || run.fault) {
+    const cause = run.fault ?? run.problems[run.problems.length - 1];
+    throw new Error(
+      `the scenario ${spec.scenarios[scenario]?.id} does not end well: ${cause?.message}`,
+    );
+  }
+  const { machine } = run;
+  const { steps, over, won } = machine;
+  const { state, noted } = spec.meta;
+  const slots = [
+    ...state.map(({ name }) => `$${name}`),
+    ...noted.map(({ name }) => `noted$${name}`),
+  ];
+  const values = slots.map((slot) => clone(machine.readSlot(slot)));
+  machine.recording = false;
+  const rewind = (seed: number) => {
+    machine.restartStreams(seed);
+    Object.assign(machine, { steps, over, won });
+    for (const [i, slot] of slots.entries()) machine.writeSlot(slot, clone(values[i]));
+  };
+  return { machine, rewind, beforeSetup: false };
+}
+
+function findOrigin(spec: Spec, request: Request): [Origin, until: (() => boolean) | null] {
+  if (request.target == null) return [fromStart(spec, request.params), null];
+  const index = spec.targets.findIndex(({ id }) => id === request.target);
+  const target = spec.targets[index];
+  if (!target) throw new Error(`there is no target ${JSON.stringify(request.target)}`);
+  const params = { ...target.params, ...(request.params as Params | null) };
+  const origin =
+    target.from === null ? fromStart(spec, params) : fromScenario(spec, target.from, params);
+  return [origin, origin.machine.until(index)];
+}
+
+/** Plays to the end, and gives its letter. */
+function playOut(
+  machine: Machine,
+  policy: number,
+  maxSteps: number,
+  until: (() => boolean) | null,
+): string {
+  while (!machine.over) {
+    if (until?.()) return "t";
+    if (machine.steps >= maxSteps) return "u";
+    machine.choose(policy);
+    machine.step();
+  }
+  return "o";
+}
+
+export function measureRuns(spec: Spec, request: Request): Reply {
+  const [{ machine, rewind, beforeSetup }, until] = findOrigin(spec, request);
+  const policy = findPolicy(spec.meta, request.policy);
+  const baseSeed = checkSeed(request.base_seed ?? spec.meta.seed);
+  const start = countField(request, "start", 0);
+  const end = start + countField(request, "count");
+  const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+  const ledger = request.ledger ? new Ledger(machine) : null;
+  const values: (number | null)[] = spec.meta.metrics.map(() => null);
+  const columns = values.map((): (number | null)[] => []);
+  const ends: string[] = [];
+  const steps: number[] = [];
+  const faults: Reply[] = [];
+  for (let index = start; index < end; index++) {
+    let letter: string;
+    rewind(batchSeed(baseSeed, index));
+    ledger?.count("start");
+    try {
+      if (beforeSetup) machine.takeSetup();
+      letter = playOut(machine, policy, maxSteps, until);
+      machine.readMetrics(values);
+    } catch (error) {
+      const ending = machine.ending(error);
+      letter = ending instanceof Fault ? "f" : "g";
+      if (ending instanceof Fault)
+        faults.push({ index, fault: ending.code, at: ending.at, step: ending.step });
+      values.fill(null);
+    }
+    ledger?.count("end");
+    ends.push(letter);
+    steps.push(machine.steps);
+    for (let i = 0; i < values.length; i++) columns[i]?.push(values[i] as number | null);
+  }
+  const metrics = Object.fromEntries(spec.meta.metrics.map(({ name }, i) => [name, columns[i]]));
+  return {
+    ends: ends.join(""),
+    steps,
+    metrics,
+    faults,
+    ...(ledger && { ledger: ledger.toJson() }),
+  };
+}

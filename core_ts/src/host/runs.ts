@@ -1,0 +1,197 @@
+/** The `batch` and `trace` requests: whole runs, with what a comparison needs of each step. */
+
+import { toAction } from "../game/actions.ts";
+import { restoreMachine, writeSave } from "../game/saves.ts";
+import { checkSeed, findPolicy } from "../game/settings.ts";
+import { Fault } from "../runtime/errors.ts";
+import { DEFAULT_MAX_STEPS, type Machine } from "../runtime/machine.ts";
+import type { Action } from "../runtime/meta.ts";
+import type { Checksum } from "./crc32.ts";
+import { offer, passingDigest } from "./replay.ts";
+import { countField, listField, type Reply, type Request } from "./requests.ts";
+
+/** Step lines are hashed in pieces of about this many characters. */
+const HASH_PIECE = 16_384;
+
+interface Run extends Reply {
+  end: "over" | "unfinished" | "fault" | "gave_up" | "refused";
+  steps: number;
+  digest: string | null;
+}
+
+function finished(machine: Machine): Run {
+  const digest = machine.digestJson();
+  return { end: machine.over ? "over" : "unfinished", steps: machine.steps, digest };
+}
+
+function broken(machine: Machine, error: unknown): Run {
+  const ending = machine.ending(error);
+  if (ending instanceof Fault)
+    return { end: "fault", steps: machine.steps, digest: ending.digest() };
+  return { end: "gave_up", steps: machine.steps, digest: null, at: ending.at };
+}
+
+function eventsJson(machine: Machine): string {
+  let text = "";
+  for (const emitted of machine.queue) text += (text && ",") + machine.eventJson(emitted);
+  return `[${text}]`;
+}
+
+function actionJson(machine: Machine): string {
+  const [verb, ...args] = toAction(machine.spec.meta, machine.move);
+  let text = `["${verb}"`;
+  for (const value of args) text += typeof value === "string" ? `,"${value}"` : `,${value}`;
+  return `${text}]`;
+}
+
+/** Follows the completed steps of one run. */
+class StepLog {
+  private readonly checksum: Checksum;
+  private readonly perceived: (number | null)[][] = [];
+  private hash = 0;
+  private unhashed = "";
+
+  constructor(checksum: Checksum) {
+    this.checksum = checksum;
+  }
+
+  /** `acted` is false for the step that a run starts from. */
+  add(machine: Machine, acted: boolean): void {
+    const action = acted ? actionJson(machine) : "null";
+    this.unhashed += `[${action},${eventsJson(machine)},${machine.fullStateJson()}]`;
+    if (this.unhashed.length > HASH_PIECE) this.flush();
+    const { perceived } = machine.spec.meta;
+    if (perceived.length > 0) this.perceived.push(perceived.map((_, i) => machine.perceive(i)));
+  }
+
+  frame(machine: Machine, acted: boolean): Reply {
+    this.add(machine, acted);
+    const perceived = this.perceived[this.perceived.length - 1];
+    return {
+      action: acted ? toAction(machine.spec.meta, machine.move) : null,
+      events: JSON.parse(eventsJson(machine)),
+      full: JSON.parse(machine.fullStateJson()),
+      digest: passingDigest(machine),
+      ...(perceived && { perceived }),
+    };
+  }
+
+  addTo(run: Run, machine: Machine): Run {
+    this.flush();
+    run.hash = this.hash;
+    if (machine.spec.meta.perceived.length > 0) run.perceived = this.perceived;
+    return run;
+  }
+
+  private flush(): void {
+    this.hash = this.checksum(this.unhashed, this.hash);
+    this.unhashed = "";
+  }
+}
+
+function playRun(
+  machine: Machine,
+  seed: number,
+  policy: number,
+  maxSteps: number,
+  log: StepLog | null,
+): Run {
+  try {
+    machine.begin(seed);
+    log?.add(machine, false);
+    while (!machine.over && machine.steps < maxSteps) {
+      machine.choose(policy);
+      machine.step();
+      log?.add(machine, true);
+    }
+    return finished(machine);
+  } catch (error) {
+    return broken(machine, error);
+  }
+}
+
+export function playBatch(machine: Machine, request: Request, checksum: Checksum): Reply {
+  const policy = findPolicy(machine.spec.meta, request.policy);
+  const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+  machine.recording = Boolean(request.hash);
+  const runs = listField(request, "seeds").map((seed) => {
+    const log = request.hash ? new StepLog(checksum) : null;
+    const run = playRun(machine, checkSeed(seed), policy, maxSteps, log);
+    return log ? log.addTo(run, machine) : run;
+  });
+  return { runs };
+}
+
+class Tracer {
+  machine: Machine;
+  readonly actions: unknown[] = [];
+  readonly frames: Reply[] = [];
+  readonly log: StepLog;
+  private readonly request: Request;
+
+  constructor(machine: Machine, request: Request, checksum: Checksum) {
+    this.machine = machine;
+    this.request = request;
+    this.log = new StepLog(checksum);
+  }
+
+  /** Plays from `seed`, or from where the machine stands if that is null. */
+  play(seed: number | null): Run {
+    const { request } = this;
+    const given = request.actions == null ? null : listField(request, "actions");
+    const policy = given ? -1 : findPolicy(this.machine.spec.meta, request.policy);
+    const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+    this.machine.recording = true;
+    try {
+      if (seed !== null) this.machine.begin(seed);
+      this.complete(false);
+      while (given ? this.actions.length < given.length : !this.machine.over) {
+        if (!this.machine.over && this.machine.steps >= maxSteps) break;
+        if (!given) this.actions.push(this.choose(policy));
+        else if (!this.offer(given[this.actions.length])) return this.refused();
+        this.machine.step();
+        this.complete(true);
+      }
+      return finished(this.machine);
+    } catch (error) {
+      return broken(this.machine, error);
+    }
+  }
+
+  private choose(policy: number): Action {
+    this.machine.choose(policy);
+    return toAction(this.machine.spec.meta, this.machine.move);
+  }
+
+  private offer(action: unknown): boolean {
+    this.actions.push(action);
+    return offer(this.machine, action);
+  }
+
+  private refused(): Run {
+    const { steps } = this.machine;
+    return { end: "refused", steps, digest: passingDigest(this.machine), refused: steps + 1 };
+  }
+
+  private complete(acted: boolean): void {
+    const { machine } = this;
+    this.frames.push(this.log.frame(machine, acted));
+    if (!listField(this.request, "save_at", []).includes(machine.steps)) return;
+    this.machine = restoreMachine(machine.spec, writeSave(machine));
+    this.machine.recording = true;
+  }
+}
+
+export function traceRun(machine: Machine, request: Request, checksum: Checksum): Reply {
+  const tracer = new Tracer(machine, request, checksum);
+  const run = tracer.play(
+    request.save == null ? checkSeed(request.seed ?? machine.spec.meta.seed) : null,
+  );
+  const save = run.end === "fault" || run.end === "gave_up" ? null : writeSave(tracer.machine);
+  return {
+    ...tracer.log.addTo(run, machine),
+    actions: tracer.actions,
+    save,
+    frames: tracer.frames,
+  };
+}

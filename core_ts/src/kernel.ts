@@ -1,0 +1,63 @@
+/** The `ts` host: the built-in protocol, with a front end and a compiler behind `load`. */
+
+import { compileExpression } from "./compiler/program.ts";
+import { compileTypeScript } from "./compiler/typescript.ts";
+import { checkSpec } from "./front/check/spec.ts";
+import type { Model } from "./front/model.ts";
+import { readJson } from "./front/read/json.ts";
+import { isObject } from "./game/values.ts";
+import type { Checksum } from "./host/crc32.ts";
+import { createHandler } from "./host/handler.ts";
+import type { Reply, Request } from "./host/requests.ts";
+import { buildSpec, readModel } from "./load.ts";
+import { reject } from "./runtime/errors.ts";
+import type { Spec } from "./runtime/machine.ts";
+
+export interface KernelOptions {
+  /** The runtime's own source, which an exported module carries. */
+  library: string;
+  checksum?: Checksum | undefined;
+}
+
+function modelOf({ spec, path, files }: Request): Model {
+  if (spec !== undefined) return checkSpec(readJson(JSON.stringify(spec), "the spec"));
+  if (typeof path !== "string" || !isObject(files))
+    throw new Error("load takes spec, or path and files");
+  const texts = new Map(Object.entries(files as Record<string, string>));
+  return readModel(texts.get(path) ?? reject("", `cannot read ${path}`), {
+    path,
+    read: (name) => texts.get(name),
+  });
+}
+
+export function createKernel({ library, checksum }: KernelOptions): (request: unknown) => Reply {
+  let model: Model | null = null;
+  let withLedger: Spec | null = null;
+
+  function current(): Model {
+    if (!model) throw new Error("no spec is loaded");
+    return model;
+  }
+
+  function compile({ target }: Request): Reply {
+    if (target === "page") return { source: compileExpression(current()) };
+    if (target === "typescript") return { source: compileTypeScript(current(), library) };
+    throw new Error('the target is "page" or "typescript"');
+  }
+
+  return createHandler({
+    name: "ts",
+    checksum,
+    commands: { compile },
+    load(request) {
+      model = null;
+      withLedger = null;
+      model = modelOf(request);
+      return buildSpec(model);
+    },
+    withLedger() {
+      withLedger ??= buildSpec(current(), { ledger: true });
+      return withLedger;
+    },
+  });
+}

@@ -1,0 +1,28 @@
+/** All that plays a spec once it is compiled. Nothing here reads a spec or needs `eval`. */
+
+import * as runtime from "./runtime/index.ts";
+import type { Spec } from "./runtime/machine.ts";
+
+export { actionText, GENERIC_REFUSAL, parseAction } from "./game/actions.ts";
+export { Game, type GameOptions } from "./game/game.ts";
+export { runScenarios, type ScenarioResult } from "./game/scenarios.ts";
+export { createHandler } from "./host/handler.ts";
+export {
+  Fault,
+  type FaultCode,
+  GaveUp,
+  IllegalAction,
+  type Problem,
+  SaveError,
+  SpecError,
+} from "./runtime/errors.ts";
+export type { Spec } from "./runtime/machine.ts";
+export type * from "./runtime/meta.ts";
+export { canonical } from "./runtime/texts.ts";
+
+/** The value of the expression that the compiler writes. */
+export type Compiled = (library: typeof runtime) => Spec;
+
+export function link(compiled: Compiled): Spec {
+  return compiled(runtime);
+}

@@ -1,0 +1,9 @@
+/** Everything that compiled code calls. */
+
+export { fault, orNull } from "./errors.ts";
+export * from "./ints.ts";
+export * from "./lists.ts";
+export { Machine } from "./machine.ts";
+export { hold, reserve, spend, tick } from "./meter.ts";
+export { fitText, join, listJson, rowsJson, showReal } from "./texts.ts";
+export { addWidgets } from "./view.ts";

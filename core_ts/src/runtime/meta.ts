@@ -1,0 +1,159 @@
+/** Plain data that describes a compiled spec, and the JSON shapes that a game hands out. */
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+
+/** An action in its JSON form: `["play", 0]`, a row being its id. */
+export type Action = [verb: string, ...args: (number | boolean | string)[]];
+export type Params = Record<string, number | boolean>;
+
+export type Type =
+  | { kind: "int" | "bool" | "text" }
+  | { kind: "row"; table: string }
+  | { kind: "record"; name: string }
+  | { kind: "list"; item: Type }
+  | { kind: "map"; table: string; item: Type };
+
+export interface Field {
+  name: string;
+  type: Type;
+}
+
+export interface ParamMeta {
+  name: string;
+  value: number | boolean;
+  min?: number;
+  max?: number;
+  doc?: string;
+}
+
+export interface TableMeta {
+  name: string;
+  rows: string[];
+  /** The columns that hold values. Their cells depend on params: see `Game.tables`. */
+  columns: Field[];
+}
+
+export interface StateMeta extends Field {
+  hidden: boolean;
+  resource: boolean;
+  doc?: string;
+}
+
+export interface VerbMeta {
+  name: string;
+  args: Field[];
+  doc?: string;
+}
+
+export type Tone = "reward" | "penalty" | "neutral";
+
+export interface EventMeta {
+  name: string;
+  args: Field[];
+  tone: Tone;
+  /** Whether it has a `text`; players never see an event without one. */
+  shown: boolean;
+}
+
+export interface MigrationMeta {
+  to: number;
+  rename: [from: string, to: string][];
+  rows: [from: string, to: string][];
+  old: Field[];
+}
+
+/** Lists of named things are in ASCII order, except where the spec gives an order. */
+export interface Meta {
+  id: string;
+  title: string;
+  doc: string;
+  version: number;
+  seed: number;
+  params: ParamMeta[];
+  presets: { name: string; params: Params }[];
+  tables: TableMeta[];
+  records: { name: string; fields: Field[] }[];
+  /** State fields and resources. */
+  state: StateMeta[];
+  /** The derived values that a player may see; `public` is true where the spec marks one so. */
+  derived: (Field & { public: boolean; constant: boolean })[];
+  /** All but `policy`. */
+  streams: string[];
+  verbs: VerbMeta[];
+  rules: { id: string; on: string | null; doc?: string }[];
+  events: EventMeta[];
+  /** The invariants that note a value. */
+  noted: Field[];
+  /** The spec's own policies, and `default`, `first` and `random`. */
+  policies: string[];
+  metrics: Field[];
+  perceived: string[];
+  migrations: MigrationMeta[];
+  retired: string[];
+  hasView: boolean;
+}
+
+export interface GameEvent {
+  name: string;
+  args: JsonObject;
+  text: string | null;
+  tone: Tone;
+  size: number | null;
+}
+
+/** One rule that a step tried, for the event `on` or among the plain rules. */
+export interface RuleTrial {
+  id: string;
+  on: string | null;
+  /** The arguments of that event. */
+  args: JsonObject;
+  fired: boolean;
+}
+
+export interface ViewItem {
+  at: string;
+  label?: string;
+  icon?: string;
+  text?: string;
+  badge?: string;
+  value?: string;
+  tone?: string;
+  selected?: boolean;
+  covered?: boolean;
+  action?: string;
+  alt?: string;
+  confirm?: string;
+}
+
+export interface ViewWidget {
+  type: "panel" | "stat" | "meter" | "cards" | "dice" | "grid" | "actions" | "log" | "error";
+  at: string;
+  label?: string;
+  icon?: string;
+  tone?: string;
+  shake?: number | null;
+  glow?: number | null;
+  text?: string;
+  layout?: "row" | "column";
+  widgets?: ViewWidget[];
+  /** Shown text on a stat, an int on a meter. */
+  value?: string | number;
+  max?: number;
+  min?: number;
+  note?: string;
+  items?: ViewItem[];
+  empty?: string;
+  action_label?: string;
+  alt_label?: string;
+  columns?: number;
+}
+
+export interface View {
+  icon?: string;
+  accent?: string;
+  help?: string;
+  won?: string;
+  lost?: string;
+  widgets: ViewWidget[];
+}
