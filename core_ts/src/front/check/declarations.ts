@@ -204,7 +204,7 @@ export class Declarations extends Names {
   }
 
   declarePerceived(name: string, entry: Entry): void {
-    const { value, tolerance, doc } = entry.fields(["value"], ["tolerance"]);
+    const { value, tolerance, doc } = entry.shortOr("value", ["tolerance"]);
     if (tolerance && !TOLERANCE.test(tolerance.text()))
       tolerance.fail('expected a decimal such as "1e-9"');
     const routine = this.routine("perceived", name, this.graph.add(entry.at, SHOWN), doc);

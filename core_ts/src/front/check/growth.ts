@@ -8,8 +8,6 @@ import { DRAWS, EMITS } from "./effects.ts";
 import type { Names } from "./scope.ts";
 import { checkBlock } from "./statements.ts";
 
-const NAME_OR_MEMBER = /^[A-Za-z]\w*(\.[A-Za-z]\w*)?$/;
-const MEMBER = /^[A-Za-z]\w*\.[A-Za-z]\w*$/;
 const RETIRED = /^([A-Za-z]\w*)(?:\.(\w[\w.-]*))?$/;
 const NAMED_SECTIONS =
   "params presets tables records state resources derived functions verbs invariants feedback policies digest metrics perceived".split(
@@ -17,14 +15,8 @@ const NAMED_SECTIONS =
   );
 const LISTED_SECTIONS = ["rules", "goals", "targets", "scenarios"];
 
-function checkRenames(renames: Entry | undefined, shape: RegExp): [string, string][] {
-  return (renames?.members("free") ?? []).map(([from, entry]) => {
-    const to = entry.text();
-    if (!shape.test(from) || !NAME_OR_MEMBER.test(to)) entry.fail("expected a name, or Owner.name");
-    const [owner, member] = to.split(".");
-    if (member && !from.startsWith(`${owner}.`)) entry.fail(`${from} cannot move into ${owner}`);
-    return [from, to];
-  });
+function checkRenames(renames: Entry | undefined): [string, string][] {
+  return (renames?.members("free") ?? []).map(([from, entry]) => [from, entry.text()]);
 }
 
 export function checkMigrations(
@@ -46,8 +38,8 @@ export function checkMigrations(
     const scope = names.scope(entry.at, DRAWS | EMITS).seeing(old);
     return {
       to,
-      rename: checkRenames(fields.rename, NAME_OR_MEMBER),
-      rows: checkRenames(fields.rows, MEMBER),
+      rename: checkRenames(fields.rename),
+      rows: checkRenames(fields.rows),
       old,
       body: fields.do ? checkBlock(scope, fields.do) : null,
       usage: scope.usage,

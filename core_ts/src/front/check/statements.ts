@@ -55,10 +55,10 @@ function checkEmit(scope: Scope, call: Syntax, line: Line): Statement {
 function checkChoose(scope: Scope, call: Syntax, line: Line): Statement {
   if (!scope.allowed.policy) scope.fail("only a policy can choose");
   const { policies } = scope.names;
-  if (call.kind !== "name" || !scope.names.isPolicy(call.name)) {
+  const policy = call.kind === "name" ? call.name : "";
+  if (!policies.has(policy) && policy !== "first" && policy !== "random") {
     return { ...line, kind: "choose", action: checkAction(scope, call) };
   }
-  const policy = call.name === "default" && !policies.has("default") ? "random" : call.name;
   const usage = policies.get(policy);
   if (usage) scope.usage.use(usage, scope.at);
   return { ...line, kind: "handOver", policy };

@@ -9,6 +9,7 @@ const SHORT_FORMS = new Map([
   ["params", "value"],
   ["derived", "value"],
   ["metrics", "value"],
+  ["perceived", "value"],
   ["state", "type"],
   ["tables", "rows"],
 ]);
