@@ -14,7 +14,7 @@ from playspec.conformance._seeds import Seeds
 from playspec.sim import SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind
-from playspec.sim._stored import _stored
+from playspec.sim._stored import stored_json
 from playspec.spec import Spec
 
 _MAX_BATCH = 4096
@@ -51,7 +51,7 @@ def run_replay(host: BuiltinHost, replay: Replay, file: Path) -> Iterator[Run]:
     """Raises SpecError, placed in the file, for an action that is refused."""
     run = host.ask(trace_request(replay), len(replay.actions))
     if run["end"] == "refused":
-        with _stored(file):
+        with stored_json(file):
             raise _refusal(host, replay, run["refused"])
     return iter([run | {"seed": replay.seed}])
 

@@ -38,7 +38,7 @@ def replay_text(
 def read_replay(path: FilePath, spec: Spec) -> Replay:
     """A replay of this game, with every param. Its actions may yet be refused. Raises SpecError."""
     blueprint = blueprint_of(spec)
-    with _stored(path) as stored:
+    with stored_json(path) as stored:
         replay = read_header(blueprint, stored, REPLAY_FORMAT, ["actions"])
         params = all_params(blueprint, replay["params"], None)
         if not isinstance(replay["actions"], list):
@@ -58,12 +58,12 @@ def _action(stored: Json, at: str) -> Action:
 
 def read_save(path: FilePath, spec: Spec) -> Game:
     """The game in a save file, lifted to the spec's version. Raises SpecError."""
-    with _stored(path) as stored:
+    with stored_json(path) as stored:
         return Game.restore(spec, read_object(stored, ""))
 
 
 @contextmanager
-def _stored(path: FilePath) -> Iterator[Json]:
+def stored_json(path: FilePath) -> Iterator[Json]:
     """A file's JSON. What is then found wrong with it is placed in the file."""
     name, text = str(path), read_text(path, MAX_STORED_BYTES)
     try:
