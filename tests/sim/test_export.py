@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from playspec._workers.node import find_node
 from playspec.sim import Game
 from playspec.sim._export import export_python
 from playspec.spec import load
@@ -89,6 +90,27 @@ def test_check_tests_the_python_export_as_a_host(tmp_path, name):
     path = tmp_path / "game.py"
     assert playspec("export", EXAMPLES / name, "--to", "python", "-o", path).status == 0
     check_as_port(name, sys.executable, "-I", "-S", path)
+
+
+TYPESCRIPT_HOST = """
+import { createInterface } from "node:readline";
+import { answerRequest } from "./game.ts";
+
+createInterface({ input: process.stdin }).on("line", (line) => console.log(answerRequest(line)));
+"""
+
+
+@pytest.mark.parametrize("name", ["ashdeck", "drift_probe"])
+def test_check_tests_the_typescript_export_as_a_host(tmp_path, name):
+    exporting = playspec(
+        "export", EXAMPLES / name, "--to", "typescript", "-o", tmp_path / "game.ts"
+    )
+    assert exporting.status == 0
+    (tmp_path / "host.ts").write_text(TYPESCRIPT_HOST)
+    bundle = ["--bundle", "--platform=node", "--outfile=host.cjs", "--log-level=warning"]
+    esbuild = ROOT / "node_modules" / ".bin" / "esbuild"
+    subprocess.run([esbuild, "host.ts", *bundle], cwd=tmp_path, check=True, timeout=60)
+    check_as_port(name, find_node(), tmp_path / "host.cjs")
 
 
 def test_the_python_export_answers_junk_with_errors(tmp_path):

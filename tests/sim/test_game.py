@@ -1,6 +1,8 @@
+import copy
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 from playspec.sim import Event, Fault, Game, GaveUp, IllegalAction, SaveError
@@ -166,3 +168,19 @@ def test_games_and_their_state_share_nothing():
 )
 def test_errors_cross_between_processes(error):
     assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_goes_on_by_itself(duplicate):
+    game = Game(example("ashdeck"), 3)
+    game.play("random", 4)
+    before, twin = game.save(), duplicate(game)
+    ending = twin.play("random")
+    assert game.save() == before
+    assert (game.play("random"), game.replay()) == (ending, twin.replay())
+
+
+def test_numpy_integers_are_integers():
+    game = Game(BETS, np.int64(7), {"stake": np.int32(3)})
+    game.act("lose", np.int8(1))
+    assert json.loads(game.replay())["actions"] == [["lose", 1]]

@@ -77,8 +77,7 @@ def machine_after(
         message = f"nothing can start from the scenario {scenario_id!r}: {cause}"
         raise SpecError([spec.problem(scenario.at, message)]) from None
     machine = bind(spec, played.params, source=source, observer=observer, probed=True)
-    machine.reseed(played.seed, {name: it.position for name, it in played.streams.items()})
-    machine.restore(played.snapshot(), played.steps)
+    machine.stand_like(played)
     return machine
 
 

@@ -93,7 +93,8 @@ def _row(scope: Scope, node: c.RowLiteral) -> Code:
 
 def _all_rows(scope: Scope, node: c.AllRows) -> Code:
     count = len(scope.unit.spec.tables[node.table].rows)
-    return ranged(scope, f"range({count})", 0, count - 1, count)
+    lazy = f"range({count})" if count <= MAX_LENGTH else f"span(0, {count})"
+    return ranged(scope, lazy, 0, count - 1, min(count, MAX_LENGTH))
 
 
 def _param(scope: Scope, node: c.ParamRef) -> Code:
@@ -238,7 +239,7 @@ def _id(scope: Scope, node: c.IdOf) -> Code:
 def _item(scope: Scope, node: c.ItemOf) -> Code:
     items = expression(scope, node.items)
     index = integers.forward(scope, expression(scope, node.index))
-    return items.part(f"{items.within(ATOM)}[{index.text}]")
+    return items.part(f"{scope.lazily(items) if items.lazy else items.within(ATOM)}[{index.text}]")
 
 
 def _entry(scope: Scope, node: c.EntryOf) -> Code:

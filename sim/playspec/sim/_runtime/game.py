@@ -9,7 +9,7 @@ from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.saves import write_replay, write_save
-from playspec.sim._runtime.settings import checked_seed
+from playspec.sim._runtime.settings import checked_seed, plain
 
 NOT_POSSIBLE = "That is not possible now."
 
@@ -42,6 +42,17 @@ class BaseGame:
         game._machine = machine
         game._actions = None
         return game
+
+    def __copy__(self) -> Self:
+        """A game that goes on from here on its own."""
+        twin = self._resume(CompiledMachine(self._machine.blueprint, self._machine.params))
+        twin._machine.stand_like(self._machine)
+        twin._actions = None if self._actions is None else list(self._actions)
+        vars(twin).update(vars(self) | vars(twin))
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
 
     @property
     def seed(self) -> int:
@@ -155,7 +166,8 @@ class BaseGame:
     def _action(self, action: Json, args: tuple[Json, ...]) -> Action:
         if isinstance(action, str) and not args:
             return read_action(self._machine.blueprint, action)
-        return (*action, *args) if isinstance(action, list | tuple) else (action, *args)
+        head = action if isinstance(action, list | tuple) else [action]
+        return tuple(map(plain, (*head, *args)))
 
     def _refusal(self, action: Action) -> str | None:
         machine = self._machine

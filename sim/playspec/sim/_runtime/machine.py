@@ -54,6 +54,11 @@ class CompiledMachine:
             return self
         return CompiledMachine(self.blueprint, params, self._wrap, self._observer)
 
+    def stand_like(self, other: "CompiledMachine") -> None:
+        """Takes on a copy of another machine's run. Both have the same spec and params."""
+        self.reseed(other.seed, {name: it.position for name, it in other.streams.items()})
+        self.restore(other.snapshot(), other.steps)
+
     def call(self, function: Callable[..., _Result], *args: Any) -> _Result:
         """Runs compiled code. Raises Fault or GaveUp."""
         self._watch.calls += 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from numbers import Integral
 from typing import Any
 
 from playspec.sim._runtime.canonical import MAX_INT
@@ -16,7 +17,13 @@ def unknown(kind: str, name: object, names: Iterable[str], at: str) -> SettingEr
     return SettingError(f"there is no {kind} {name!r}{hint}", at)
 
 
-def checked_seed(seed: object) -> int:
+def plain(value: Any) -> Any:
+    """An integer of another kind, such as numpy's, as an int. Anything else as it is."""
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
+def checked_seed(given: object) -> int:
+    seed = plain(given)
     if type(seed) is not int or not 0 <= seed <= MAX_INT:
         raise SettingError("a seed is an integer from 0 to 2^53 - 1")
     return seed
@@ -34,10 +41,10 @@ def all_params(
     for name, value in (params or {}).items():
         if name not in values:
             raise unknown("param", name, values, pointer("/params", name))
-        wanted = _wanted_instead(blueprint.params[name], value)
+        values[name] = plain(value)
+        wanted = _wanted_instead(blueprint.params[name], values[name])
         if wanted:
             raise SettingError(f"param {name!r} must be {wanted}", f"/params/{name}")
-        values[name] = value
     return values
 
 
