@@ -14,7 +14,7 @@ def closest(name: str, candidates: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
-    folded = name[:_LONGEST_COMPARED].casefold()
+    folded = unicodedata.normalize("NFKC", name[:_LONGEST_COMPARED]).casefold()
     matches = get_close_matches(folded, by_folded, n=1, cutoff=0.65)
     matches = matches or [other for other in by_folded if _short_slip(folded, other)]
     return by_folded[matches[0]] if matches else None

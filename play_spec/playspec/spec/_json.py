@@ -207,6 +207,8 @@ class _Reader:
             self.fail(len(self.text.rstrip()), f"the file ends where {wanted} should be")
         if self.text.startswith(("<<<<<<<", "=======", ">>>>>>>"), self.offset):
             self.fail(self.offset, "a merge conflict marker", "resolve the conflict")
+        if self.text.startswith("```", self.offset):
+            self.fail(self.offset, "a Markdown code fence is not JSON", "delete both fence lines")
         if not (char.isascii() and char.isprintable()) and not char.isalnum():
             self.fail(self.offset, *odd_character(char))
         self.fail(self.offset, f"expected {wanted}, but found '{char}'", hint)

@@ -29,7 +29,7 @@ def _identity_key(path: _Path) -> str | None:
     match path:
         case ("rules" | "goals" | "targets" | "scenarios",) | ("tables", _, "rows"):
             return "id"
-        case ("records", _) | ("retired",):
+        case ("tables" | "records", _) | ("retired",):
             return "id"
         case ("migrations",):
             return "to"
@@ -40,7 +40,9 @@ def _identity(item: Node, key: str, path: _Path) -> Any:
     value = item.value
     if isinstance(value, dict):
         value = value[key].value if key in value else None
-    elif isinstance(value, str) and path[0] == "records":
+    elif not isinstance(value, str) or path[0] not in ("tables", "records", "retired"):
+        return None
+    elif path[0] == "records":
         value = value.partition(":")[0].strip()
     return value if isinstance(value, str | int) else None
 
@@ -57,10 +59,9 @@ class _Merger:
         self.problems.append(node.locate().problem(pointer("", *path), message, hint))
 
     def merge(self, base: Node | None, patch: Node, path: _Path) -> Node:
-        if base and len(path) == 2 and (key := _SHORT_FORMS.get(str(path[0]))):
-            either_long = isinstance(base.value, dict) or isinstance(patch.value, dict)
-            if either_long or path[0] == "tables":
-                base, patch = _long_form(base, key), _long_form(patch, key)
+        key = _SHORT_FORMS.get(str(path[0])) if len(path) == 2 else None
+        if base and key and (isinstance(base.value, dict) or isinstance(patch.value, dict)):
+            base, patch = _long_form(base, key), _long_form(patch, key)
         if isinstance(patch.value, dict):
             return self.merge_members(base, patch, path)
         if isinstance(patch.value, list) and (key := _identity_key(path)):
@@ -101,15 +102,14 @@ class _Merger:
                 items[name] = change
             return
         remove, before = change.value.get("$remove"), change.value.get("$before")
-        if remove and not isinstance(remove.value, bool):
-            self.error(remove, (*path, "$remove"), "'$remove' must be true or false")
-        elif remove and remove.value:
+        if remove and remove.value is not True:
+            self.error(remove, (*path, "$remove"), "'$remove' must be true", "or leave it out")
+        elif remove:
             if items.pop(name, None) is None:
                 self.absent(items, name, change, path, "$remove")
         else:
             rest = {key: item for key, item in change.value.items() if key not in _MARKS}
-            if name not in items or len(rest) > 1:
-                items[name] = self.merge(items.get(name), change.holding(rest), path)
+            items[name] = self.merge(items.get(name), change.holding(rest), path)
             if before:
                 self.move(items, name, before, (*path, "$before"))
 

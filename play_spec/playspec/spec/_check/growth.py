@@ -37,7 +37,7 @@ def _defined_names(world: World) -> Iterator[tuple[str, str]]:
             if section in SHARED_SECTIONS:
                 yield name, at
     for name, at in items(world.data.get("random") or {}, "streams", "/random"):
-        yield from ((f"{prefix}{name}", at) for prefix in ("", "random.", "streams."))
+        yield name, at
     for section in ("rules", "goals", "targets", "scenarios"):
         for item, at in world.listed(section):
             yield f"{section}.{item['id']}", f"{at}/id"

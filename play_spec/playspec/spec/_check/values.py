@@ -12,7 +12,7 @@ from .effects import Context, Key, pure, shown
 from .expressions import infer
 from .formulas import formula, optional, source_text
 from .graph import components
-from .inference import BROKEN, BROKEN_EXPR, spelled
+from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, spelled
 from .scope import Scope
 from .world import RUN_VALUES, World, long_form
 
@@ -60,6 +60,8 @@ def _inferred(
             scope = Scope(world, context, unit)
             scope.snippet, scope.reals = Snippet(at), reals
             expr = infer(scope, node) if node else BROKEN_EXPR
+            if reals and expr.type is UNDECIDED:
+                expr = expr.replace(type=INT)
             types[name] = scope.decided(expr.type, node) if node else BROKEN
             yield name, given, c.Formula(expr, at, source_text(given["value"]))
 

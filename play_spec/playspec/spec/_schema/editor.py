@@ -8,12 +8,12 @@ import json
 from .._files import write_atomic
 from . import SCHEMA_PATH
 from .definition import SPEC
-from .shapes import Schema, flag, text
+from .shapes import Schema, text
 from .view import WIDGET
 
 _MARKS = {
     "$before": text("Puts this item before the one with that id."),
-    "$remove": flag("Takes the base's item with this id out."),
+    "$remove": {"description": "Takes the base's item with this id out.", "const": True},
 }
 
 
@@ -55,7 +55,7 @@ def _as_patch(schema: Schema) -> Schema:
         patch["items"] = _as_patch(items)
         patch["items"]["properties"] |= _MARKS
     elif schema is SPEC["properties"]["records"]["additionalProperties"]:
-        marks = {"id": text("The field's name."), **_MARKS}
+        marks = {"id": text("The field's name."), "$remove": _MARKS["$remove"]}
         patch["items"] = {"type": ["string", "object"], "properties": marks}
     return patch
 

@@ -125,8 +125,6 @@ def _hint(items: list[Token], position: int, expected: Collection[str], start: s
             return "there is no unary +"
         case "not":
             return "put it in parentheses: (not x)"
-        case "(":
-            return "only a function's name can be called; to multiply, write *"
         case word if word in _FOREIGN_WORDS:
             return _FOREIGN_WORDS[word]
         case word if word.lower() in ("and", "or", "in", "if", "else") and word != word.lower():

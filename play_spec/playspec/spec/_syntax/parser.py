@@ -11,7 +11,7 @@ from lark.lexer import Lexer
 from .._limits import MAX_NESTING
 from .diagnosis import diagnose
 from .tokens import Tokens, offset_of
-from .tree import Syntax, too_deep
+from .tree import Mistake, Syntax, too_deep
 
 _STARTS = ["line", "expression", "loop", "declaration", "typed"]
 _Parts = list[Any]
@@ -60,6 +60,13 @@ def _group(kind: str, parts: _Parts, text: str = "") -> Syntax:
     return Syntax(kind, nodes[0].offset if nodes else 0, text, nodes)
 
 
+def _recast(node: Syntax, kind: str, wanted: str) -> Syntax:
+    """`name` or `name(args)`, as what follows a keyword."""
+    if node.kind not in ("name", "call"):
+        raise Mistake(node.start, f"expected {wanted}")
+    return Syntax(kind, node.offset, node.text, node.parts)
+
+
 class _Builder(Transformer[Token, Syntax]):
     """One method for each rule of the grammar."""
 
@@ -82,10 +89,11 @@ class _Builder(Transformer[Token, Syntax]):
         return _node("return", parts[0], parts[1:])
 
     def emit(self, parts: _Parts) -> Syntax:
-        return _node("emit", parts[0], parts[1])
+        return _recast(parts[0], "emit", "an event, as in 'emit hit(3)'")
 
     def choose(self, parts: _Parts) -> Syntax:
-        return _node("choose_bare" if parts[1] is None else "choose", parts[0], parts[1])
+        kind = "choose_bare" if parts[0].kind == "name" else "choose"
+        return _recast(parts[0], kind, "an action or a policy, as in 'choose play(0)'")
 
     def loop(self, parts: _Parts) -> Syntax:
         names = [_node("name", name) for name in parts[:2] if name is not None]
@@ -139,11 +147,16 @@ class _Builder(Transformer[Token, Syntax]):
         return _node("literal", parts[0])
 
     def call(self, parts: _Parts) -> Syntax:
-        return _node("call", parts[0], parts[1])
+        callee, args = parts
+        if callee.kind == "name":
+            return Syntax("call", callee.offset, callee.text, args)
+        if callee.kind == "attribute":
+            return Syntax("method", callee.offset, callee.text, [*callee.parts, *args], rise=1)
+        hint = "only a name or x.name can be called; to multiply, write *"
+        raise Mistake(callee.start, "this is followed by '(', but is not a function", hint)
 
-    def member(self, parts: _Parts) -> Syntax:
-        owner, name, args = parts
-        return _node("attribute" if args is None else "method", name, [owner, *(args or ())], 1)
+    def attribute(self, parts: _Parts) -> Syntax:
+        return _node("attribute", parts[1], parts[:1], rise=1)
 
     def index(self, parts: _Parts) -> Syntax:
         return _node("index", parts[1], [parts[0], parts[2]], rise=1)

@@ -115,6 +115,9 @@ class Tokens:
             self.items.append(Token(kind or "NAME", word, offset))
         elif group == "unclosed":
             raise Mistake(offset, "this text is never closed", "end it with ' on the same line")
+        elif word == "--" and self.open:  # Two signs, whose operand is on the next line.
+            self.add_symbol("-", offset)
+            self.add_symbol("-", offset + 1)
         elif group == "symbol":
             self.add_symbol(word, offset)
         else:
@@ -200,6 +203,6 @@ def _foreign(symbol: str, offset: int) -> Mistake:
     if symbol in SMART_QUOTES:
         return Mistake(offset, f"a smart quote ({symbol})", "use straight single quotes: 'text'")
     message, hint = odd_character(symbol)
-    if symbol == "_" or symbol.isalpha():
+    if symbol == "_" or not symbol.isascii():
         hint = hint or "a name is an ASCII letter, then letters, digits or _; text goes in 'quotes'"
     return Mistake(offset, message, hint)

@@ -1,0 +1,36 @@
+"""Python and TypeScript accept and refuse the same mutated specs, and neither crashes.
+
+Set PLAYSPEC_MUTANTS to try more than the usual number.
+"""
+
+import os
+
+from playspec._workers.node import NodeKernel
+from playspec.sim._program import check_bindings
+from playspec.spec import SpecError
+from playspec.spec._load import load_from
+from support.mutations import mutant
+from support.vectors import SPEC_PATH
+
+MUTANTS = int(os.environ.get("PLAYSPEC_MUTANTS", "600"))
+
+
+def python_errors(files):
+    try:
+        check_bindings(load_from(SPEC_PATH, files.__getitem__))
+    except SpecError as error:
+        return error.errors
+    return []
+
+
+def test_the_front_ends_agree_on_mutated_specs():
+    accepted = 0
+    with NodeKernel() as kernel:
+        for seed in range(MUTANTS):
+            files = mutant(seed)
+            errors = python_errors(files)
+            reply = kernel.request({"cmd": "load", "path": SPEC_PATH, "files": files})
+            assert reply.get("errors" if errors else "ok"), (seed, reply, errors[:1], files)
+            assert all(error.line and error.render().encode() for error in errors), seed
+            accepted += not errors
+    assert MUTANTS / 20 < accepted < MUTANTS / 2
