@@ -74,7 +74,7 @@ def test_the_pre_commit_hooks_pass_and_fail(project):
 def test_pytest_collects_scenarios_hosts_and_the_lock(tmp_path):
     scenarios = [{"id": "good", "play": ["burn()"]}, {"id": "bad", "expect": ["fuel == 0"]}]
     playspec("lock", write_spec(tmp_path, **COUNTDOWN, scenarios=scenarios))
-    port = countdown_port(tmp_path, "half = int(fuel / 4) if request['actions'] else 0")
+    port = countdown_port(tmp_path, "half += len(request['actions']) >= 4")
     write_config(tmp_path, "", toy=port)
     flags = ["-v", "--playspec-hosts", "ts,toy", "--playspec-seeds", "1..3"]
     out = subprocess.run(

@@ -120,11 +120,11 @@ def test_actions_are_shrunk_and_still_show_the_bug(tmp_path, monkeypatch):
 
 
 def test_a_bug_in_dungeon_sweeper_comes_out_as_a_short_replay_and_its_line(monkeypatch):
-    misread(monkeypatch, '"taken += lost"', '"taken += lost + 1"')
+    misread(monkeypatch, ".taken += lost", ".taken += lost + 1")
     flags = ("--hosts", "ts", "--seeds", "1", "--policy", "normal", "--preset", "level1")
     found = checked(ROOT / "examples" / "dungeon_sweeper", *flags)["divergences"][0]
     line = Path(found["file"]).read_text("utf-8").splitlines()[found["line"] - 1]
-    assert "taken += lost" in line
+    assert ".taken += lost" in line
     assert len(json.loads(Path(found["replay"]).read_text())["actions"]) == found["step"]
     assert found["step"] <= min(10, found["found_at_step"] - 1)
 

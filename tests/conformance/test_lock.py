@@ -13,6 +13,8 @@ QUICK = ("--hosts", "py", "--seeds", "1")
 @pytest.fixture(scope="module")
 def locked_ashdeck(tmp_path_factory):
     spec = copy_ashdeck(tmp_path_factory.mktemp("locked"))
+    # Without scenarios, only the lock can notice a change of play.
+    spec.write_text(json.dumps(json.loads(spec.read_text()) | {"scenarios": []}, indent=1))
     assert playspec("lock", spec).status == 0
     return spec.parent
 

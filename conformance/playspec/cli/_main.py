@@ -1,6 +1,7 @@
 """Finds the command, runs it, and turns whatever happens into an exit status."""
 
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -35,6 +36,7 @@ def main() -> NoReturn:
     if status == INTERRUPTED:
         with contextlib.suppress(OSError):
             print("Interrupted.", file=sys.stderr)
+    gc.freeze()  # Spares the collections at exit, a tenth of a quick command.
     sys.exit(status)
 
 

@@ -27,6 +27,7 @@ class BuiltinHost(ABC):
     """A Host that also plays policies, shows its full state, and takes raw requests."""
 
     name: str
+    log = ""
     spec: Spec
     _reference: Session
 

@@ -25,6 +25,8 @@ def check(
     runner: Runner = run_here,
 ) -> Report:
     """With no paths, every play_spec.json under the working folder."""
+    if report_dir:
+        report_dir.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     report = Report()
     plans = _make_plans(paths, options, report.errors)
     with HostPool() as pool:

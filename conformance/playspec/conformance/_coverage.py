@@ -1,5 +1,6 @@
 """What the runs never reached: agreement on code that never ran proves nothing."""
 
+import re
 from collections.abc import Iterable, Set
 
 from playspec.conformance._findings import Coverage, Unreached
@@ -57,6 +58,8 @@ def coverage_of(spec: Spec, reached: Set[str]) -> dict[str, Coverage]:
         return Coverage(len(every), [Unreached(n, at, place_of(spec, at)) for n, at in missed])
 
     lines = [at for at in reachable_lines(spec) if at.split("/")[1] in _PLAYED_SECTIONS]
+    # A goal stands for its own `won`.
+    lines = [at for at in lines if not re.fullmatch(r"/goals/\d+/won", at)]
     lines.sort(key=lambda at: (spec.locate(at).file, spec.locate(at).line, spec.locate(at).column))
     things = {
         "verbs": [(verb.name, verb.at) for verb in spec.verbs.values()],

@@ -4,12 +4,14 @@ import contextlib
 import json
 import shlex
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from playspec._workers.errors import HostError
 from playspec.conformance._cases import case_flags
+from playspec.conformance._difference import field_path
 from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
 from playspec.conformance._host import Host
 from playspec.conformance._places import blame, place_of
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 
 SHRINK_SEC_EACH = 4.0
 SHRINK_SEC_PER_SPEC = 15.0
+# No further search for a cause begins once this is spent.
+NAMING_SEC_PER_HOST = 20.0
 
 _FAULT_MEANINGS = {
     "overflow": "a result is outside ±(2^53 − 1)",
@@ -47,7 +51,8 @@ class Explainer:
         self._plan = plan
         self._spec = plan.spec
         self._seconds_left = SHRINK_SEC_PER_SPEC
-        self._causes: dict[tuple[str, str | None], str | None] = {}
+        self._causes: dict[tuple[object, ...], str | None] = {}
+        self._naming_sec: defaultdict[str, float] = defaultdict(float)
 
     def explain_seeds(self, host: Host, case: Case, differing: Sample) -> Divergence:
         """Explains the lowest seed. The others may well be the same bug."""
@@ -64,7 +69,7 @@ class Explainer:
         else:
             found = self.explain(host, case, *located)
         command = self._plan.command(host.name, "--seeds", str(seed), *case_flags(case))
-        return replace(found, runs=differing.count, reproduce=command)
+        return replace(found, runs=differing.count, reproduce=command, log=getattr(host, "log", ""))
 
     def explain(self, host: Host, case: Case, replay: Replay, difference: Difference) -> Divergence:
         found = describe(self._spec, host.name, case, replay, difference)
@@ -77,7 +82,7 @@ class Explainer:
             if len(short[0].actions) < len(replay.actions):
                 found = describe(self._spec, host.name, case, *short)
                 found = replace(found, found_at_step=difference.step)
-            return replace(found, likely_cause=self._likely_cause(host, case, replay, found.at))
+            return replace(found, likely_cause=self._likely_cause(host, case, replay, found))
         return found
 
     def complete(self, found: Divergence, hosts: Mapping[str, Host]) -> Divergence:
@@ -89,15 +94,20 @@ class Explainer:
         cause = None
         with contextlib.suppress(HostError):
             if found.host in hosts:
-                cause = self._likely_cause(hosts[found.host], case, replay, described.at)
+                cause = self._likely_cause(hosts[found.host], case, replay, described)
         return replace(described, policy=found.policy, likely_cause=cause)
 
-    def _likely_cause(self, host: Host, case: Case, replay: Replay, at: str | None) -> str | None:
+    def _likely_cause(
+        self, host: Host, case: Case, replay: Replay, found: Divergence
+    ) -> str | None:
         from playspec.conformance._quirks import likely_cause
 
-        if self._causes.get((host.name, at)) is None:
-            self._causes[host.name, at] = likely_cause(self._spec, host, replay, case)
-        return self._causes[host.name, at]
+        key = found.host, found.at, field_path(found.field)[:1]
+        if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
+            began = time.monotonic()
+            self._causes[key] = likely_cause(self._spec, host, replay, case)
+            self._naming_sec[found.host] += time.monotonic() - began
+        return self._causes.get(key)
 
     def _shrink(self, host: Host, replay: Replay, found: Difference) -> tuple[Replay, Difference]:
         began = time.monotonic()

@@ -96,6 +96,7 @@ class Divergence:
     """Whether replaying the actions gave the difference again."""
     expected_state: Any = None
     actual_state: Any = None
+    log: str = ""
     reproduce: str | None = None
     replay: str | None = None
     """The replay's file, once it is written."""

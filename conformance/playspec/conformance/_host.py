@@ -24,6 +24,10 @@ class Host(Protocol):
 
     name: str
 
+    @property
+    def log(self) -> str:
+        """The last of what it has printed besides its replies."""
+
     def load(self, spec: Spec) -> str | None:
         """Makes `spec` the one that is played. Gives the reason if the host skips it."""
 

@@ -15,7 +15,7 @@ from playspec.spec import Spec
 PORT_TIMEOUT_SEC = 10.0
 # A host that keeps failing is benched until the next spec, rather than waited for on every seed.
 MAX_ERRORS_IN_A_ROW = 3
-MAX_LOST_SEC = 15.0
+MAX_LOST_TIMEOUTS = 1.5
 
 T = TypeVar("T")
 
@@ -86,7 +86,9 @@ class Seat:
     def note_error(self, lost_sec: float) -> None:
         self._errors_in_a_row += 1
         self._lost_sec += lost_sec
-        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self._lost_sec >= MAX_LOST_SEC:
+        timeout_sec = self._ref.timeout_sec if isinstance(self._ref, Port) else 0
+        patience_sec = MAX_LOST_TIMEOUTS * max(timeout_sec, PORT_TIMEOUT_SEC)
+        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self._lost_sec >= patience_sec:
             self.benched = True
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import itertools
 import json
 import os
 import queue
@@ -18,7 +19,7 @@ from typing import IO, Any, NoReturn, Self, cast
 from playspec._workers.errors import HostError
 
 MAX_LINE_BYTES = 64 * 2**20
-MAX_BANNER_BYTES = 2**20
+MAX_BANNER_LINES = 10_000
 LOG_TAIL_BYTES = 4000
 EXCERPT_CHARS = 400
 DEFAULT_TIMEOUT_SEC = 60.0
@@ -58,8 +59,13 @@ class JsonLinesProcess:
         self._last_id = 0
         self._last_request = b""
         self._last_reply = b""
-        self.log = ""
-        """The tail of the banner and stderr of the last process that ended."""
+        self._last_log = b""
+
+    @property
+    def log(self) -> str:
+        """The tail of the banner and stderr of the process, or of the last one that ended."""
+        child = self._child
+        return (child.log if child else self._last_log).decode("utf-8", "replace").strip()
 
     @property
     def running(self) -> bool:
@@ -107,7 +113,7 @@ class JsonLinesProcess:
         if child is not None:
             atexit.unregister(self.kill)
             child.stop(grace_sec)
-            self.log = child.log.decode("utf-8", "replace").strip()
+            self._last_log = child.log
 
     def _start(self) -> "_Child":
         if not self._command:
@@ -122,7 +128,7 @@ class JsonLinesProcess:
 
     def _await_reply(self, child: "_Child", timeout_sec: float) -> Message:
         deadline = time.monotonic() + timeout_sec
-        skipped_bytes = 0
+        skipped = itertools.count()
         while True:
             line = self._last_reply = self._next_line(child, deadline, timeout_sec)
             reply = _parse(line)
@@ -133,8 +139,7 @@ class JsonLinesProcess:
                 if child.has_replied:
                     self.fail("printed a line that is not a JSON object (logs belong on stderr)")
                 child.note(line + b"\n")
-            skipped_bytes += len(line) + 16
-            if skipped_bytes > MAX_BANNER_BYTES:
+            if next(skipped) >= MAX_BANNER_LINES:
                 self.fail("flooded its output and never replied")
 
     def _next_line(self, child: "_Child", deadline: float, timeout_sec: float) -> bytes:

@@ -1,5 +1,6 @@
 """A report as JSON."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
@@ -7,7 +8,7 @@ from playspec.conformance._findings import Divergence, Failure, Report, SpecResu
 
 _DIVERGENCE_KEYS = (
     *("host", "seed", "policy", "preset", "params", "step", "field", "expected", "actual", "at"),
-    *("actions", "likely_cause", "runs", "found_at_step", "repeats", "reproduce", "replay"),
+    *("actions", "likely_cause", "runs", "found_at_step", "repeats", "reproduce", "replay", "log"),
 )
 
 
@@ -43,6 +44,8 @@ def _spec(result: SpecResult) -> dict[str, Any]:
 def _divergence(divergence: Divergence) -> dict[str, Any]:
     place = divergence.place
     data = {key: getattr(divergence, key) for key in _DIVERGENCE_KEYS}
+    # A port may send NaN or Infinity, which JSON cannot hold.
+    data["actual"] = json.loads(json.dumps(divergence.actual), parse_constant=str)
     return data | {"file": place and place.file, "line": place and place.line}
 
 

@@ -23,9 +23,7 @@ def _result_lines(result: SpecResult) -> Iterator[Text]:
     yield Text.assemble(badge, " ", (result.id, "bold"), ": ", printable(summary(result)))
     for told in tell(result):
         yield Text()
-        yield Text.assemble(
-            "  ", (f"{told.kind}: ", "bold red"), (printable(told.headline), "bold")
-        )
+        yield Text.assemble("  ", (told.kind, "bold red"), (printable(told.rest), "bold"))
         for label, text in told.facts:
             yield Text.assemble("    ", (f"{label:<10} ", "dim"), printable(text))
     if not result.ok:

@@ -10,6 +10,7 @@ from playspec.conformance._findings import Coverage, Divergence, Failure, Place,
 
 _MAX_VALUE_CHARS = 200
 _MAX_MOVES = 30
+_MAX_LOG_LINES = 5
 
 Finding = Divergence | Failure
 
@@ -22,6 +23,12 @@ class Told:
     kind: str
     headline: str
     facts: list[tuple[str, str]]
+
+    @property
+    def rest(self) -> str:
+        """The headline as it goes on after `kind`, which some headlines begin with."""
+        rest = self.headline.removeprefix(self.kind)
+        return rest if rest.startswith(" ") else f": {self.headline}"
 
     def lines(self) -> list[str]:
         return [f"{label:<10} {text}" for label, text in self.facts]
@@ -74,7 +81,7 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
     if isinstance(finding, Divergence):
         yield from _values(finding)
     if finding.place:
-        yield "line", f"{where(finding.place)}  {finding.place.text}"
+        yield "line", f"{where(finding.place)}  {finding.place.text.rstrip('{[ ')}".rstrip()
     if isinstance(finding, Divergence) and finding.likely_cause:
         yield "cause", finding.likely_cause
     is_lock = isinstance(finding, Failure) and finding.kind == "lock"
@@ -87,6 +94,9 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
         yield from (("note", detail) for detail in finding.details)
     elif not finding.repeats:
         yield "note", "it did not repeat: does the host use a clock, or keep state between runs?"
+    if isinstance(finding, Divergence):
+        lines = finding.log.splitlines()[-_MAX_LOG_LINES:]
+        yield from (("log", line[:_MAX_VALUE_CHARS]) for line in lines)
     if finding.replay:
         yield "replay", finding.replay
     if finding.reproduce:
@@ -111,8 +121,8 @@ def _run(finding: Finding) -> str:
     parts = [f"seed {finding.seed}"]
     parts += [f"policy {finding.policy}"] if finding.policy else []
     parts += [f"preset {finding.preset}"] if finding.preset else []
-    step = getattr(finding, "found_at_step", None) or finding.step
-    parts += [] if step is None else [f"step {step}"]
+    if isinstance(finding, Failure) and finding.step is not None:
+        parts.append(f"step {finding.step}")
     more = (finding.runs or 1) - 1
     return ", ".join(parts) + (f" (and {count(more, 'more seed')})" if more else "")
 
@@ -121,7 +131,7 @@ def _moves(finding: Finding) -> str:
     moves = finding.moves
     text = " ".join(moves if len(moves) <= _MAX_MOVES else ["…", *moves[-_MAX_MOVES:]])
     shrunk_from = getattr(finding, "found_at_step", None)
-    return text + (f"  (shrunk from {shrunk_from})" if shrunk_from else "")
+    return text + (f"  (shrunk from the run's first {shrunk_from})" if shrunk_from else "")
 
 
 def coverage_lines(result: SpecResult) -> list[str]:
