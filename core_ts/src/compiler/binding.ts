@@ -102,7 +102,12 @@ export function compileBinding(unit: Unit): void {
   unit.method({ name: "constructor", args }, (body) => {
     body.line("super($spec, $params);");
     for (const { name, value } of model.params) {
-      setField(body, `$${name}`, typeof value, `$params.${name}${unit.ts(` as ${typeof value}`)}`);
+      setField(
+        body,
+        `$${name}`,
+        typeof value,
+        `${typeof value === "number" ? "Number" : "Boolean"}($params.${name})`,
+      );
     }
     for (const [i, name] of model.streams.entries())
       setField(body, `$${name}`, "Stream", `this.streams[${i}]${unit.ts("!")}`);

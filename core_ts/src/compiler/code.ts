@@ -61,19 +61,23 @@ export function isSimple({ text }: Code): boolean {
   return /^[\w$.-]+$/.test(text);
 }
 
-function escapeUnit(char: string): string {
-  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+function escapeUnits(text: string): string {
+  return text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** JSON as source text that is safe inside an HTML script and in any encoding. */
 export function quote(value: unknown): string {
-  return JSON.stringify(value).replace(/[^ -~]|</g, escapeUnit);
+  return JSON.stringify(value).replace(/[^ -~]|</g, escapeUnits);
+}
+
+/** A text as a literal for people to read: only what cannot be seen is escaped. */
+export function quoteReadably(text: string): string {
+  return JSON.stringify(text).replace(INVISIBLE, escapeUnits);
 }
 
 /** Text of the spec inside a `//` comment, which nothing in it can end or disguise. */
 export function commented(text: string): string {
-  return `// ${text
-    .replace(/\s+/g, " ")
-    .replace(/[\p{Cc}\p{Cf}]/gu, escapeUnit)
-    .trim()}`;
+  return `// ${text.replace(/\s+/g, " ").replace(INVISIBLE, escapeUnits).trim()}`;
 }

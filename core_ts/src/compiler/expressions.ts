@@ -74,7 +74,8 @@ function compileLiteral(body: Body, { value, type }: ExprOf<"literal">): Code {
       body.unit.typed ? PREFIXED : undefined,
     );
   }
-  return typeof value === "number" ? pure(String(value), [], PREFIXED) : pure(quote(value));
+  if (typeof value === "string") return pure(body.unit.literal(value));
+  return pure(String(value), [], PREFIXED);
 }
 
 function listText(body: Body, items: Code[], type: Ty): string {

@@ -22,7 +22,7 @@ export function compileTemplate(body: Body, { at, parts }: Template): string {
   body.at = at;
   return (
     parts
-      .map((part) => (typeof part === "string" ? quote(part) : showHole(body, part)))
+      .map((part) => (typeof part === "string" ? body.unit.literal(part) : showHole(body, part)))
       .join(" + ") || '""'
   );
 }

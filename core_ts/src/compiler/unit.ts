@@ -3,7 +3,7 @@
 import type { Constant, Local, Model, Routine, Variable } from "../front/model.ts";
 import type { Ty } from "../front/types.ts";
 import * as runtime from "../runtime/index.ts";
-import { type Code, commented, pure, type Root } from "./code.ts";
+import { type Code, commented, pure, quote, quoteReadably, type Root } from "./code.ts";
 
 /** Names that a local cannot keep. Names of the compiler's own all hold a `$`. */
 const TAKEN = new Set([
@@ -95,6 +95,10 @@ export class Unit {
   /** Text that only TypeScript has. */
   ts(text: string): string {
     return this.typed ? text : "";
+  }
+
+  literal(text: string): string {
+    return this.typed ? quoteReadably(text) : quote(text);
   }
 
   annotation(type: Ty | string): string {

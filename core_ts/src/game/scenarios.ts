@@ -173,7 +173,7 @@ export class ScenarioRun {
       machine.choose(policy);
       const chosen = show(machine.move);
       if (chosen !== show(move))
-        this.note(action.at, `the policy chose ${chosen}, not ${show(move)}`);
+        throw new Stop(action.at, `the policy chose ${chosen}, not ${show(move)}`);
     }
     if (!this.allows(move)) throw new Stop(action.at, `${show(move)} is not legal`);
     this.collecting(() => machine.step());
@@ -201,7 +201,8 @@ export class ScenarioRun {
     }
   }
 
-  private readEnd(): boolean {
+  /** Reads the digest; says whether the end checks can follow. */
+  readEnd(): boolean {
     const { machine } = this;
     try {
       startMeter();
@@ -221,7 +222,7 @@ export class ScenarioRun {
     if (wanted === this.fault?.code) return;
     const got = this.fault?.message ?? "no fault";
     if (wanted) this.note(`${this.at}/fault`, `expected the fault ${wanted}, but there was ${got}`);
-    else this.note(this.at, got);
+    else this.note(this.fault?.at ?? this.at, got);
   }
 
   /** The position of the first event from `start` that fits a pattern, or -1. */
@@ -255,6 +256,7 @@ function runScenario(spec: Spec, index: number): Omit<ScenarioResult, "id" | "ok
   try {
     const run = new ScenarioRun(spec, index);
     if (run.play()) run.check();
+    else run.readEnd();
     const full = run.digest === null ? null : JSON.parse(run.machine.fullStateJson());
     return { problems: run.problems, digest: run.digest, full };
   } catch (error) {

@@ -52,7 +52,7 @@ export function createHandler(options: HandlerOptions): (request: unknown) => Re
   /** Keeps the last machine, since its constants may have been dear. */
   function machineFor(request: Request): Machine {
     const spec = current();
-    const params = resolveParams(spec.meta, request.params, request.preset);
+    const params = resolveParams(spec.meta, request.params);
     const key = JSON.stringify(params);
     if (bound?.key !== key || bound.machine.spec !== spec)
       bound = { key, machine: bind(spec, params) };

@@ -63,7 +63,9 @@ function findOrigin(spec: Spec, request: Request): [Origin, until: (() => boolea
   if (!target) throw new Error(`there is no target ${JSON.stringify(request.target)}`);
   const params = { ...target.params, ...(request.params as Params | null) };
   const origin =
-    target.from === null ? fromStart(spec, params) : fromScenario(spec, target.from, params);
+    target.from === null
+      ? fromStart(spec, request.params)
+      : fromScenario(spec, target.from, params);
   return [origin, origin.machine.until(index)];
 }
 
