@@ -30,6 +30,10 @@ CLASHING = spec_of(
             "do": ["len.push(Event(self=from))", "checked = build(main.roll(1, len(len)))"],
         }
     },
+    policies={
+        "deep": [" " * level + "if steps > 0:" for level in range(30)]
+        + [" " * 30 + "choose lambda(Game.None)", "choose first"]
+    },
 )
 
 

@@ -55,8 +55,8 @@ class Game(BaseGame):
         return {name: json.loads(text or "null") for name, text in texts.items()}
 
     def _mirror(self) -> CompiledMachine:
-        """A machine that reads this one's state, with code that most games never need."""
+        """A copy of this run in a build with code that most games never need."""
         if self._probed is None:
             self._probed = bind(self._spec, self._machine.params, probed=True)
-        self._probed.rules.write(self._machine.rules.read())
+        self._probed.stand_like(self._machine)
         return self._probed

@@ -253,12 +253,10 @@ def _set_apart(scope: Scope, node: c.Statement) -> None:
     scope.absorb(child)
     scope.tangled = True
     how, value = scope.temporary(), scope.temporary()
-    if "give" in child.exits:
-        scope.line(f"{value}: {scope.gives}")
     scope.line(f"{', '.join([how, value, *child.carried])} = {call(name, *args)}")
     for word in sorted(child.exits - {""}):
         with scope.nested(f"if {how} == {string(word)}:"):
             if word in ("break", "continue"):
                 _jump(scope, word)
             else:
-                _leave(scope, value if word == "give" else None)
+                _leave(scope, call("cast", string(scope.gives), value) if word == "give" else None)

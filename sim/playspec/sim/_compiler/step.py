@@ -164,7 +164,7 @@ def _checks(scope: Scope, compares: str) -> None:
         value = scope.hold(value, invariant.value.expr.type)
         noted = unit.noted[invariant.name]
         with scope.nested(f"if {value.text} != {noted}:"):
-            operator = _BREAKS[invariant.kind]
-            broken = f"{compares} and {value.text} {operator} {noted}" if operator else compares
+            wrong = _BREAKS[invariant.kind]
+            broken = f"{compares} and {value.text} {wrong} {noted}" if wrong else compares
             _raise_if(scope, f"if {broken}:", "invariant", invariant.at)
             _note(scope, invariant, value)

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from playspec.sim._runtime.actions import raw_arguments
 from playspec.sim._runtime.canonical import Action, Json
@@ -169,8 +169,7 @@ class CompiledMachine:
             self.call(_play_out, choose, self.rules.act, max_steps - steps)
 
     def events(self) -> list[list[Json]]:
-        events: list[list[Json]] = json.loads(self.call(self.rules.events_json))
-        return events
+        return cast("list[list[Json]]", json.loads(self.call(self.rules.events_json)))
 
     def digest(self) -> str:
         return self.call(self.rules.digest)
@@ -189,8 +188,7 @@ class CompiledMachine:
             return None
 
     def state(self) -> dict[str, Json]:
-        state: dict[str, Json] = json.loads(self.call(self.rules.state_json))
-        return state
+        return cast("dict[str, Json]", json.loads(self.call(self.rules.state_json)))
 
     def full_state(self) -> dict[str, Json]:
         steps, over, won = self.rules.progress()

@@ -40,7 +40,8 @@ class Rules:
     """The functions that share one game's variables.
 
     `read` and `write` move those variables by name, without copying: state and resources under
-    their own, `over`, `won` and `steps`, and a noted value as `noted.NAME`.
+    their own, `over`, `won` and `steps`, and a noted value as `noted.NAME`. Each build has its
+    own record classes, so between builds use `snapshot` and `restore` instead.
     """
 
     events: list[tuple[Any, ...]]
