@@ -59,6 +59,17 @@ def test_the_deepest_spec_loads_and_pickles_and_the_stack_limit_is_put_back():
     assert sys.getrecursionlimit() == limit
 
 
+def test_json_nests_100_deep_through_the_recursive_part_of_the_schema():
+    def view(innermost):
+        for _ in range(48):
+            innermost = {"type": "panel", "widgets": [innermost]}
+        return {"view": {"widgets": [innermost]}}
+
+    assert spec_of(**view({"type": "log"})).view
+    [error] = errors_of(**view({"type": "panel", "widgets": []}))
+    assert "100 deep" in error.message
+
+
 def test_flat_chains_stay_flat():
     spec = spec_of(
         digest={"sum": " + ".join(["1"] * 2000), "pick": "1 if false else " * 2000 + "0"},

@@ -12,20 +12,22 @@ SMALL_EXAMPLES = ("ashdeck", "treasure_dive", "drift_probe")
 MOST_ENTRIES = 3
 
 TOKEN = re.compile(r"'(?:[^'\\]|\\.)*'|\w+|[=!<>+*-]=|//|\s+|.", re.DOTALL)
-WORDS = """
+PLAIN_WORDS = """
     let if elif else for in while limit break continue return emit choose and or not true false
     over won steps self main policy legal first random default id doc int bool text
     abs min max sum len range repeat sorted sort_by slice count index last unique join pow sqrt
     roll pick bag shuffle push pop take clear 0 1 01 1_0 1.5 1e3 9007199254740992 [] [[]] '' 'a'
     ( ) [ ] { } {{ }} , . : = == != < + - * / // % += -= # ' " \\ && ; _ é （ True
-""".split() + [" ", "  ", "\t", "\n", "\r", "\u00a0", "\u2028", "not in", "()", "first([])"]  # fmt: skip
+"""
+SPACES = [" ", "  ", "\t", "\n", "\r", "\u00a0", "\u2028"]
+WORDS = [*PLAIN_WORDS.split(), *SPACES, "not in", "()", "first([])"]
 KEYS = """
     doc id args returns public do when value min max type hidden start rows columns for requires
     that else on stop won text size tone always never conserved policy preset params given draws
     play expect events refused digest fault chooses metric per stat from until to old rename
     item widgets buttons action shake label tolerance seed streams version retired include
     extends $before $remove $schema __proto__ constructor
-""".split()  # fmt: skip
+"""
 VALUES = [
     None,
     True,
@@ -146,7 +148,7 @@ def _mutate_json(rng, spec):
         return
     (holder, key), (other_holder, other_key) = rng.choices(slots, k=2)
     value = copy.deepcopy(rng.choice([other_holder[other_key], rng.choice(VALUES)]))
-    name = rng.choice([str(other_key), rng.choice(KEYS), rng.choice(KEYS), rng.choice(WORDS)])
+    name = rng.choice([str(other_key), *rng.choices(KEYS.split(), k=2), rng.choice(WORDS)])
     move = rng.randrange(5)
     if move == 0:
         del holder[key]

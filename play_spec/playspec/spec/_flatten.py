@@ -141,10 +141,11 @@ class _Flattener:
             own.value.extend(node.value)
         elif isinstance(own.value, dict) and isinstance(node.value, dict):
             for name, item in node.value.items():
-                first: Node = own.value.setdefault(name, item)
-                if first is not item:
+                if own.value.setdefault(name, item) is not item:
                     message = f"'{name}' is defined twice in '{section}'"
-                    self.error(item, pointer(at, name), message, _also_in(first), key=True)
+                    self.error(
+                        item, pointer(at, name), message, _also_in(own.value[name]), key=True
+                    )
         else:
             message = (
                 f"'{section}' cannot be joined: it must be an object or an array in both files"
