@@ -40,7 +40,12 @@ class Blocks:
     def show(self, scope):
         """Emits a few computed values, which tests expressions without changing the game."""
         kinds = ["int", "int", self.choices.pick(["bool", "text"]), self.write.any_type()]
-        return [f"emit {self.world.reports[k]}({self.write.computed(k, scope)})" for k in kinds]
+        lines = [f"emit {self.world.reports[k]}({self.write.computed(k, scope)})" for k in kinds]
+        if self.choices.chance(40):
+            # Late, so that the fault does not cut the run short.
+            event = self.world.reports["int"]
+            lines.append(f"if steps > 7: emit {event}({self.write.hazard(scope)})")
+        return lines
 
     def _report(self, local, scope):
         """Emits a local, since otherwise a wrong value in it might never show."""

@@ -1,16 +1,17 @@
 """Compares `py` with `ts` on many generated specs, in chunks that survive an interruption.
 
-    cd tests && nice python -m generated.campaign --specs 20000 --out ../build/generated
+    cd tests && nice python -m generated.campaign --specs 20000 --out ../reports/generated
 
 Chunk N is the search with seed N. Run the command again to go on where it stopped.
 """
 
 import argparse
 import json
+import os
 import sys
-import time
 from collections import Counter
 from dataclasses import asdict
+from multiprocessing import get_context
 from pathlib import Path
 
 from playspec._workers.node import NodeKernel
@@ -23,8 +24,9 @@ CHUNK_SPECS = 200
 LONG_RUN_STEPS = 5
 
 
-def run_chunk(seed, folder):
-    started, counts = time.monotonic(), Counter()
+def run_chunk(chunk):
+    seed, path = chunk
+    counts = Counter()
     with NodeKernel() as kernel:
         for number, tape in enumerate(search(CHUNK_SPECS, seed)):
             sample = sample_from(tape)
@@ -35,9 +37,10 @@ def run_chunk(seed, folder):
                 counts["failures"] += 1
                 failure = {"error": f"{type(error).__name__}: {error}", "tape": tape.hex()}
                 text = json.dumps(failure | asdict(sample), indent=1)
-                write_atomic(folder / f"failure-{seed}-{number}.json", text)
-    counts["seconds"] = round(time.monotonic() - started)
-    return counts
+                write_atomic(path.with_name(f"failure-{seed}-{number}.json"), text)
+    counts["CPU seconds"] = round(sum(os.times()[:4]))
+    write_atomic(path, json.dumps(counts))
+    return f"chunk {seed}: {counts['failures']} failures"
 
 
 def tally(outcome):
@@ -68,20 +71,21 @@ def shrink(path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--specs", type=int, default=20_000)
-    parser.add_argument("--out", type=Path, default=Path("../build/generated"))
+    parser.add_argument("--specs", type=int, default=20_000, help=f"a multiple of {CHUNK_SPECS}")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--out", type=Path, default=Path("../reports/generated"))
     parser.add_argument("--shrink", type=Path, metavar="FAILURE", help=shrink.__doc__)
     options = parser.parse_args()
     if options.shrink is not None:
         return shrink(options.shrink)
     options.out.mkdir(parents=True, exist_ok=True)
-    totals = Counter()
-    for seed in range(-(-options.specs // CHUNK_SPECS)):
-        path = options.out / f"chunk-{seed}.json"
-        if not path.exists():
-            write_atomic(path, json.dumps(run_chunk(seed, options.out)))
-        totals.update(json.loads(path.read_text()))
-        print(f"{totals['specs']} specs, {totals['failures']} failures", file=sys.stderr)
+    chunks = [options.out / f"chunk-{seed}.json" for seed in range(options.specs // CHUNK_SPECS)]
+    pending = [(seed, path) for seed, path in enumerate(chunks) if not path.exists()]
+    # A process for each chunk, so that memory stays flat over a long campaign.
+    with get_context("spawn").Pool(options.jobs, maxtasksperchild=1) as pool:
+        for report in pool.imap_unordered(run_chunk, pending):
+            print(report, file=sys.stderr)
+    totals = sum((Counter(json.loads(path.read_text())) for path in chunks), Counter())
     print(json.dumps(totals, indent=1, sort_keys=True))
     return int(totals["failures"] > 0)
 

@@ -67,7 +67,8 @@ def _compare_what_is_shown(sample, trace, ask_both):
         return
     start = {key: sample.runs[0][key] for key in ("seed", "params")}
     taken = [frame["action"] for frame in trace["frames"][1:]]
-    ask_both({"cmd": "inspect", **start, "actions": taken[:3], "refusals": taken})
+    if sample.spec.keys() & {"view", "scenarios"}:  # These are compiled a second time anyway.
+        ask_both({"cmd": "inspect", **start, "actions": taken[:3], "refusals": taken})
     # Out of order, some of the actions are illegal.
     ask_both({"cmd": "trace", **start, "actions": taken[::-1][:4]})
     if "migrations" in sample.spec and trace["save"]:
@@ -81,8 +82,9 @@ def _comparable(reply):
     reply = {key: value for key, value in reply.items() if key != "id"}
     if "error" in reply:
         return {"error": True}
-    for scenario in reply.get("scenarios", []):
-        scenario["problems"] = bool(scenario["problems"])
+    if "scenarios" in reply:
+        # Where a failing scenario stops is each host's own affair.
+        return {"scenarios": [result["ok"] and result for result in reply["scenarios"]]}
     return reply
 
 

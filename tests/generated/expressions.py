@@ -34,6 +34,10 @@ class Expressions:
         form = self._operation(kind)
         return form(kind, scope, 1)[1] if form else self.of(kind, scope)
 
+    def hazard(self, scope):
+        """An int expression that is likely to fault."""
+        return self._fill(RISKY_INTS, scope, 0)[1]
+
     def given(self, kind, scope, depth=2):
         """An expression for a place of known type, where `[]` will do."""
         if item_type(kind) and self.choices.chance(6):
@@ -112,6 +116,9 @@ class Expressions:
         wants_name = self.choices.chance(90 if self.world.is_compound(kind) else 65)
         if wants_name and (name := self._named(kind, scope)):
             return ATOM, name
+        if kind == "int" and self.streams(scope) and self.choices.chance(35):
+            # Draws among the operands make the order of evaluation show.
+            return ATOM, f"{self.streams(scope)[0]}.roll(0, 9)"
         if kind == "int":
             number = self.choices.pick(EDGE_INTS) if self.risky() else self.choices.below(10)
             return (NEGATE, f"-{number}") if self.choices.chance(25) else (ATOM, str(number))
@@ -305,6 +312,10 @@ RISKY_INTS = [
     (MULTIPLY, "<term> * <edge>"),
     (ADD, "<edge> + <term>"),
     (ADD, "<sum> - <edge>"),
+    (ADD, "<edge> + <term> + <edge> - <edge>"),
+    (MULTIPLY, "(<small> + 2) * <edge> // <divisor>"),
+    (MULTIPLY, "<term> // (<small>)"),
+    *_atoms("(<some ints>)[<small> - 2]", "[<int>, <int>][<int>]", "(<ints>)[-<factor>]"),
     *_atoms("isqrt(<int>)", "pow(<int>, <int>)", "scale(<int>, <edge>, <int>)"),
     *_atoms("compound(<int>, <int>, <int>, <int>)", "sum([<edge>, <int>, <edge>])"),
     *_atoms("len(range(<term> * 50000))", "len(repeat(0, <edge>))"),
@@ -319,6 +330,7 @@ INT_BUILTINS = _atoms(
     "index(<list>, <item>)",
 )
 INT_DRAWS = _atoms(
+    "(<stream>.roll(1, 6) - <stream>.pick([1, 2, <int>]))",
     "<stream>.roll(1, 6)",
     "<stream>.roll(-(<small>), <small>)",
     "<stream>.roll(-1, <small> - 1)",

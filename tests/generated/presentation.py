@@ -87,13 +87,19 @@ class Presentation:
             return
         field = choices.pick([value for value in self.world.values if value.changeable])
         policy = choices.pick(self.world.policies)
-        steps = [self.action(PURE), "reload", {"policy": policy, "chooses": self.action(PURE)}]
+        name, verb = next(iter(self.spec["verbs"].items()))
+        sources = [argument.split(" in ", 1)[1] for argument in verb["args"]]
+        action = self.action(PURE)
+        if len(sources) < 2:
+            action = f"{name}({''.join(f'first({source})' for source in sources)})"
+        moves = [action, action, action, "reload", {"policy": policy, "chooses": action}]
         scenario = {
             "id": "example",
             "given": [f"{field.name} = {self.write.given(field.type, Scope(Power.DRAWS), 1)}"],
-            "draws": {"main": choices.some(0, 1, lambda: choices.below(3))},
-            "play": choices.some(1, 3, lambda: choices.pick(steps)),
-            "expect": [self.write.of("bool", PURE, 1)],
-            choices.pick(["no_events", "events"]): [next(iter(self.world.events))],
+            "draws": {"main": [choices.below(3)] if choices.chance(25) else []},
+            "play": choices.some(1, 3, lambda: choices.pick(moves)),
+            "expect": [f"({self.write.of('bool', PURE, 1)}) or steps > 0"],
+            "events": [self.world.reports["int"]],
+            "no_events": [next(iter(self.world.events))],
         }
         self.spec["scenarios"] = [scenario]

@@ -260,9 +260,9 @@ class Builder:
             for number in range(choices.below(3))
         ]
         [resource] = self.spec["resources"].values()
-        if choices.chance(30):
+        if choices.chance(40):
             resource["min"] = f"{write.small(PURE)} - {choices.pick([999, 30, 5])}"
-            resource["max"] = choices.pick([999, 30, 5])
+            resource["max"] = choices.pick([999, 5, "40 - 6 * steps"])
         for name in member_names(choices, choices.below(3)):
             kind, holds, value = choices.pick(
                 [

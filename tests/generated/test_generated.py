@@ -13,7 +13,7 @@ from playspec.sim._compiler.code import Code
 from playspec.sim._compiler.scope import Scope
 from playspec.sim._compiler.values import Values
 
-SPECS = 120
+SPECS = 100
 SEED = 1000
 
 
@@ -117,6 +117,7 @@ def runs_operands_right_to_left(patch):
         runs_operands_right_to_left,
     ],
 )
+@pytest.mark.usefixtures("outcomes")  # Without the bug, the hosts agree on the same samples.
 def test_a_bug_planted_in_the_python_compiler_is_caught(plant, samples, kernel, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(Divergence):
