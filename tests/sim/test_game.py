@@ -184,3 +184,16 @@ def test_numpy_integers_are_integers():
     game = Game(BETS, np.int64(7), {"stake": np.int32(3)})
     game.act("lose", np.int8(1))
     assert json.loads(game.replay())["actions"] == [["lose", 1]]
+
+
+def test_a_new_game_keeps_nothing_of_a_dropped_one():
+    first = Game(BETS, 1)
+    fresh = first.save()
+    first.act("bet", "small", True)
+    del first
+    second, third = Game(BETS, 1), Game(BETS, 1)
+    assert second.save() == fresh
+    second.act("bet", "small", True)
+    assert third.save() == fresh
+    del second
+    assert Game(BETS, 1, {"stake": 5}).state["coins"] == 10

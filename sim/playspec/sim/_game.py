@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+from weakref import WeakKeyDictionary
 
-from playspec.sim._program import bind, blueprint_of, settings_checked
+from playspec.sim._program import bind, blueprint_of, spec_error
 from playspec.sim._runtime.canonical import Json
+from playspec.sim._runtime.errors import SettingError
 from playspec.sim._runtime.game import BaseGame
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.saves import read_save
+from playspec.sim._runtime.settings import all_params
 from playspec.spec import Spec
 
 
@@ -18,6 +21,8 @@ class Game(BaseGame):
     Raises SpecError for a bad seed, param or preset, and Fault if setup faults.
     """
 
+    # Binding takes longer than a short run, so the next game takes over a dropped one's machine.
+    _idle: ClassVar[WeakKeyDictionary[Spec, CompiledMachine]] = WeakKeyDictionary()
     _probed: CompiledMachine | None = None
 
     def __init__(
@@ -28,8 +33,17 @@ class Game(BaseGame):
         preset: str | None = None,
     ) -> None:
         self._spec = spec
-        with settings_checked(spec):
-            self._start(bind(spec, params, preset), seed)
+        try:
+            machine = self._idle.pop(spec, None)
+            if machine is None or machine.params != all_params(machine.blueprint, params, preset):
+                machine = bind(spec, params, preset)
+            self._start(machine, seed)
+        except SettingError as error:
+            raise spec_error(spec, error) from None
+
+    def __del__(self) -> None:
+        if hasattr(self, "_spec") and hasattr(self, "_machine") and self._ended_by is None:
+            self._idle[self._spec] = self._machine
 
     @classmethod
     def restore(cls, spec: Spec, save: str | bytes | Mapping[str, Any]) -> Self:

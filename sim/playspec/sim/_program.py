@@ -45,13 +45,17 @@ def reachable_lines(spec: Spec) -> list[str]:
     return _program(spec, Options(observed=True)).lines
 
 
+def spec_error(spec: Spec, error: SettingError) -> SpecError:
+    return SpecError([spec.problem(error.at, str(error))])
+
+
 @contextmanager
 def settings_checked(spec: Spec) -> Iterator[None]:
     """Turns a bad seed, param, preset or policy into a SpecError."""
     try:
         yield
     except SettingError as error:
-        raise SpecError([spec.problem(error.at, str(error))]) from None
+        raise spec_error(spec, error) from None
 
 
 def bind(

@@ -1,7 +1,6 @@
 """One run of a game, for the program that hosts it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 from playspec.sim._runtime.actions import raw_arguments, read_action, write_action
@@ -99,16 +98,16 @@ class BaseGame:
     def act(self, action: Json, *args: Json) -> list[Event]:
         """Takes `act("play", 0)`, `act(["play", 0])` or `act("play(0)")`, and gives its events."""
         chosen = self._action(action, args)
-        with self._running():
-            try:
-                reason = self._refusal(chosen)
-            except Fault:
-                self._record(chosen)
-                raise
+        try:
+            reason = self._refusal(chosen)
             if reason is not None:
                 raise IllegalAction(write_action(self._machine.blueprint, chosen), reason)
-            self._record(chosen)
             self._machine.act(chosen)
+        except (Fault, GaveUp) as error:
+            self._ended_by = error
+            self._record(chosen)
+            raise
+        self._record(chosen)
         return [self._event(name, values) for name, *values in self._machine.rules.events]
 
     def play(self, policy: str = "default", max_steps: int = MAX_STEPS) -> str:
@@ -117,10 +116,11 @@ class BaseGame:
         choose = machine.policy(policy)
         if self._ended_by:
             raise self._ended_by
-        with self._running():
-            if not machine.over:
-                machine.call(self._play, choose, max_steps - machine.steps)
-            return machine.digest()
+        try:
+            return machine.call(self._play, choose, max_steps)
+        except (Fault, GaveUp) as error:
+            self._ended_by = error
+            raise
 
     def digest(self) -> str:
         """One line of canonical JSON, the same from every host."""
@@ -155,14 +155,6 @@ class BaseGame:
             raise SaveError("a restored game does not know its earlier actions")
         return write_replay(self._machine.blueprint, self.seed, self.params, self._actions)
 
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        try:
-            yield
-        except (Fault, GaveUp) as error:
-            self._ended_by = error
-            raise
-
     def _action(self, action: Json, args: tuple[Json, ...]) -> Action:
         if isinstance(action, str) and not args:
             return read_action(self._machine.blueprint, action)
@@ -183,14 +175,17 @@ class BaseGame:
         if self._actions is not None:
             self._actions.append(action)
 
-    def _play(self, choose: Callable[[], Action], count: int) -> None:
-        act, taken = self._machine.rules.act, self._actions
-        for _ in range(count):
+    def _play(self, choose: Callable[[], Action], max_steps: int) -> str:
+        rules, taken = self._machine.rules, self._actions
+        steps, over = rules.progress()[:2]
+        act = rules.act
+        for _ in range(0 if over else max_steps - steps):
             action = choose()
             if taken is not None:
                 taken.append(action)
             if act(action):
-                return
+                break
+        return rules.digest()
 
     def _event(self, name: str, values: list[Any]) -> Event:
         machine = self._machine

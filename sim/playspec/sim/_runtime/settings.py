@@ -19,7 +19,7 @@ def unknown(kind: str, name: object, names: Iterable[str], at: str) -> SettingEr
 
 def plain(value: Any) -> Any:
     """An integer of another kind, such as numpy's, as an int. Anything else as it is."""
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+    return value if isinstance(value, int | str) or not isinstance(value, Integral) else int(value)
 
 
 def checked_seed(given: object) -> int:
