@@ -16,8 +16,8 @@ from playspec._workers.errors import HostError
 from playspec.conformance._builtin import BuiltinHost, PythonHost
 from playspec.conformance._cases import all_policies
 from playspec.conformance._findings import Difference, Divergence, Failure, Replay
-from playspec.conformance._host import Host
 from playspec.conformance._fuzz.plans import Plan, Played, plans, play
+from playspec.conformance._host import Host
 from playspec.conformance._shrink import shrink
 from playspec.spec import Spec
 
@@ -124,7 +124,7 @@ class _Search:
             failure = Failure("host", str(error), host.name, details=error.details())
             self.findings.append(_with_run(failure, played.replay))
             return None
-        return difference and _Lead(plan, played, host, difference)
+        return _Lead(plan, played, host, difference) if difference else None
 
     def _report(self) -> bool:
         lead = self._lead
@@ -176,11 +176,12 @@ def _divergence(spec: Spec, lead: _Lead, host: Host, difference: Difference) -> 
 def _fault(spec: Spec, played: Played) -> Failure:
     replay, fault = played.replay, played.fault
     assert fault is not None
+    kind = fault.kind
 
     def same_fault(shorter: Replay) -> Difference | None:
         plan = Plan(shorter.seed, tuple(shorter.params.items()))
         again = play(spec, plan, len(shorter.actions) + 1, shorter.actions)
-        if again.fault is None or again.fault.kind != fault.kind:
+        if again.fault is None or again.fault.kind != kind:
             return None
         return Difference(len(again.replay.actions), "fault", again.fault.step, None)
 

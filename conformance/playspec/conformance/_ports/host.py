@@ -23,6 +23,8 @@ from playspec.sim._program import bind
 from playspec.spec import Spec
 
 PROTOCOL = 1
+# An engine, or a command that builds first, takes longer to start than to answer.
+START_ALLOWANCE = 3
 
 
 def run_request(replay: Replay, traced: bool = True) -> dict[str, Any]:
@@ -51,16 +53,20 @@ class PortHost:
         self._spec: Spec | None = None
         self._bound: tuple[Params, Machine] | None = None
 
+    @property
+    def log(self) -> str:
+        return self._process.log
+
     def load(self, spec: Spec) -> str | None:
         self._spec, self._bound = spec, None
         if not self._process.running:
             self._greet()
         reply = self._process.request({"cmd": "load", "spec": spec.flattened})
-        if reply.get("ok") is True:
-            return None
-        if reply.get("skip") is not None:
-            return str(reply["skip"]) or "it gave no reason"
-        self._process.fail(f'could not load {spec.id}: expected {{"ok": true}} or a "skip"')
+        if reply.get("skip"):
+            return str(reply["skip"])
+        if reply.get("ok") is not True:
+            self._process.fail(f'could not load {spec.id}: expected "ok": true, or "skip": "why"')
+        return None
 
     def screen(self, case: Case, runs: Sequence[Run]) -> Iterator[Verdict]:
         for run in runs:
@@ -96,7 +102,7 @@ class PortHost:
     def notes(self) -> list[str]:
         if self.can_refuse:
             return []
-        return ['legality went untested: its hello does not list "refuse" in "can"']
+        return [f'{self.name}: legality went untested, since its hello has no "can": ["refuse"]']
 
     def close(self) -> None:
         self._process.close()
@@ -117,7 +123,8 @@ class PortHost:
         return self._spec
 
     def _greet(self) -> None:
-        reply = self._process.request({"cmd": "hello", "protocol": PROTOCOL})
+        hello = {"cmd": "hello", "protocol": PROTOCOL}
+        reply = self._process.request(hello, START_ALLOWANCE * self._process.timeout_sec)
         if reply.get("protocol") != PROTOCOL:
             self._process.fail(f'did not answer hello with "protocol": {PROTOCOL}')
         abilities = reply.get("can") or []

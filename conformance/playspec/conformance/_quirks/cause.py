@@ -1,6 +1,7 @@
 """Names a host's mistake, when quirks reproduce what it does and not otherwise."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ from playspec.conformance._ports.prefixes import Ask
 from playspec.conformance._quirks.evidence import Sighting, Witness
 from playspec.conformance._quirks.search import Standing, search
 from playspec.conformance._quirks.spelling import spelling_quirks
-from playspec.conformance._quirks.trial import Laboratory, Theory
+from playspec.conformance._quirks.trial import Laboratory, Moment, Theory
 from playspec.sim import GaveUp
 from playspec.sim._interpreter.quirks import QUIRKS
 from playspec.spec import Spec
@@ -20,13 +21,15 @@ from playspec.spec import Spec
 SAMPLES = 24
 DECIDING_SAMPLES = 300
 DECIDING_SETUPS = 3000
-MAX_SEARCHES = 3
+MAX_SEARCHES = 5
 # With fewer divergences reproduced than this, more are looked for.
 CONVINCING = 6
 # In the interpreter's units, of which it does roughly a million a second.
-SEARCH_WORK = 12_000_000
+SEARCH_WORK = 8_000_000
 SAMPLE_WORK = 1_000_000
-DECIDING_WORK = 2_000_000
+DECIDING_WORK = 1_500_000
+
+_ONLY_BREAKS = "The evidence is that the port breaks at just the steps where this makes runs fault"
 
 _inquiries: WeakKeyDictionary[Host, dict[Spec, "_Inquiry"]] = WeakKeyDictionary()
 
@@ -50,7 +53,7 @@ class _Inquiry:
         self._sightings: list[Sighting] = []
         self._fits: list[Standing] = []
 
-    def explain(self, witness: Witness, replay: Replay, case: Case) -> list[Theory]:
+    def explain(self, witness: Witness, replay: Replay, case: Case) -> list[Standing]:
         """One theory for each set of quirks that fits every run seen."""
         sighting = witness.see(replay)
         if sighting is None or sighting.parts_at is None:
@@ -72,28 +75,27 @@ class _Inquiry:
                 self._test_further(witness, case)
         except GaveUp:
             self._fits = []
-        return [fit.theory for fit in _best([fit for fit in self._fits if fit.proven])]
+        return _best([fit for fit in self._fits if fit.proven])
 
     def _gather(self, witness: Witness, case: Case, seed: int) -> None:
         """One step can fit a quirk by chance, so a theory is held to whole runs as well."""
         samples = (witness.sample(case, index) for index in range(SAMPLES))
         with self._lab.allowance(SAMPLE_WORK):
             for replay in chain([witness.play(case, seed, case.policy)], samples):
-                self._lab.moments((), replay)
-                if sighting := witness.see(replay):
+                steps = len(self._lab.watch((), replay, (), SAMPLE_WORK // 4).moments) - 1
+                if sighting := witness.see(replace(replay, actions=replay.actions[:steps])):
                     self._sightings.append(sighting)
         # A wrong theory falls soonest on a run that diverges.
         self._sightings.sort(key=lambda sighting: sighting.parts_at is None)
 
     def _test_further(self, witness: Witness, case: Case) -> None:
         """Puts to the host the runs that would prove a theory, or tell it from its rivals."""
-        lab = self._lab
-        with lab.allowance(DECIDING_WORK):
+        with self._lab.allowance(DECIDING_WORK):
             for index in range(SAMPLES, SAMPLES + DECIDING_SETUPS):
                 if not self._fits or any(fit.proven for fit in self._fits):
                     break
                 replay = witness.sample(case, index, max_steps=0)
-                if not all(lab.moments(fit.theory, replay)[0].broken for fit in self._fits):
+                if not all(self._moments(fit.theory, replay)[0].broken for fit in self._fits):
                     self._put(witness, replay)
             for index in range(SAMPLES, SAMPLES + DECIDING_SAMPLES):
                 best = _best(self._fits)
@@ -103,8 +105,11 @@ class _Inquiry:
                 if len(rivals) < 2:
                     break
                 replay = witness.sample(case, index)
-                if len({tuple(lab.moments(theory, replay)) for theory in rivals}) > 1:
+                if len({self._moments(theory, replay) for theory in rivals}) > 1:
                     self._put(witness, replay)
+
+    def _moments(self, theory: Theory, replay: Replay) -> tuple[Moment, ...]:
+        return tuple(self._lab.watch(theory, replay).moments)
 
     def _put(self, witness: Witness, replay: Replay) -> None:
         if sighting := witness.see(replay):
@@ -129,19 +134,20 @@ def _best(fits: Sequence[Standing]) -> list[Standing]:
     by_names: dict[frozenset[str], Standing] = {}
     for fit in sorted(fits, key=lambda fit: sum(switch.at is not None for switch in fit.theory)):
         if fit.lost == least_lost:
-            by_names.setdefault(frozenset(switch.form.quirk for switch in fit.theory), fit)
+            by_names.setdefault(fit.quirks, fit)
     return [fit for names, fit in by_names.items() if not any(other < names for other in by_names)]
 
 
-def _describe(theory: Theory) -> str:
+def _describe(fit: Standing) -> str:
     lines: dict[str, list[str | None]] = {}
-    for switch in theory:
+    for switch in fit.theory:
         lines.setdefault(switch.form.quirk, []).append(switch.at)
     names = list(lines)
     # A signed remainder comes with these two, and is the lesser half of either.
     if "int32_wrap" in names or "truncating_division" in names:
         names.sort(key=lambda name: name == "remainder_sign")
-    return ". Also ".join(_advice(name) + _where(lines[name]) for name in names)
+    text = ". Also ".join(_advice(name) + _where(lines[name]) for name in names)
+    return text if fit.exact else f"{text}. {_ONLY_BREAKS}"
 
 
 def _advice(name: str) -> str:

@@ -17,7 +17,8 @@ from playspec.sim._program import bind
 from playspec.spec import Spec
 
 # In the interpreter's units, of which it does roughly a million a second.
-COVERAGE_WORK = 6_000_000
+COVERAGE_WORK = 8_000_000
+RUN_WORK = 1_000_000
 
 
 def quirk_coverage(spec: Spec, plays: Sequence[tuple[Case, Seeds]]) -> dict[str, Any]:
@@ -46,10 +47,11 @@ def quirk_coverage(spec: Spec, plays: Sequence[tuple[Case, Seeds]]) -> dict[str,
 
 def _caught(lab: Laboratory, replay: Replay, names: Sequence[str]) -> Iterator[str]:
     forms = [QUIRKS[name].forms[0] for name in names]
-    chances = lab.chances((), replay, forms, len(replay.actions))
-    right = lab.moments((), replay) if chances else []
-    for form in forms:
-        if form in chances and lab.departs((Switch(form),), replay, right):
+    watch = lab.watch((), replay, forms, RUN_WORK)
+    for form in filter(watch.chances.__contains__, forms):
+        # The watch has already compared what another writer gives.
+        only_writes = form.changes.keys() == {"write"}
+        if only_writes or lab.departs((Switch(form),), replay, watch.moments):
             yield form.quirk
 
 

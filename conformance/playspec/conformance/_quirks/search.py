@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from playspec.conformance._quirks.evidence import Sighting
 from playspec.conformance._quirks.trial import Laboratory, Theory
@@ -10,8 +11,14 @@ from playspec.sim._interpreter.switches import Switch
 
 MAX_SWITCHES = 5
 LEADS_FOLLOWED = 4
+# Once a theory fits, this much more work goes into finding its rivals.
+RIVAL_WORK = 2_000_000
 
-_FORMS = [form for quirk in RULES for form in quirk.forms]
+# Every quirk's usual form comes first, in case the work runs out.
+_FORMS = [
+    *(quirk.forms[0] for quirk in RULES),
+    *(form for quirk in RULES for form in quirk.forms[1:]),
+]
 
 
 @dataclass(frozen=True)
@@ -44,8 +51,12 @@ class Standing:
         )
 
     @property
+    def quirks(self) -> frozenset[str]:
+        return frozenset(switch.form.quirk for switch in self.theory)
+
+    @property
     def progress(self) -> tuple[int, int]:
-        return self.passed, self.against[1] if self.against else 0
+        return self.passed - self.lost, self.against[1] if self.against else 0
 
     @property
     def fits(self) -> bool:
@@ -55,7 +66,7 @@ class Standing:
     @property
     def proven(self) -> bool:
         """A wrong generator breaks nearly every run, so broken runs alone do not prove one."""
-        local = all(QUIRKS[switch.form.quirk].by_line for switch in self.theory)
+        local = all(QUIRKS[name].by_line for name in self.quirks)
         return self.fits and (local or self.exact > 0)
 
 
@@ -69,36 +80,59 @@ def _weigh(lab: Laboratory, theory: Theory, sightings: Sequence[Sighting]) -> St
 
 
 def search(lab: Laboratory, sightings: Sequence[Sighting]) -> list[Standing]:
-    """All theories of the smallest size that fit. Each round mends a lead's first contradiction."""
+    """The smallest theories that fit: one for each set of quirks, as far as the work allows."""
+    found = _fits(lab, sightings)
+    fits = list(islice(found, 1))
+    with lab.allowance(RIVAL_WORK):
+        for fit in found:
+            fits.append(fit)
+    return fits
+
+
+def _fits(lab: Laboratory, sightings: Sequence[Sighting]) -> Iterator[Standing]:
+    """Each round adds a switch to each lead, to mend its first contradiction."""
     leads = [_weigh(lab, (), sightings)]
     tried: set[frozenset[Switch]] = set()
+    settled: set[frozenset[str]] = set()
     for size in range(1, MAX_SWITCHES + 1):
-        advanced, stuck = [], []
+        advanced, stuck, found = [], [], False
         for lead in leads:
             if lead.against is None:
                 continue
             sighting, step = lead.against
             for theory in _extensions(lab, lead.theory, sighting, step):
-                if frozenset(theory) in tried:
+                if frozenset(theory) in tried or Standing(theory).quirks in settled:
                     continue
                 tried.add(frozenset(theory))
                 trial = lab.trial(theory, sighting, step)
-                if not trial.contradicted:
-                    advanced.append(_weigh(lab, theory, sightings))
-                elif size == 1 and trial.matched == step and theory[-1].at is None:
+                if trial.contradicted:
                     # One step may hold two mistakes, of which neither helps alone.
-                    stuck.append(replace(lead, theory=theory))
-        fits = [standing for standing in advanced if standing.fits]
-        if fits:
-            return fits
-        advanced.sort(key=lambda standing: standing.progress, reverse=True)
-        leads = [standing for standing in advanced if standing.against][:LEADS_FOLLOWED] + stuck
-    return []
+                    if size == 1 and trial.matched == step and theory[-1].at is None:
+                        stuck.append(replace(lead, theory=theory))
+                elif (standing := _weigh(lab, theory, sightings)).fits:
+                    found = True
+                    if standing.exact and not standing.lost:
+                        settled.add(standing.quirks)
+                    yield standing
+                elif trial.matched > step:
+                    advanced.append(standing)
+        if found:
+            return
+        leads = _most_promising(advanced) + stuck
+
+
+def _most_promising(standings: Sequence[Standing]) -> list[Standing]:
+    """Forms of one quirk that get equally far count as one lead."""
+    distinct: dict[object, Standing] = {}
+    for standing in sorted(standings, key=lambda standing: standing.progress, reverse=True):
+        distinct.setdefault((standing.quirks, standing.against), standing)
+    return [standing for standing in distinct.values() if standing.against][:LEADS_FOLLOWED]
 
 
 def _extensions(lab: Laboratory, theory: Theory, sighting: Sighting, step: int) -> Iterator[Theory]:
     forms = [form for form in _FORMS if not _overridden(form, None, theory)]
-    chances = lab.chances(theory, sighting.replay, forms, step)
+    so_far = replace(sighting.replay, actions=sighting.replay.actions[:step])
+    chances = lab.watch(theory, so_far, forms).chances
     for form in forms:
         if form in chances:
             yield (*theory, Switch(form))

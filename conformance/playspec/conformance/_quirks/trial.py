@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -42,6 +43,13 @@ class Trial:
     """The port broke, at a step where the replay does."""
 
 
+@dataclass(frozen=True)
+class Watch:
+    moments: list[Moment]
+    chances: dict[Form, dict[str, None]]
+    """The watched forms that might have changed the replay, and on which lines."""
+
+
 class Laboratory:
     """Runs trials until `work_left` is spent, and raises GaveUp from then on."""
 
@@ -63,25 +71,27 @@ class Laboratory:
         with self._interpreter(theory, sighting.replay) as machine:
             return self._judge(_moments(machine, sighting.replay), sighting, last_step)
 
-    def chances(
-        self, theory: Theory, replay: Replay, forms: Iterable[Form], last_step: int
-    ) -> dict[Form, dict[str, None]]:
-        """The forms that might change the replay up to `last_step`, and on which lines."""
+    def watch(
+        self,
+        theory: Theory,
+        replay: Replay,
+        forms: Iterable[Form] = (),
+        enough_work: int = sys.maxsize,
+    ) -> Watch:
+        """Stops after the step in which `enough_work` is passed."""
         with self._interpreter(theory, replay, forms) as machine:
+            moments = []
             for moment in _moments(machine, replay):
-                if moment.step >= last_step:
+                moments.append(moment)
+                if machine.run.work > enough_work:
                     break
-            return machine.chances
-
-    def moments(self, theory: Theory, replay: Replay) -> list[Moment]:
-        with self._interpreter(theory, replay) as machine:
-            return list(_moments(machine, replay))
+            return Watch(moments, machine.chances)
 
     def departs(self, theory: Theory, replay: Replay, moments: Iterable[Moment]) -> bool:
         """Whether a port that is wrong in this way would show anything but `moments`."""
         with self._interpreter(theory, replay) as machine:
-            pairs = zip(_moments(machine, replay), moments, strict=False)
-            return any(one.digest != other.digest or one.illegal for one, other in pairs)
+            pairs = zip(moments, _moments(machine, replay), strict=False)
+            return any(one.digest != other.digest or other.illegal for one, other in pairs)
 
     @contextlib.contextmanager
     def _interpreter(

@@ -118,7 +118,7 @@ def _in_order(
     """The operands' values, each computed when it is asked for."""
     nodes = operands(node)
     if id(node) in run.contested and backwards():
-        return reversed([evaluate(operand, run, names) for operand in reversed(nodes)])
+        return iter([evaluate(operand, run, names) for operand in reversed(nodes)][::-1])
     return (evaluate(operand, run, names) for operand in nodes)
 
 

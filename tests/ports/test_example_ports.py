@@ -1,0 +1,32 @@
+"""Ashdeck in Lua and under headless Godot, really run."""
+
+import shlex
+
+import pytest
+
+from support.cli import playspec
+from support.ports import EXAMPLES
+
+PORTS = EXAMPLES / "ashdeck/ports"
+COMMANDS = {
+    "lua": ["lua5.4", str(PORTS / "lua/host.lua")],
+    "godot": [
+        *("godot3-server", "--path", str(PORTS / "godot")),
+        *("--script", "host.gd", "--playspec={address}"),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_port_agrees(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    host = f"{name}={shlex.join(COMMANDS[name])}"
+    result = playspec(
+        *("check", EXAMPLES / "ashdeck", EXAMPLES / "drift_probe"),
+        *("--hosts", "py", "--host", host, "--json"),
+    )
+    ashdeck, probe = result.json["specs"]
+    assert result.status == 0, result.out
+    assert ashdeck["hosts"] == ["py", name]
+    assert ashdeck["runs"] >= 6 * 204
+    assert probe["hosts"] == ["py"]
