@@ -30,7 +30,7 @@ def test_a_square_list_is_a_board_whose_cells_are_the_buttons(open_game):
     page = open_game("noughts")
     for cell in (0, 3, 1, 4, 2):
         page.locator(".cell").nth(cell).click()
-    assert page.locator(".cell").all_inner_texts() == [*"XXXOO", "", "", "", ""]
+    assert page.locator(".cell .value").all_inner_texts() == [*"XXXOO"]
     assert "You win!" in page.text()
 
 

@@ -12,6 +12,8 @@ interface Aim {
 }
 
 const ATTRIBUTES: Attribute[] = ["data-action", "data-action-alt"];
+const ALL_TRIED = 150;
+const SHARE_TRIED = 40;
 
 function all(selector: string): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>(selector)];
@@ -77,7 +79,17 @@ function shownTexts(): Record<string, string[]> {
   return shown;
 }
 
-function read() {
+/** Scrolling to each of a thousand controls takes seconds, so each step tries another share. */
+function triedControls(step: number): [action: string, obstacle: string | null][] {
+  const every = controls();
+  const stride = every.length > ALL_TRIED ? Math.ceil(every.length / SHARE_TRIED) : 1;
+  return every.map(({ action, element }, index) => [
+    action,
+    (index + step) % stride === 0 ? obstacle(element) : null,
+  ]);
+}
+
+function read(step: number) {
   settle();
   const { playspec } = window;
   const end = document.querySelector<HTMLElement>("[data-end]")?.dataset.end ?? null;
@@ -86,7 +98,7 @@ function read() {
     save: playspec._save(),
     fault: end === "fault" ? playspec.digest() : null,
     end,
-    controls: controls().map(({ action, element }) => [action, obstacle(element)]),
+    controls: triedControls(step),
     searches: all("[data-find]").map((field) => field.dataset.find),
     shown: shownTexts(),
     news: all(".news").map((line) => line.textContent),

@@ -37,12 +37,10 @@ function bindOne(list: string, verb: VerbMeta, source: VerbSource): Binding | nu
     return bind((place) => place.value);
   }
   if (arg?.type.kind !== "int") return null;
-  const counts = new RegExp(
-    `^range\\(len\\(${list}\\)\\)$|^\\[(\\w+) for \\1, ?\\w+ in ${list}\\b`,
-  );
   const indexes = new RegExp(`\\b${list}(\\[${arg.name}\\]|\\.take\\(${arg.name}\\))`);
   const namesAnother = choices.includes("len(") && !choices.includes(`len(${list})`);
-  const fits = counts.test(choices) || (!namesAnother && indexes.test(verbText(source)));
+  const counts = listIndexedBy(source.args?.[0] ?? "") === list;
+  const fits = counts || (!namesAnother && indexes.test(verbText(source)));
   return fits ? bind((place) => place.index) : null;
 }
 
@@ -78,8 +76,14 @@ export function isResized(list: string, spec: SpecSource): boolean {
   );
 }
 
+/** The list whose positions an argument such as `slot in range(len(hand))` runs over. */
+export function listIndexedBy(arg: string): string | undefined {
+  const found = /\bin\s+(?:range\(len\((\w+)\)\)|\[(\w+) for \2, ?\w+ in (\w+)\b.*)\s*$/.exec(arg);
+  return found?.[1] ?? found?.[3];
+}
+
 /** Whether a verb with several arguments picks from the list, so that players need its numbers. */
 export function isPickedFrom(list: string, spec: SpecSource): boolean {
   const lists = Object.values(spec.verbs).flatMap(({ args = [] }) => (args.length > 1 ? args : []));
-  return lists.some((text) => new RegExp(`len\\(${list}\\)|, ?\\w+ in ${list}\\b`).test(text));
+  return lists.some((arg) => listIndexedBy(arg) === list);
 }

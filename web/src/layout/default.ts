@@ -82,8 +82,10 @@ export class DefaultLayout {
       const piles = type.kind === "list" && type.item.kind !== "record" && widget.type === "cards";
       return { widget, rank: rankOf(widget, hints.bindings.length > 0, piles) };
     });
-    const rest: Widget[] = [{ type: "actions", at: "/verbs" }];
-    if (this.buttons.length) rest.push({ type: "actions", at: "/verbs", items: this.buttons });
+    const rest: Widget[] = [
+      { type: "actions", at: "/verbs", items: this.buttons },
+      { type: "actions", at: "/verbs" },
+    ];
     ranked.push(...rest.map((widget) => ({ widget, rank: ACTIONS_RANK })));
     const widgets = ranked.sort((a, b) => a.rank - b.rank).map(({ widget }) => widget);
     const tells = Object.values(this.source.feedback ?? {}).some((event) => event.text);
@@ -97,5 +99,6 @@ function rankOf(widget: Widget, played: boolean, piles: boolean): number {
   if (widget.type === "meter") return 0;
   if (widget.type === "stat") return 1;
   if (played) return 3;
+  if (widget.widgets?.some(({ type }) => type === "panel")) return ACTIONS_RANK + 1;
   return piles && !/\bhand\b/i.test(widget.label ?? "") ? ACTIONS_RANK + 1 : 2;
 }

@@ -73,6 +73,8 @@ export class Looks {
   cell(type: Type, value: Json): Look {
     if (type.kind === "bool") return value ? { icon: "●", tone: "yellow" } : {};
     if (type.kind === "int") {
+      // On a board, 0 is nearly always an empty square.
+      if (value === 0) return { text: "0" };
       const tone = ROW_TONES[(Math.abs(Number(value)) - 1) % ROW_TONES.length];
       return { value: String(value), tone };
     }

@@ -110,9 +110,9 @@ export function App({ session }: { session: Session }) {
             <Widgets widgets={tree.widgets.filter(({ type }) => type !== "log")} />
           </div>
           <Widgets widgets={logs} />
-          {scene.legal.size === 0 && <Result />}
           <Hint text={hint?.moment === moment ? hint.text : null} />
         </main>
+        {scene.legal.size === 0 && <Result />}
       </div>
       {addressHas("dev") && <Drawer session={session} />}
       <div class="flash" aria-hidden="true" />

@@ -20,7 +20,9 @@ function strength(line: LogLine, log: LogLine[]): number {
 export function Ticker() {
   const { session, tree } = useTable();
   const { log, steps, news } = session.run;
-  const lines = news.slice(-LINES);
+  // A newcomer needs the help first, and what setup said is in the log.
+  const helpFirst = steps === 0 && tree.help && tree.widgets.some(({ type }) => type === "log");
+  const lines = helpFirst ? [] : news.slice(-LINES);
   const band = useStep<HTMLDivElement, null>(null, (element) => {
     lines.forEach((line, index) => {
       const play = line.tone === "penalty" ? shake : pop;
@@ -38,7 +40,8 @@ export function Ticker() {
     // Only a band that has to scroll is a tab stop.
     if (element) element.tabIndex = element.scrollHeight > element.clientHeight ? 0 : -1;
   });
-  const invitation = (steps === 0 && tree.help) || (session.run.legal().length && words.yourMove);
+  const help = steps === 0 || log.length === 0 ? tree.help : null;
+  const invitation = help || (session.run.legal().length > 0 && words.yourMove);
   return (
     <div class="ticker" role="status" ref={band}>
       {lines.map((line, index) => (

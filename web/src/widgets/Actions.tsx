@@ -2,6 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { Action, VerbMeta } from "../kernel.ts";
+import { type ArgumentFace, argumentFaces } from "../layout/arguments.ts";
+import type { Looks } from "../layout/looks.ts";
 import type { Item } from "../layout/tree.ts";
 import { humanize, words } from "../words.ts";
 import { Control } from "./Control.tsx";
@@ -11,6 +13,8 @@ import { useTable } from "./table.ts";
 /** A verb with more choices gets a search field, and shows the first matches. */
 const MOST_BUTTONS = 1000;
 const MATCHES_SHOWN = 100;
+/** From this many short labels on, a row is set as a keypad. */
+const KEYPAD = 12;
 
 function Button({ item }: { item: Item }) {
   const { legal, reason } = useTable();
@@ -52,32 +56,55 @@ function groupBy<T>(things: T[], keyOf: (thing: T) => string): [string, T[]][] {
   return [...groups];
 }
 
+interface VerbProps {
+  verb: VerbMeta;
+  choices: Choice[];
+}
+
 /** One button for each value of the last argument, in a row for each value of the others. */
-function VerbChoices({ verb, choices }: { verb: VerbMeta; choices: Choice[] }) {
-  const { looks } = useTable();
+function ChoiceRows({ verb, choices }: VerbProps) {
+  const { session, looks } = useTable();
+  const faces = argumentFaces(session, looks as Looks, verb);
+  const buttons = choices.map(([action, [, ...args]]) => {
+    const all = faces.map((faceOf, place) => faceOf(args[place] ?? null));
+    const face = all.pop() as ArgumentFace;
+    return { action, face, lead: all.map(({ caption }) => caption).join(" · ") };
+  });
+  return (
+    <div class="choices">
+      {groupBy(buttons, ({ lead }) => lead).map(([lead, row]) => {
+        const isKeypad = row.length >= KEYPAD && row.every(({ face }) => face.label.length <= 4);
+        return (
+          <div key={lead} class="choice-row" data-keypad={isKeypad ? "" : undefined}>
+            {lead && <span class="caption">{lead}</span>}
+            {row.map(({ action, face: { label, tone, badge, text } }) => (
+              <Control
+                key={action}
+                kind="button"
+                item={{ at: "", action, tone }}
+                name={[humanize(verb.name), lead, label, badge, text].filter(Boolean).join(" ")}
+              >
+                <span class="title">
+                  {label}
+                  {badge && <span class="badge">{badge}</span>}
+                </span>
+                {text && <span class="text">{text}</span>}
+              </Control>
+            ))}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function VerbChoices({ verb, choices }: VerbProps) {
   const [query, setQuery] = useState("");
-  const title = humanize(verb.name);
-  const last = verb.args.length - 1;
-  const argText = (action: Action, index: number): string => {
-    const { type } = verb.args[index] as VerbMeta["args"][number];
-    return looks?.text(type, action[index + 1] ?? null) ?? "";
-  };
-  const lead = ([, action]: Choice): string =>
-    verb.args
-      .slice(0, last)
-      .map(({ name, type }, index) =>
-        type.kind === "row"
-          ? argText(action, index)
-          : `${humanize(name)} ${argText(action, index)}`,
-      )
-      .join(" · ");
   const searches = choices.length > MOST_BUTTONS;
-  const shown = searches ? matches(choices, query) : choices;
-  const lastArg = verb.args[last];
   return (
     <fieldset class="verb">
       <legend>
-        {title} <small>{humanize(lastArg?.name ?? "").toLowerCase()}</small>
+        {humanize(verb.name)} <small>{humanize(verb.args.at(-1)?.name ?? "").toLowerCase()}</small>
       </legend>
       {searches && (
         <label class="find">
@@ -89,31 +116,7 @@ function VerbChoices({ verb, choices }: { verb: VerbMeta; choices: Choice[] }) {
           />
         </label>
       )}
-      <div class="choices">
-        {groupBy(shown, lead).map(([caption, row]) => (
-          <div key={caption} class="choice-row">
-            {caption && <span class="caption">{caption}</span>}
-            {row.map(([text, action]) => {
-              const look = lastArg && looks?.card(lastArg.type, action[last + 1] ?? null);
-              const label = argText(action, last);
-              return (
-                <Control
-                  key={text}
-                  kind="button"
-                  item={{ at: "", action: text, tone: look?.tone }}
-                  name={[title, caption, label].filter(Boolean).join(" ")}
-                >
-                  <span class="title">
-                    {label}
-                    {look?.badge && <span class="badge">{look.badge}</span>}
-                  </span>
-                  {look?.text && <span class="text">{look.text}</span>}
-                </Control>
-              );
-            })}
-          </div>
-        ))}
-      </div>
+      <ChoiceRows verb={verb} choices={searches ? matches(choices, query) : choices} />
     </fieldset>
   );
 }

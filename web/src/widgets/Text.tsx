@@ -9,6 +9,11 @@ interface Props {
   unseen?: boolean;
 }
 
+/** Roughly, in digits: a Chinese character or an emoji is as wide as two. */
+function width(text: string): number {
+  return text.length + (text.match(/[\u2e80-\u9fff]/g)?.length ?? 0);
+}
+
 /** One text of the tree. `data-shows` names it, for a playthrough to compare with the reference. */
 export function Text({ of, part, unseen }: Props) {
   const text = String(of[part] ?? "");
@@ -17,7 +22,7 @@ export function Text({ of, part, unseen }: Props) {
     <span
       class={unseen ? "unseen" : part}
       data-shows={`${of.at}#${part}`}
-      data-long={part === "value" && text.length > 7 ? "" : undefined}
+      data-long={part === "value" && width(text) > 6 ? "" : undefined}
       aria-hidden={(part === "icon" && Boolean(of.label)) || undefined}
     >
       {text}

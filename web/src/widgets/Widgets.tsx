@@ -15,7 +15,7 @@ import { useTable } from "./table.ts";
 
 const PIECES = { cards: Cards, dice: Dice, grid: Grid };
 /** A stat with a longer value is a sentence, and takes a whole row. */
-const LONGEST_FIGURE = 18;
+const LONGEST_FIGURE = 14;
 
 function Pieces({ widget }: { widget: Widget }) {
   const Body = PIECES[widget.type as keyof typeof PIECES];
@@ -94,9 +94,10 @@ function isFigure({ type }: Widget): boolean {
 }
 
 /** How a panel is drawn: one that only groups has no box, and one with a face shows it large. */
-function panelLook({ label, icon, text, tone, widgets = [] }: Widget): string | undefined {
+function panelLook({ label, icon, text, tone, layout, widgets = [] }: Widget): string | undefined {
   if (!label && !icon && !text && !tone) return "bare";
-  return icon && widgets.every(isFigure) ? "portrait" : undefined;
+  if (!icon || !widgets.every(isFigure)) return undefined;
+  return layout === "column" ? "stage" : "portrait";
 }
 
 function Frame({ widget }: { widget: Widget }) {

@@ -14,9 +14,9 @@ class Player:
         self.clicks = 0
         tab.do(lambda page: page.add_init_script(bundle("probe.js")))
 
-    def look(self) -> Reading:
+    def look(self, step: int) -> Reading:
         self._heed_complaints()
-        reading: Reading = self._tab.evaluate("() => playspecProbe.read()")
+        reading: Reading = self._tab.evaluate("step => playspecProbe.read(step)", step)
         self._heed_complaints()
         return reading
 

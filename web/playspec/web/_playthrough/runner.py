@@ -151,4 +151,4 @@ class _Run:
         return self._chance.random() < chance or moment.step == first_step
 
     def _compare(self, moment: Moment) -> None:
-        compare(self._spec, moment, self._player.look())
+        compare(self._spec, moment, self._player.look(moment.step))
