@@ -128,12 +128,12 @@ def _end(trace: Trace, shared_frames: int) -> Any:
 
 def runs_agree(spec: Spec, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> bool:
     """Compares two runs of a `batch`."""
+    if expected == actual:
+        return True
     if any(expected.get(key) != actual.get(key) for key in ("hash", "digest", "end", "steps")):
         return False
     ours: Sequence[Sequence[Any]] = expected.get("perceived", ())
     theirs: Sequence[Sequence[Any]] = actual.get("perceived", ())
-    if ours == theirs:
-        return True
     tolerances = [value.tolerance for value in spec.perceived.values()]
     return list(map(len, ours)) == list(map(len, theirs)) and all(
         a == b or all(map(_close, a, b, tolerances)) for a, b in zip(ours, theirs, strict=True)

@@ -69,7 +69,7 @@ class Explainer:
         else:
             found = self.explain(host, case, *located)
         command = self._plan.command(host.name, "--seeds", str(seed), *case_flags(case))
-        return replace(found, runs=differing.count, reproduce=command, log=getattr(host, "log", ""))
+        return replace(found, runs=differing.count, reproduce=command, log=host.log)
 
     def explain(self, host: Host, case: Case, replay: Replay, difference: Difference) -> Divergence:
         found = describe(self._spec, host.name, case, replay, difference)

@@ -23,7 +23,7 @@ from playspec.sim._program import bind
 from playspec.sim._runs import batch
 from playspec.spec import Spec
 
-SEEDS_PER_UNIT = 1000
+SEEDS_PER_UNIT = 2000
 SAMPLED_SEEDS = 256
 # The reference hands its runs on in slices, so that other hosts play one while it makes the next.
 SLICE_SEC = 0.1
@@ -127,22 +127,28 @@ def run_unit(unit: Unit, pool: HostPool, advance: Callable[[int], None] = lambda
 def _reference_slices(unit: Unit, tally: Tally) -> Iterator[list[Run]]:
     case = unit.case
     machine = bind(unit.spec, case.params)
-    runs: list[Run] = []
-    deadline = time.monotonic() + SLICE_SEC
-    for seed in unit.seeds:
-        [run] = batch(machine, [seed], case.policy, case.max_steps, hashed=bool(unit.hosts))
-        run["seed"] = seed
-        tally.runs += 1
-        if run["end"] != "over":
-            _note_ending(tally, run)
-        if run["end"] == "gave_up":
-            break  # Every further seed could take as long.
-        runs.append(run)
-        if time.monotonic() >= deadline:
-            yield runs
-            runs, deadline = [], time.monotonic() + SLICE_SEC
-    if runs:
+    while tally.runs < len(unit.seeds):
+        seeds = unit.seeds[tally.runs :]
+        runs = batch(machine, _for_a_slice(seeds), case.policy, case.max_steps, bool(unit.hosts))
+        for index, run in enumerate(runs):
+            run["seed"] = seeds[index]
+            tally.runs += 1
+            if run["end"] != "over":
+                _note_ending(tally, run)
+            if run["end"] == "gave_up":
+                # Every further seed could take as long.
+                yield runs[:index]
+                return
         yield runs
+
+
+def _for_a_slice(seeds: Sequence[int]) -> Iterator[int]:
+    """At least one seed, and more until its CPU time is up: a busy machine must not shrink it."""
+    deadline = time.thread_time() + SLICE_SEC
+    for seed in seeds:
+        yield seed
+        if time.thread_time() >= deadline:
+            return
 
 
 def _note_ending(tally: Tally, run: Run) -> None:
