@@ -14,7 +14,7 @@ import bootstrap
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "types", "tests", "gate"]
 
-EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").glob("*/play_spec.json"))
+EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("play_spec.json"))
 PORT_ENGINES = ("lua5.4", "godot3-server")
 
 
