@@ -6,6 +6,7 @@ Chunk N is the search with seed N. Run the command again to go on where it stopp
 """
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -27,6 +28,8 @@ LONG_RUN_STEPS = 5
 def run_chunk(chunk):
     seed, path = chunk
     counts = Counter()
+    gc.freeze()
+    gc.set_threshold(100_000)  # Compiling makes many objects and few cycles.
     with NodeKernel() as kernel:
         for number, tape in enumerate(search(CHUNK_SPECS, seed)):
             sample = sample_from(tape)

@@ -114,7 +114,8 @@ def _view(unit: Unit, view: s.View) -> None:
         inner.finish(name, "str")
         entries.append((key, call("attempted", name)))
     entries.append(("widgets", _children(scope, view.widgets)))
-    scope.line(f"return {dict_of(entries)}")
+    # A template that faults is left out.
+    scope.line(f"return {{k: v for k, v in {dict_of(entries)}.items() if v is not None}}")
     scope.finish("view", "Json")
 
 
