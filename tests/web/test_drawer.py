@@ -34,6 +34,7 @@ def test_stepping_back_and_forward(open_game):
     page.take("roll()")
     second = page.save()
     page.reload()
+    assert "pay fired on rolled" in page.inner_text(".trace")
     page.press_button("Back")
     assert page.save() == first
     page.press_button("Forward")

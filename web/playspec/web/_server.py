@@ -1,8 +1,10 @@
 """Serves a spec's page on loopback, and builds it again when one of the spec's files changes."""
 
 import contextlib
+import math
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,6 +22,7 @@ from playspec.web._page import build_page, error_page
 LOOPBACK = "127.0.0.1"
 # Saves belong to an origin, so the same port each time lets a game go on after a restart.
 USUAL_PORT = 8642
+_RETRY_SEC = 1.0
 
 
 class LivePage:
@@ -36,12 +39,12 @@ class LivePage:
         self._seen: dict[Path, tuple[int, int] | None] = {}
         self._errors: list[str] = []
         self._revision = self._html = ""
+        self._retry_at = -math.inf
 
     def current(self) -> tuple[str, str]:
         """The revision and its page."""
         with self._lock:
-            # A broken spec may lack a file that we do not know of, so keep trying it.
-            if not self._html or self._errors or self._seen != _stamps(self._seen):
+            if time.monotonic() >= self._retry_at or self._seen != _stamps(self._seen):
                 self._build()
             return self._revision, self._html
 
@@ -53,6 +56,7 @@ class LivePage:
         # Stamped before reading, so that a save during the build is seen next time.
         self._seen = _stamps([self._path, *self._seen])
         errors: list[str] = []
+        self._retry_at = math.inf
         try:
             spec = load(self._path)
             self._seen = _stamps(map(Path, spec.files)) | self._seen
@@ -61,6 +65,8 @@ class LivePage:
         except (SpecError, HostError) as error:
             problems = error.errors if isinstance(error, SpecError) else None
             errors = [problem.render() for problem in problems] if problems else [str(error)]
+            # The mistake may lie in a file that no build has named yet, so keep trying.
+            self._retry_at = time.monotonic() + _RETRY_SEC
             if errors == self._errors:
                 return
             html = error_page(errors, revision)

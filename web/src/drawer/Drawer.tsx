@@ -79,8 +79,8 @@ export function Drawer({ session }: { session: Session }) {
         </p>
       )}
       <Timeline {...pane} />
-      <Setup {...pane} />
       <LastStep {...pane} />
+      <Setup {...pane} />
       <State {...pane} />
       <Export {...pane} />
     </aside>

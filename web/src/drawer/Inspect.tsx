@@ -13,14 +13,16 @@ function argsText(args: Record<string, Json>): string {
 }
 
 export function LastStep({ session: { run, source, spec } }: PaneProps) {
-  const { game, actions, breakage } = run;
+  const { actions, breakage } = run;
+  const game = run.witness();
   const action = actions.at(-1);
   const rules = new Map(source.spec.rules?.map((rule) => [rule.id, rule]));
   return (
     <details open>
       <summary>Last step: {action ? actionText(spec, action) : "start"}</summary>
       {breakage && <p class="problem">{breakage.message}</p>}
-      <ol class="trace" aria-label="Rules tried">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
+      <ol class="trace" tabIndex={0} aria-label="Rules tried and events">
         {game?.rules.map(({ id, on, args, fired }, index) => {
           const { when, stop } = rules.get(id) ?? {};
           return (
@@ -32,10 +34,8 @@ export function LastStep({ session: { run, source, spec } }: PaneProps) {
             </li>
           );
         })}
-      </ol>
-      <ol class="trace" aria-label="Events">
         {game?.events.map(({ name, args, text }, index) => (
-          <li key={index} data-tone="blue">
+          <li key={`event ${index}`} data-tone="blue">
             <b>emit {name}</b> {text}
             <code>{argsText(args)}</code>
           </li>

@@ -25,7 +25,7 @@ export function Dialog({ name, onClose, onConfirm, children }: Props) {
     <dialog ref={dialog} aria-label={name} onCancel={onClose}>
       {children}
       <div class="buttons">
-        <button type="button" class="item button quiet" onClick={(event) => finish(event)}>
+        <button type="button" class="item button" data-quiet="" onClick={(event) => finish(event)}>
           {onConfirm ? words.cancel : words.close}
         </button>
         {onConfirm && (

@@ -8,7 +8,7 @@ import { useTable } from "../widgets/table.ts";
 import { words } from "../words.ts";
 
 const UNSIZED = 0.4;
-const LINES = 6;
+const LINES = 12;
 
 /** From 0 to 1: a size counts against the largest lately seen, since games differ in scale. */
 function strength(line: LogLine, log: LogLine[]): number {
@@ -37,9 +37,11 @@ export function Ticker() {
   });
   useLayoutEffect(() => {
     const element = band.current;
-    // Only a band that has to scroll is a tab stop.
-    if (element) element.tabIndex = element.scrollHeight > element.clientHeight ? 0 : -1;
-  });
+    if (!element) return;
+    // Only a band that has to scroll is a tab stop. It starts at how the step ended.
+    element.tabIndex = element.scrollHeight > element.clientHeight ? 0 : -1;
+    element.scrollTop = element.scrollHeight;
+  }, [session.beat, session.epoch]);
   const help = steps === 0 || log.length === 0 ? tree.help : null;
   const invitation = help || (session.run.legal().length > 0 && words.yourMove);
   return (

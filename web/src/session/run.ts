@@ -26,6 +26,7 @@ export class Run {
   actions: Action[] = [];
   log: LogLine[] = [];
   private listed: Action[] | null = null;
+  private witnessed: Game | null = null;
 
   /** Throws SpecError for a bad setting. */
   constructor(
@@ -37,6 +38,7 @@ export class Run {
   ) {
     try {
       this.game = restored ?? (origin ? Game.restore(spec, origin) : new Game(spec, settings));
+      if (!restored) this.witnessed = this.game;
       this.record(this.game.events);
     } catch (error) {
       if (!isBreakage(error)) throw error;
@@ -99,6 +101,12 @@ export class Run {
     return this;
   }
 
+  /** A game that took the last step itself, and so knows its rules and events; a save does not. */
+  witness(): Game | null {
+    this.witnessed ??= new Run(this.spec, this.settings, this.origin).follow(this.actions).game;
+    return this.witnessed;
+  }
+
   journal(build: string): Journal {
     const { steps, settings, origin, actions, log } = this;
     return { format: "playspec-journal/1", build, steps, settings, origin, actions, log };
@@ -108,6 +116,7 @@ export class Run {
     this.actions.push(action);
     this.breakage = breakage;
     this.listed = null;
+    this.witnessed = this.game;
   }
 
   private record(events: GameEvent[]): void {

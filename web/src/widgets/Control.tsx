@@ -26,6 +26,7 @@ export function Control({ item, kind, swapped, name, tabIndex, children }: Props
   const look = {
     class: `item ${kind}`,
     "data-tone": toneOf(item),
+    "data-quiet": item.tone === "neutral" ? "" : undefined,
     "data-covered": item.covered ? "" : undefined,
     "data-selected": item.selected ? "" : undefined,
   };

@@ -15,6 +15,7 @@ interface Spot {
 
 let last: (Spot & { time: number }) | null = null;
 let pressCount = 0;
+let pressTime = 0;
 let held: (Spot & { timer: number }) | null = null;
 let pressIsSpent = false;
 
@@ -50,7 +51,7 @@ function swallow(event: Event): void {
 function screenClick(event: MouseEvent, count: number): void {
   release();
   const isSecond =
-    count === 2 && last && isNear(last, event) && event.timeStamp - last.time < DOUBLE_CLICK_MS;
+    count === 2 && last && isNear(last, event) && pressTime - last.time < DOUBLE_CLICK_MS;
   // A click with no count comes from a key or a script, never from the end of a long press.
   const endsPress = pressIsSpent && (count > 0 || event.type === "contextmenu");
   if (isSecond || endsPress) swallow(event);
@@ -66,6 +67,7 @@ export function guardClicks(): void {
   on("contextmenu", (event) => screenClick(event, pressCount));
   on("mousedown", (event) => {
     pressCount = event.detail;
+    pressTime = event.timeStamp;
   });
   on("pointerdown", () => {
     release();
