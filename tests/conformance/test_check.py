@@ -1,12 +1,13 @@
 import json
 import pickle
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from playspec._workers import node
-from playspec.conformance import _plan, _units
+from playspec.conformance import _explain, _plan, _units
 from playspec.conformance._check import check
 from playspec.conformance._seeds import Seeds
 from support.cli import ASHDECK, ROOT, playspec, write_spec
@@ -119,14 +120,18 @@ def test_actions_are_shrunk_and_still_show_the_bug(tmp_path, monkeypatch):
     assert json.loads(playspec("run", spec, "--replay", found["replay"]).out)["turn"] == 4
 
 
-def test_a_bug_in_dungeon_sweeper_comes_out_as_a_short_replay_and_its_line(monkeypatch):
+def test_a_bug_in_dungeon_sweeper_comes_out_as_a_short_replay_and_its_line(tmp_path, monkeypatch):
+    # Neither the lock nor the search for a cause is at stake here, and both are slow.
+    unlocked = shutil.ignore_patterns("*.lock.json")
+    game = shutil.copytree(ROOT / "examples/dungeon_sweeper", tmp_path / "game", ignore=unlocked)
+    monkeypatch.setattr(_explain, "NAMING_SEC_PER_HOST", 0)
     misread(monkeypatch, ".taken += lost", ".taken += lost + 1")
     flags = ("--hosts", "ts", "--seeds", "1", "--policy", "normal", "--preset", "level1")
-    found = checked(ROOT / "examples" / "dungeon_sweeper", *flags)["divergences"][0]
+    found = checked(game, *flags)["divergences"][0]
     line = Path(found["file"]).read_text("utf-8").splitlines()[found["line"] - 1]
     assert ".taken += lost" in line
     assert len(json.loads(Path(found["replay"]).read_text())["actions"]) == found["step"]
-    assert found["step"] <= min(10, found["found_at_step"] - 1)
+    assert found["step"] <= 8  # A whole round, after which the enemies first strike.
 
 
 def test_faults_are_folded_by_place(tmp_path):
@@ -151,6 +156,14 @@ def test_a_scenario_fails_once_for_the_spec_or_on_the_host_that_breaks_it(tmp_pa
     assert "secret is 3, not 2" in result["failures"][1]["message"]
 
 
+def test_one_bug_that_breaks_many_scenarios_on_a_host_is_told_once(tmp_path, monkeypatch):
+    scenarios = [{"id": f"s{n}", "play": ["burn()"]} for n in range(9)]
+    misread(monkeypatch, "secret += 2", "secret += 3")
+    out = playspec("check", write_spec(tmp_path, **COUNTDOWN, scenarios=scenarios), *QUICK).out
+    assert out.count("goes differently on ts") == 1
+    assert "8 more scenarios: s1, s2" in out
+
+
 def test_a_port_that_crashes_on_one_seed_loses_only_that_run(tmp_path):
     port = countdown_port(
         tmp_path, "if seed == 2: sys.exit('no cheese')\n        half += seed == 4"
@@ -164,6 +177,53 @@ def test_a_port_that_crashes_on_one_seed_loses_only_that_run(tmp_path):
     assert [each["seed"] for each in result["divergences"]] == [4]
 
 
+def test_a_port_that_always_hangs_is_benched(tmp_path):
+    port = countdown_port(tmp_path, "import time; time.sleep(99)")
+    flags = ("--hosts", "py", "--host", f"toy={port}", "--timeout", "0.3")
+    [failure] = checked(write_spec(tmp_path, **COUNTDOWN), *flags, status=3)["failures"]
+    assert "hung" in failure["message"]
+    assert failure["runs"] == 3
+
+
+def test_a_difference_that_does_not_repeat_still_fails_with_the_ports_log(tmp_path):
+    once = "half += 'seen' not in globals(); seen = print('warming up', file=sys.stderr)"
+    flags = ("--seeds", "1", "--hosts", "py", "--host", f"toy={countdown_port(tmp_path, once)}")
+    [found] = checked(write_spec(tmp_path, **COUNTDOWN), *flags)["divergences"]
+    assert (found["repeats"], found["likely_cause"]) == (False, None)
+    assert "warming up" in found["log"]
+
+
+def test_no_more_seeds_are_played_after_giving_up(tmp_path, monkeypatch):
+    def batch(machine, seeds, *_):
+        return [{"end": "gave_up", "at": "/verbs/burn/do/0", "steps": 1} for _ in seeds]
+
+    monkeypatch.setattr(_units, "batch", batch)
+    result = checked(write_spec(tmp_path, **COUNTDOWN), "--hosts", "py")
+    [failure] = result["failures"]
+    assert (result["runs"], failure["kind"], failure["at"]) == (1, "fault", "/verbs/burn/do/0")
+
+
+def test_fuzzing_finds_what_the_seeds_miss(tmp_path, monkeypatch):
+    knob = {"knob": {"value": 0, "min": 0, "max": 9}}
+    spec = write_spec(tmp_path, **COUNTDOWN, params=knob)
+    misread(monkeypatch, "secret += 2", "secret += 2 + knob // 5")
+    checked(spec, *QUICK, status=0)
+    [found] = checked(spec, *QUICK, "--fuzz", "50")["divergences"]
+    assert (found["params"], found["step"], found["at"]) == ({"knob": 5}, 1, "/verbs/burn/do/2")
+    assert playspec(*shlex.split(found["reproduce"])[1:]).status == 1
+
+
+def test_a_page_that_cannot_be_clicked_fails_the_playthrough(tmp_path):
+    view = {
+        "widgets": [{"type": "actions", "buttons": [{"action": "burn()", "when": "steps < 2"}]}]
+    }
+    spec = write_spec(tmp_path, **COUNTDOWN, view=view)
+    flags = ("--seeds", "1", "--hosts", "web", "--report", tmp_path / "out")
+    [failure] = checked(spec, *flags)["failures"]
+    assert (failure["kind"], failure["step"]) == ("playthrough", 2)
+    assert "soft-lock" in failure["message"]
+
+
 def test_a_host_that_cannot_start_or_skips_every_spec_is_no_pass(tmp_path):
     spec = write_spec(tmp_path, **COUNTDOWN)
     skipper = countdown_port(tmp_path, on_load="reply = {'skip': 'not my game'}")
@@ -171,6 +231,15 @@ def test_a_host_that_cannot_start_or_skips_every_spec_is_no_pass(tmp_path):
         result = checked(spec, "--hosts", "py", "--host", f"toy={command}", status=3)
         assert result["hosts"] == ["py"]
         assert words in result["failures"][0]["message"]
+
+
+def test_without_the_kernel_each_host_that_needs_it_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(node, "KERNEL_BUNDLE", tmp_path / "absent.cjs")
+    failures = checked(write_spec(tmp_path, **COUNTDOWN), "--seeds", "1", status=3)["failures"]
+    assert [(each["host"], "is missing" in each["message"]) for each in failures] == [
+        ("ts", True),
+        ("web", True),
+    ]
 
 
 def test_without_a_spec_all_under_the_folder_are_checked_and_bad_input_wins(tmp_path, monkeypatch):
@@ -207,6 +276,26 @@ def test_coverage_lists_what_no_run_reached(tmp_path):
         "lines": ["/verbs/go/do/2", "/rules/1/do"],
     }
     assert "never reached: line n = 0" in playspec("check", spec, *QUICK, "--coverage").out
+
+
+def test_a_row_is_reached_as_the_value_of_a_cell_a_field_or_an_event(tmp_path):
+    cards = {"columns": {"kind": "Kind"}, "rows": [{"id": "only", "kind": "cell"}]}
+    lines = [
+        "let a = kind",
+        "kind = Card.only.kind",
+        "for i, k in Kind:",
+        "  if i == 2: emit saw(k)",
+    ]
+    spec = write_spec(
+        tmp_path,
+        tables={"Kind": ["start", "cell", "emitted", "looped"], "Card": cards},
+        state={"kind": "Kind"},
+        verbs={"go": {"do": lines}},
+        feedback={"saw": {"args": ["what: Kind"]}},
+        goals=[{"id": "done", "when": "steps == 1", "won": True}],
+    )
+    coverage = checked(spec, "--hosts", "py", "--seeds", "1", "--coverage", status=0)["coverage"]
+    assert coverage["unreached"]["rows"] == ["Kind.looped"]
 
 
 def test_results_depend_neither_on_how_work_is_cut_nor_on_its_order(tmp_path, monkeypatch):

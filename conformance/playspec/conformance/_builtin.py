@@ -161,7 +161,13 @@ class BrowserHost(BuiltinHost):
         self._page = PageHost(self.browser)
 
     def _open(self) -> None:
-        self._page.open(self.spec)
+        try:
+            self._page.open(self.spec)
+        except HostError as error:
+            if error.host == self.name:
+                raise
+            # The page is compiled under Node, whose failure is here this host's.
+            raise HostError(self.name, f"could not build its page: {error}", error.log) from None
 
     def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
         return self._page.request(message, timeout_sec)

@@ -7,8 +7,9 @@ from playspec.conformance._findings import Coverage, Unreached
 from playspec.conformance._places import place_of
 from playspec.sim._observer import Observer
 from playspec.sim._program import reachable_lines
-from playspec.sim._runtime.canonical import Action
+from playspec.sim._runtime.canonical import Action, Json
 from playspec.spec import Spec
+from playspec.spec._model.types import RowType
 
 # What hosts are compared on; metrics, feedback and the view are read only on request.
 _PLAYED_SECTIONS = {
@@ -26,7 +27,8 @@ _PLAYED_SECTIONS = {
 class Reach(Observer):
     """Gathers the pointers of lines, and `kind name` of everything else."""
 
-    def __init__(self) -> None:
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
         self.reached: set[str] = set()
 
     def step(self, number: int, action: Action | None) -> None:
@@ -43,6 +45,11 @@ class Reach(Observer):
     def goal(self, name: str, reached: bool) -> None:
         if reached:
             self.reached.add(f"goals {name}")
+
+    def event(self, at: str, event: list[Json]) -> None:
+        for argument, value in zip(self._spec.feedback[event[0]].args, event[1:], strict=True):
+            if isinstance(argument.type, RowType):
+                self.row(argument.type.table, value)
 
     def row(self, table: str, name: str) -> None:
         self.reached.add(f"rows {table}.{name}")

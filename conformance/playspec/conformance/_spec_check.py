@@ -52,7 +52,7 @@ class SpecCheck:
         self._hosts: tuple[HostRef, ...] = ()
         self._explainer = Explainer(plan)
         self._known: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
-        self._reach = Reach() if plan.options.coverage else None
+        self._reach = Reach(plan.spec) if plan.options.coverage else None
 
     def start_hosts(self) -> None:
         refs = ("py", *self._plan.hosts)

@@ -204,7 +204,7 @@ def _note_verdict(
 
 
 def _reached(unit: Unit, seeds: list[int]) -> set[str]:
-    reach = Reach()
+    reach = Reach(unit.spec)
     machine = bind(unit.spec, unit.case.params, observer=reach)
     batch(machine, seeds, unit.case.policy, unit.case.max_steps)
     return reach.reached

@@ -19,7 +19,7 @@ class Observer:
         """A goal was tried."""
 
     def row(self, table: str, name: str) -> None:
-        """A row was used: named, given to a verb, or had a cell read or a block called."""
+        """A row was used: named, read, drawn, given to a verb, or had a cell or block used."""
 
     def event(self, at: str, event: list[Json]) -> None:
         """A line emitted `[name, argument, ...]`."""

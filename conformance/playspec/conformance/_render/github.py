@@ -53,7 +53,8 @@ def step_summary(report: Report) -> str:
     parts += [fenced(problem.render().split("\n")) for problem in report.errors]
     for result in report.specs:
         for told in tell(result):
-            parts += [f"### {escaped(f'{result.id}: {told.headline}')}", fenced(told.lines())]
+            parts.append(f"### {escaped(f'{result.id}: {told.headline}')}")
+            parts += [fenced(told.lines())] if told.facts else []
         if lines := coverage_lines(result):
             parts += [f"### {escaped(result.id)}: coverage", fenced(lines)]
     text, size = [], 0

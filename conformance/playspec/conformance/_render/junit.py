@@ -35,7 +35,7 @@ def _suite(result: SpecResult) -> Element:
     names = [f"scenario {name}" for name in result.scenarios]
     names += [f"host {host}" for host in (*result.hosts, *result.skipped)]
     findings: dict[str, list[Told]] = {name: [] for name in names + ["lock"] * result.locked}
-    for told in tell(result):
+    for told in tell(result, each_scenario=True):
         findings.setdefault(_case_name(told.finding), []).append(told)
     suite = Element("testsuite", name=result.id, file=_text(result.file))
     for name, each in findings.items():

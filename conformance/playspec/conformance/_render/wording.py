@@ -11,6 +11,7 @@ from playspec.conformance._findings import Coverage, Divergence, Failure, Place,
 _MAX_VALUE_CHARS = 200
 _MAX_MOVES = 30
 _MAX_LOG_LINES = 5
+_MAX_NAMES = 5
 
 Finding = Divergence | Failure
 
@@ -56,14 +57,20 @@ def summary(result: SpecResult) -> str:
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
 
 
-def tell(result: SpecResult) -> list[Told]:
-    """Each finding once: the same under another policy or preset is a line under the first."""
+def tell(result: SpecResult, *, each_scenario: bool = False) -> list[Told]:
+    """Each finding once: the same under another policy or preset is a line under the first.
+
+    So are the scenarios that fail on one host alone, since one bug there may break a hundred.
+    """
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for divergence in result.divergences:
         key = (divergence.host, field_path(divergence.field)[:1], divergence.at)
         groups.setdefault(key, []).append(divergence)
     for failure in result.failures:
-        groups.setdefault((failure.kind, failure.message), []).append(failure)
+        by_host = failure.kind == "scenario" and failure.host != "py" and not each_scenario
+        groups.setdefault((failure.kind, failure.host if by_host else failure.message), []).append(
+            failure
+        )
     return [_tell(first, others) for first, *others in groups.values()]
 
 
@@ -88,6 +95,9 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
     if finding.seed is not None and not is_lock:
         yield "run", _run(finding)
         yield from (("also", _run(other)) for other in others)
+    elif names := [each.scenario for each in others if isinstance(each, Failure) and each.scenario]:
+        listed = ", ".join([*names[:_MAX_NAMES], *["…"] * (len(names) > _MAX_NAMES)])
+        yield "also", f"{count(len(names), 'more scenario')}: {listed}"
     if finding.moves:
         yield "actions", _moves(finding)
     if isinstance(finding, Failure):

@@ -33,7 +33,7 @@ def _find(scope: Scope, node: c.Expr) -> _Place:
     path: tuple[str, ...] | None
     if isinstance(node, c.LocalRef | c.StateRef):
         path = (string(node.name),) if isinstance(node, c.StateRef) else None
-        return _Place(expression(scope, node).text, path)
+        return _Place(expression(scope, node, is_read=False).text, path)
     if isinstance(node, c.FieldOf):
         outer = _find(scope, node.record)
         path = outer.path and (*outer.path, string(node.name))

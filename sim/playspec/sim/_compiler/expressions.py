@@ -35,9 +35,13 @@ _MAX_CHOICES = 8
 _NODE_WEIGHT = 0.1
 
 
-def expression(scope: Scope, node: c.Expr) -> Code:
+def expression(scope: Scope, node: c.Expr, *, is_read: bool = True) -> Code:
     outer, scope.depth = scope.depth, 0
     code = _WRITERS[type(node)](scope, node)
+    # Not a local: looping over a table would make every row look used.
+    is_used = scope.observed and is_read and not isinstance(node, c.LocalRef)
+    if is_used and isinstance(node.type, t.RowType):
+        code = used(scope, node.type.table, code)._replace(depth=code.depth)
     scope.spend(_NODE_WEIGHT)
     if scope.unpaced > 16 * PULSE_WEIGHT:
         code, scope.unpaced = code.renamed(f"({code.text}, {PULSE})[0]"), 0
@@ -88,7 +92,7 @@ def used(scope: Scope, table: str, row: Code) -> Code:
 
 
 def _row(scope: Scope, node: c.RowLiteral) -> Code:
-    return used(scope, node.table, Code(scope.unit.row(node.table, node.index)))
+    return Code(scope.unit.row(node.table, node.index))
 
 
 def _all_rows(scope: Scope, node: c.AllRows) -> Code:
