@@ -80,6 +80,7 @@ def measure(
     steps: list[int] = []
     metrics: dict[str, list[int | None]] = {name: [] for name in spec.metrics}
     faults: list[dict[str, Json]] = []
+    rest: dict[str, Json] = {}
     for index in range(start, start + count):
         values: Mapping[str, int | None] = {}
         try:
@@ -89,8 +90,8 @@ def measure(
         except Fault as fault:
             end = "f"
             faults.append({"index": index, "fault": fault.code, "at": fault.at, "step": fault.step})
-        except GaveUp:
-            end = "g"
+        except GaveUp as error:
+            end, rest["gave_up_at"] = "g", error.at
         if book:
             book.close()
         ends.append(end)
@@ -98,8 +99,11 @@ def measure(
         for name, column in metrics.items():
             value = values.get(name)
             column.append(None if value is None else int(value))
-    columns = {"ends": "".join(ends), "steps": steps, "metrics": metrics, "faults": faults}
-    return columns | {"ledger": book.to_json()} if book else columns
+        if end == "g":
+            break  # Each further run could take as long.
+    if book:
+        rest["ledger"] = book.to_json()
+    return {"ends": "".join(ends), "steps": steps, "metrics": metrics, "faults": faults, **rest}
 
 
 class _Runner:

@@ -1,0 +1,60 @@
+from typing import Annotated, Literal
+
+import typer
+
+from playspec.cli import _balancing as balancing
+from playspec.cli import _options as shared
+
+
+def command(
+    spec: shared.SpecArgument,
+    runs: balancing.RunsOption = None,
+    seed: balancing.BaseSeedOption = None,
+    policy: shared.PolicyOption = None,
+    preset: shared.PresetOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    target: balancing.TargetOption = None,
+    targets: Annotated[bool, typer.Option(help="Judge the spec's targets.")] = True,
+    experience: Annotated[
+        bool, typer.Option("--experience", help="Add the experimental measures of experience.")
+    ] = False,
+    metric: balancing.MetricOption = None,
+    frustration_budget: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Penalties in a row that a player will bear.")
+    ] = 3,
+    host: balancing.HostOption = None,
+    as_json: shared.JsonOption = False,
+    as_csv: shared.CsvOption = False,
+    table: Annotated[
+        Literal["metrics", "histogram", "ledger", "targets", "experience"] | None,
+        typer.Option(help="The table to print as CSV, if not the metrics."),
+    ] = None,
+) -> int:
+    """Play many runs, and show each metric, each resource's ledger, and the targets."""
+    from playspec.balance._render.simulation import simulation_csv, simulation_text
+    from playspec.balance._render.wording import verdict_sentence
+    from playspec.balance._simulate import Extras, simulate
+    from playspec.balance._targets import fails
+    from playspec.cli._output import print_csv, print_json, say, warn
+
+    shared.at_most_one(json=as_json, csv=as_csv)
+    shared.at_most_one(json=as_json, table=table)
+    setting = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
+    experience = experience or table == "experience"
+    extras = Extras(
+        shared.parse_settings(settings), targets, experience, metric, frustration_budget
+    )
+    with balancing.open_sampler(host) as sampler:
+        result = simulate(sampler, setting, runs, seed, extras)
+    if as_json:
+        print_json(result)
+    elif as_csv or table:
+        print_csv(simulation_csv(result, table or ("experience" if experience else "metrics")))
+    else:
+        say(simulation_text(result))
+    for verdict in result["targets"]:
+        if verdict["status"] in ("missed", "unmeasured"):
+            warn(f"{'error' if verdict['hard'] else 'warning'}: {verdict_sentence(verdict)}")
+    faulted = any(found["faulted"] for found in (result, *result["targets"]))
+    return int(faulted or any(map(fails, result["targets"])))

@@ -1,0 +1,118 @@
+"""What `simulate` prints."""
+
+from collections.abc import Iterator, Sequence
+
+from playspec.balance._render import wording as w
+from playspec.balance._render.experience import experience_text
+from playspec.balance._render.table import Table, text_of
+from playspec.balance._render.wording import Data
+
+STATISTICS = ("runs", "mean", "low", "high", "min", "p10", "p50", "p90", "max", "sd")
+_NAMED = 6
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def simulation_text(result: Data) -> str:
+    counts = f"{result['faulted']:,} faulted, {result['unfinished']:,} unfinished"
+    head = [
+        f"{result['spec']}: {w.setting(result)}",
+        f"{w.plural(result['runs'], 'run')}: {counts}",
+    ]
+    head += [f"  {w.fault(fault)}" for fault in result["faults"]]
+    ledgers = [
+        ledger_table(name, account, result["runs"])
+        for name, account in result.get("ledger", {}).items()
+    ]
+    targets = [targets_table(result["targets"])] if result.get("targets") else []
+    experience = experience_text(result["experience"]) if "experience" in result else ""
+    return text_of(head, metrics_table(result), uncounted(result), *ledgers, *targets, experience)
+
+
+def uncounted(result: Data) -> str:
+    names = [name for name, found in result["metrics"].items() if not found["runs"]]
+    rest = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    return f"No run gave a value for {', '.join(names[:_NAMED])}{rest}." if names else ""
+
+
+def metrics_table(result: Data) -> Table:
+    rows = []
+    for name, found in result["metrics"].items():
+        if not found["runs"]:
+            continue
+        rate = found["rate"]
+        spread = [w.number(found[key]) for key in ("p10", "p50", "p90")]
+        shape = [""] * 4 if rate else [*spread, _sparkline(found)]
+        counted = "" if found["runs"] == result["runs"] else f"of {w.plural(found['runs'], 'run')}"
+        remark = ", ".join(filter(None, [counted, "percentiles rounded" * found["rounded"]]))
+        rows.append([name, w.amount(found["mean"], rate), w.interval(found, rate), *shape, remark])
+    heads = ["metric", "mean", "95% interval", "p10", "p50", "p90", "histogram", ""]
+    return Table(heads, "<>>>>><<", rows)
+
+
+def _sparkline(found: Data) -> str:
+    counts = [each["runs"] for each in found["histogram"]]
+    if len(counts) < 2:
+        return ""
+    bars = (_BARS[(count * len(_BARS) - 1) // max(counts)] if count else " " for count in counts)
+    return f"{found['min']:,} {''.join(bars)} {found['max']:,}"
+
+
+def ledger_table(name: str, account: Data, runs: int) -> Table:
+    def row(label: str, total: int, sign: str = "", text: str = "") -> list[str]:
+        return [f"  {label}", sign + w.number(total / runs), f"{sign}{total:,}", text]
+
+    flows = [
+        row(w.place(flow), flow["total"], sign, " ".join(flow["text"].split()))
+        for side, sign in (("sources", "+"), ("sinks", "-"))
+        for flow in account[side]
+    ]
+    rows = [row("at the start", account["start"]), *flows, row("at the end", account["end"])]
+    return Table([f"ledger of {name}", "a run", "all runs", ""], "<>><", rows)
+
+
+def targets_table(verdicts: Sequence[Data]) -> Table:
+    rows = [
+        [
+            verdict["id"] + " (hard)" * verdict["hard"],
+            w.STATUS[verdict["status"]],
+            w.found_value(verdict),
+            w.wanted(verdict),
+            "; ".join(filter(None, [w.measured(verdict), w.setting(verdict), w.remarks(verdict)])),
+        ]
+        for verdict in verdicts
+    ]
+    return Table(["target", "verdict", "found", "wanted", "of"], "<<<<<", rows)
+
+
+def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
+    """One of the result's tables: `metrics`, `histogram`, `ledger`, `targets` or `experience`."""
+    if table == "metrics":
+        yield ["metric", *STATISTICS, "faulted", "unfinished"]
+        for name, found in result["metrics"].items():
+            yield [name, *map(found.get, STATISTICS), result["faulted"], result["unfinished"]]
+    elif table == "histogram":
+        yield ["metric", "from", "to", "runs"]
+        for name, found in result["metrics"].items():
+            yield from ([name, *each.values()] for each in found["histogram"])
+    elif table == "ledger":
+        yield from _ledger_csv(result.get("ledger", {}))
+    elif table == "targets":
+        keys = ["id", "status", "hard", "metric", "stat", "per", "min", "max"]
+        keys += ["value", "low", "high", "exact", "runs", "faulted", "unfinished", "note"]
+        yield keys
+        yield from ([verdict[key] for key in keys] for verdict in result.get("targets", ()))
+    else:
+        yield ["measure", "value", "low", "high"]
+        for name, found in result["experience"]["measures"].items():
+            yield [name, found["value"], found["low"], found["high"]]
+
+
+def _ledger_csv(ledger: Data) -> Iterator[Sequence[object]]:
+    where = ("at", "file", "line", "text")
+    yield ["resource", "entry", "total", *where]
+    for name, account in ledger.items():
+        yield [name, "start", account["start"], *[None] * len(where)]
+        for side, sign in (("source", 1), ("sink", -1)):
+            for flow in account[f"{side}s"]:
+                yield [name, side, sign * flow["total"], *map(flow.get, where)]
+        yield [name, "end", account["end"], *[None] * len(where)]

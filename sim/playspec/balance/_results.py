@@ -1,0 +1,70 @@
+"""A sample as plain data: what a setting's metrics and resources did over many runs."""
+
+from typing import Any
+
+from playspec.balance._sampling.tally import Account, Sample
+from playspec.balance._setting import Setting
+from playspec.balance._statistics import is_rate, summary
+from playspec.sim._runtime.streams import batch_seed
+from playspec.spec import Spec
+
+Result = dict[str, Any]
+
+
+def describe(setting: Setting, sample: Sample, seed: int) -> Result:
+    spec = setting.spec
+    result = {
+        **setting.to_json(),
+        "seed": seed,
+        "runs": sample.runs,
+        "faulted": sample.faulted,
+        "unfinished": sample.unfinished,
+        "faults": faults_json(spec, sample, seed),
+        "metrics": {
+            name: summary(sample.columns[name], is_rate(spec, name)) for name in _in_order(spec)
+        },
+    }
+    ledger = {name: _account_json(spec, sample.ledger[name]) for name in sorted(sample.ledger)}
+    return result | {"ledger": ledger} if ledger else result
+
+
+def _in_order(spec: Spec) -> list[str]:
+    """The metrics, `won` first, and those for each row in the order of the rows."""
+    rows: dict[str, list[str]] = {}
+    for name in spec.metrics:
+        stem, dot, row = name.partition(".")
+        if dot:
+            rows.setdefault(stem, []).append(row)
+    ordered = {frozenset(table.rows): table.rows for table in spec.tables.values()}
+    plain = sorted((name for name in spec.metrics if "." not in name), key="won".__ne__)
+    return plain + [
+        f"{stem}.{row}" for stem, ids in rows.items() for row in ordered[frozenset(ids)]
+    ]
+
+
+def place_json(spec: Spec, at: str) -> Result:
+    location = spec.locate(at)
+    return {"at": at, "file": location.file, "line": location.line, "text": location.text.strip()}
+
+
+def faults_json(spec: Spec, sample: Sample, seed: int) -> list[Result]:
+    """Each kind of fault, with the seed of the first run that met it."""
+    return [
+        {
+            "fault": code,
+            **place_json(spec, at),
+            "runs": faults.runs,
+            "seed": batch_seed(seed, faults.index),
+            "step": faults.step,
+        }
+        for (code, at), faults in sorted(sample.faults.items(), key=lambda item: item[1].index)
+    ]
+
+
+def _account_json(spec: Spec, account: Account) -> Result:
+    def flows(amounts: dict[str, int]) -> list[Result]:
+        ranked = sorted(amounts.items(), key=lambda item: (-item[1], item[0]))
+        return [{**place_json(spec, at), "total": total} for at, total in ranked if total]
+
+    sources, sinks = flows(account.gains), flows(account.losses)
+    return {"start": account.start, "sources": sources, "sinks": sinks, "end": account.end}

@@ -1,0 +1,151 @@
+"""The unit of work: some runs of one job. A chunk can be pickled, and played anywhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from playspec._workers.node import NodeKernel
+from playspec.balance._sampling.tally import (
+    Column,
+    Reply,
+    Sample,
+    Tally,
+    exact_products,
+    read_column,
+)
+from playspec.balance._setting import Setting
+from playspec.sim import GaveUp
+from playspec.sim._measure import measure
+from playspec.sim._runtime.streams import batch_seed
+from playspec.spec import Spec
+
+HostName = Literal["py", "ts"]
+# The kernel gives up on an endless step by itself, so this only ends a wait for a stopped process.
+_KERNEL_TIMEOUT_SEC = 3600.0
+
+
+class Ratio(NamedTuple):
+    """A metric's total under one of a job's settings, over that of `per` or over its runs."""
+
+    setting: int
+    metric: str
+    per: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """Settings that are played on the same seeds: runs 0 to `runs - 1` of a batch.
+
+    `metrics` names the columns to tally, if not all.
+    """
+
+    settings: Sequence[Setting]
+    runs: int
+    seed: int
+    ratios: Sequence[Ratio] = ()
+    ledger: bool = False
+    metrics: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """On `ts`, the reference also plays the first `checked` runs, and must agree."""
+
+    job: Job
+    number: int
+    start: int
+    count: int
+    host: HostName = "py"
+    checked: int = 0
+
+
+class HostsDiffer(Exception):
+    """The kernel did not measure what the reference does."""
+
+
+class Player:
+    """Plays chunks in this process. It starts Node when it first needs to; `close` ends it."""
+
+    def __init__(self) -> None:
+        self._kernel: NodeKernel | None = None
+        self._loaded: Spec | None = None
+
+    def play(self, chunk: Chunk) -> Tally:
+        job = chunk.job
+        paired = np.ones((2 * len(job.ratios) + 1, chunk.count), dtype=np.int64)
+        samples = []
+        for position, setting in enumerate(job.settings):
+            reply = self._measure(setting, chunk)
+            names = reply["metrics"] if job.metrics is None else job.metrics
+            read = {name: read_column(reply["metrics"][name]) for name in names}
+            columns = {name: Column.of(values[counted]) for name, (values, counted) in read.items()}
+            samples.append(Sample.of(reply, columns))
+            for i, ratio in enumerate(job.ratios):
+                if ratio.setting == position:
+                    paired[2 * i], counted = read[ratio.metric]
+                    paired[2 * i + 1] = read[ratio.per][0] if ratio.per else counted
+        return Tally(chunk.number, samples, exact_products(paired) if job.ratios else [])
+
+    def close(self) -> None:
+        if self._kernel:
+            self._kernel.kill()
+
+    def _measure(self, setting: Setting, chunk: Chunk) -> Reply:
+        job, start = chunk.job, chunk.start
+        if chunk.host == "py":
+            return on_reference(setting, job, start, chunk.count)
+        if chunk.checked:
+            expected = on_reference(setting, job, start, chunk.checked)
+            if expected != self._on_kernel(setting, job, start, chunk.checked):
+                raise HostsDiffer(f"host ts differs from the reference on {setting.spec.id}")
+        return self._on_kernel(setting, job, start, chunk.count)
+
+    def _on_kernel(self, setting: Setting, job: Job, start: int, count: int) -> Reply:
+        self._kernel = kernel = self._kernel or NodeKernel()
+        if self._loaded is not setting.spec or not kernel.running:
+            self._loaded = None
+            load = {"cmd": "load", "spec": setting.spec.flattened}
+            if not kernel.request(load, _KERNEL_TIMEOUT_SEC).get("ok"):
+                kernel.fail("could not load the spec")
+            self._loaded = setting.spec
+        request = {
+            "cmd": "measure",
+            "base_seed": job.seed,
+            "start": start,
+            "count": count,
+            "params": setting.overrides,
+            "policy": setting.policy,
+            "max_steps": setting.max_steps,
+            "target": setting.part and setting.part.id,
+            "ledger": job.ledger,
+        }
+        reply = kernel.request(request, _KERNEL_TIMEOUT_SEC)
+        if "error" in reply:
+            kernel.fail(f"broke on `measure`: {reply['error']}")
+        reply.pop("id", None)
+        return _unless_given_up(reply, job, start)
+
+
+def on_reference(setting: Setting, job: Job, start: int, count: int) -> Reply:
+    reply = measure(
+        setting.spec,
+        job.seed,
+        start,
+        count,
+        params=setting.overrides,
+        policy=setting.policy,
+        max_steps=setting.max_steps,
+        target=setting.part.id if setting.part else None,
+        ledger=job.ledger,
+    )
+    return _unless_given_up(reply, job, start)
+
+
+def _unless_given_up(reply: Reply, job: Job, start: int) -> Reply:
+    """Giving up ends the job: each such run takes long, and hosts need not agree on which."""
+    if (position := reply["ends"].find("g")) >= 0:
+        seed = batch_seed(job.seed, start + position)
+        raise GaveUp(reply.get("gave_up_at", ""), f"a step with seed {seed} is too long or large")
+    return reply

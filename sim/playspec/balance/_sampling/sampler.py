@@ -1,0 +1,113 @@
+"""The one way from jobs to tallies."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from time import process_time
+from typing import Self
+
+from playspec._workers.errors import HostError
+from playspec.balance._sampling.chunks import (
+    Chunk,
+    HostName,
+    HostsDiffer,
+    Job,
+    Player,
+    on_reference,
+)
+from playspec.balance._sampling.tally import MAX_CHUNK_RUNS, Tally
+
+Runner = Callable[[Iterable[Chunk]], Iterable[Tally]]
+"""Plays chunks anywhere, and gives their tallies in any order."""
+
+Progress = Callable[[str, int, int], None]
+
+# Times are the reference's. They choose the host and the chunks, and neither changes a result.
+_TRIAL_SEC = 0.01
+_WORTH_STARTING_NODE_SEC = 0.4
+_CHUNK_SEC = {"py": 1.0, "ts": 20.0}
+_WORTH_SHOWING_SEC = {"py": 1.0, "ts": 20.0}
+_CHECKED_SEC = 0.03
+_MOST_CHECKED_RUNS = 32
+_MOST_CELLS = 2**21
+
+
+class Sampler:
+    """With no `host`, it takes the fastest, and falls back on the reference with a warning."""
+
+    def __init__(
+        self,
+        host: HostName | None = None,
+        progress: Progress = lambda *_: None,
+        warn: Callable[[str], None] = lambda _: None,
+        runner: Runner | None = None,
+    ) -> None:
+        self.progress = progress
+        self._host = host
+        self._warn = warn
+        self._player = Player()
+        self._runner: Runner = runner or (lambda chunks: map(self._player.play, chunks))
+        self._spent_sec = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._player.close()
+
+    def sample(self, jobs: Sequence[Job], label: str = "playing") -> list[Tally]:
+        """Each job's tally. Raises SpecError for a bad setting, and GaveUp."""
+        for job in jobs:
+            for setting in job.settings:
+                setting.machine()
+        costs = [_run_sec(job) for job in jobs]
+        work_sec = sum(
+            cost * job.runs * len(job.settings) for job, cost in zip(jobs, costs, strict=True)
+        )
+        self._spent_sec += work_sec
+        fastest: HostName = "ts" if self._spent_sec > _WORTH_STARTING_NODE_SEC else "py"
+        host = self._host or fastest
+        chunks = (c for n, job in enumerate(jobs) for c in _chunks(job, n, costs[n], host))
+        try:
+            return self._fold(jobs, chunks, label if work_sec > _WORTH_SHOWING_SEC[host] else None)
+        except (HostError, HostsDiffer) as error:
+            if self._host or host == "py":
+                raise error if isinstance(error, HostError) else _broken(error) from None
+            self._warn(f"warning: {error}; playing on the reference instead, which is slower")
+            self._host = "py"
+            return self.sample(jobs, label)
+
+    def _fold(self, jobs: Sequence[Job], chunks: Iterator[Chunk], label: str | None) -> list[Tally]:
+        tallies: dict[int, Tally] = {}
+        done, total = 0, sum(job.runs * len(job.settings) for job in jobs)
+        for tally in self._runner(chunks):
+            done += sum(sample.runs for sample in tally.samples)
+            if tallies.setdefault(tally.job, tally) is not tally:
+                tallies[tally.job].absorb(tally)
+            if label:
+                self.progress(label, done, total)
+        return [tallies[number] for number in range(len(jobs))]
+
+
+def _broken(error: HostsDiffer) -> HostError:
+    return HostError("ts", f"cannot be trusted: {error}; run `playspec check`")
+
+
+def _run_sec(job: Job) -> float:
+    """About how long the reference takes for a run of the job's first setting."""
+    on_reference(job.settings[0], job, 0, 0)
+    count = 1
+    while True:
+        began = process_time()
+        on_reference(job.settings[0], job, 0, count)
+        spent = process_time() - began
+        if spent >= _TRIAL_SEC or count * 64 > job.runs:
+            return max(spent / count, 1e-7)
+        count *= 4
+
+
+def _chunks(job: Job, number: int, run_sec: float, host: HostName) -> Iterator[Chunk]:
+    width = len(job.settings[0].spec.metrics) + 2 * len(job.ratios) + 1
+    size = max(1, min(MAX_CHUNK_RUNS, _MOST_CELLS // width, int(_CHUNK_SEC[host] / run_sec)))
+    checked = max(1, min(_MOST_CHECKED_RUNS, int(_CHECKED_SEC / run_sec)))
+    for start in range(0, job.runs, size):
+        count = min(size, job.runs - start)
+        yield Chunk(job, number, start, count, host, min(count, checked))

@@ -1,0 +1,73 @@
+"""One way to play a spec, which many seeds share."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from playspec.sim._observer import Observer
+from playspec.sim._program import CompiledMachine, bind, settings_checked
+from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.sim._scenarios import machine_after
+from playspec.spec import Problem, Spec, SpecError
+from playspec.spec._hints import did_you_mean
+from playspec.spec._model.sections import Target
+
+Params = Mapping[str, int | bool]
+_NAMES_IN_A_HINT = 12
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`."""
+
+    spec: Spec
+    policy: str = "default"
+    preset: str | None = None
+    params: Params = field(default_factory=dict)
+    max_steps: int = MAX_STEPS
+    part: Target | None = None
+
+    def with_params(self, params: Params) -> "Setting":
+        return replace(self, params={**self.params, **params})
+
+    def machine(self, observer: Observer | None = None) -> CompiledMachine:
+        """Stands where `from` ends, or is yet to start. Raises SpecError for a bad setting."""
+        if self.part and self.part.from_scenario:
+            machine = machine_after(
+                self.spec, self.part.from_scenario, self.params, self.preset, observer=observer
+            )
+        else:
+            probed = self.part is not None
+            machine = bind(self.spec, self.params, self.preset, observer=observer, probed=probed)
+        with settings_checked(self.spec):
+            machine.policy(self.policy)
+        return machine
+
+    @property
+    def overrides(self) -> dict[str, int | bool]:
+        """Every param that the preset or `params` set."""
+        return {**(self.spec.presets[self.preset] if self.preset else {}), **self.params}
+
+    @property
+    def policy_name(self) -> str:
+        is_built_in = self.policy == "default" and "default" not in self.spec.policies
+        return "random" if is_built_in else self.policy
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for settings of one spec that play alike."""
+        part = self.part and (self.part.from_scenario, self.part.until and self.part.until.text)
+        return self.policy_name, tuple(sorted(self.overrides.items())), self.max_steps, part
+
+    def to_json(self) -> dict[str, Any]:
+        return {"policy": self.policy_name, "preset": self.preset, "params": dict(self.params)}
+
+
+def bad_input(spec: Spec, message: str, hint: str | None = None) -> SpecError:
+    return SpecError([Problem(message, file=spec.path, hint=hint)])
+
+
+def unknown_name(spec: Spec, kind: str, name: str, known: list[str]) -> SpecError:
+    listed = ", ".join(known[:_NAMES_IN_A_HINT]) + (", ..." if known[_NAMES_IN_A_HINT:] else "")
+    hint = did_you_mean(name, known) or f"it has {listed or 'none'}"
+    return bad_input(spec, f"there is no {kind} {name!r}", hint)

@@ -1,0 +1,235 @@
+"""Judges a spec's targets: met, missed, too close to call, or not measured at all."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from playspec.balance._sampling.budget import affordable_runs
+from playspec.balance._sampling.chunks import Job, Ratio
+from playspec.balance._sampling.sampler import Sampler
+from playspec.balance._sampling.tally import Sample, Tally
+from playspec.balance._setting import Params, Setting
+from playspec.balance._results import Result, faults_json
+from playspec.balance._statistics import (
+    Estimate,
+    contrast,
+    estimate_json,
+    is_rate,
+    mean_of,
+    percentile,
+)
+from playspec.balance._variants import measuring
+from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.spec import Spec, SpecError
+from playspec.spec._model.sections import Target
+
+if TYPE_CHECKING:
+    from playspec.balance._experience.study import Study
+
+EXPERIENCE = "experience."
+MOST_RUNS = 20_000
+# Shared by the settings that the targets name. A large game gets through it in about ten seconds.
+ALL_LINES = 500_000_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How to measure. `params` go over a target's preset, and under its own params."""
+
+    seed: int
+    params: Params = field(default_factory=dict)
+    max_steps: int = MAX_STEPS
+    most_runs: int = MOST_RUNS
+
+
+def setting_of(spec: Spec, target: Target, trial: Trial) -> Setting:
+    params = {**trial.params, **target.params}
+    part = target if target.from_scenario or target.until else None
+    return Setting(spec, target.policy or "default", target.preset, params, trial.max_steps, part)
+
+
+def fails(verdict: Result) -> bool:
+    """A hard target fails when it is missed, and also when it could not be measured."""
+    return bool(verdict["hard"] and verdict["status"] in ("missed", "unmeasured"))
+
+
+def judge_targets(
+    spec: Spec, sampler: Sampler, trial: Trial, known: tuple[Setting, Sample] | None = None
+) -> list[Result]:
+    """A verdict on each target. Those in the `known` setting are judged on as many runs as it."""
+    verdicts: dict[str, Result] = {}
+    groups: dict[Hashable, list[Target]] = {}
+    studies: dict[Hashable, Study] = {}
+    for target in spec.targets:
+        setting = setting_of(spec, target, trial)
+        if target.metric.startswith(EXPERIENCE):
+            verdicts[target.id] = _experienced(target, setting, sampler, trial, studies)
+        elif target.exact or target.maximize:
+            verdicts[target.id] = _solved(target, setting)
+        elif target.per and target.stat != "mean":
+            note = f"`per` compares two totals, which have no {target.stat}"
+            verdicts[target.id] = _verdict(target, setting, None, note=note)
+        else:
+            groups.setdefault(setting.key, []).append(target)
+    named = (name for group in groups.values() for t in group for name in _metrics(t))
+    measured = measuring(spec, named)
+    for targets in groups.values():
+        setting = setting_of(measured, targets[0], trial)
+        tally = _tally(setting, targets, sampler, trial, known, ALL_LINES // len(groups))
+        ratios = [target for target in targets if target.per]
+        for target in targets:
+            ratio = contrast(tally, {ratios.index(target): 1}) if target.per else None
+            own = setting_of(measured, target, trial)
+            verdicts[target.id] = _sampled(target, own, tally.samples[0], ratio, trial.seed)
+    return [verdicts[target.id] for target in spec.targets]
+
+
+def _metrics(target: Target) -> list[str]:
+    return [target.metric, target.per] if target.per else [target.metric]
+
+
+def _tally(
+    setting: Setting,
+    targets: Sequence[Target],
+    sampler: Sampler,
+    trial: Trial,
+    known: tuple[Setting, Sample] | None,
+    lines: int,
+) -> Tally:
+    metrics = sorted({name for target in targets for name in _metrics(target)})
+    ratios = [Ratio(0, target.metric, target.per) for target in targets if target.per]
+    if known and known[0].key == setting.key:
+        sample = known[1]
+        if not ratios and sample.columns.keys() >= set(metrics):
+            return Tally(0, [sample], [])
+        runs = sample.runs
+    else:
+        runs = affordable_runs(setting, lines, trial.most_runs)
+    job = Job([setting], runs, trial.seed, ratios, metrics=metrics)
+    return sampler.sample([job], f"measuring target {targets[0].id}")[0]
+
+
+def _sampled(
+    target: Target, setting: Setting, sample: Sample, ratio: Estimate | None, seed: int
+) -> Result:
+    column, rate = sample.columns[target.metric], is_rate(setting.spec, target.metric)
+    extreme = {"min": column.lowest, "max": column.highest}.get(target.stat)
+    note, reach = None, None
+    if target.per:
+        estimate = ratio
+    elif target.stat == "mean":
+        estimate = mean_of(column, rate)
+        # No number of runs could put a rate's interval inside "always" or "never".
+        if rate and (target.min, estimate and estimate.value) == (1, 1):
+            note, reach = "true in every run played", (1, 1)
+        elif rate and (target.max, estimate and estimate.value) == (0, 0):
+            note, reach = "false in every run played", (0, 0)
+    elif extreme is not None:
+        estimate, reach = Estimate(extreme), (extreme, extreme)
+    else:
+        estimate = percentile(column, int(target.stat[1:])) if column.count else None
+    if estimate is None:
+        note = f"{target.per} adds up to 0" if target.per else f"no run gave {target.metric}"
+    return _verdict(target, setting, estimate, reach, note) | {
+        "rate": rate and not target.per and target.stat == "mean",
+        "runs": sample.runs,
+        "faulted": sample.faulted,
+        "unfinished": sample.unfinished,
+        "faults": faults_json(setting.spec, sample, seed),
+    }
+
+
+def _solved(target: Target, setting: Setting) -> Result:
+    from playspec.balance._exact.limits import TooLarge
+    from playspec.balance._exact.targets import exact_target
+
+    spec = setting.spec
+    try:
+        found = exact_target(spec, target.replace(params=setting.params))
+    except TooLarge as error:
+        return _verdict(target, setting, None, note=str(error))
+    notes = [found.note] if found.note else []
+    if found.saw_hidden:
+        notes.append("optimal play saw hidden state")
+    for share, fate in ((found.faulted, "fault"), (found.unfinished, "never end")):
+        if share:
+            notes.append(f"{share} of runs {fate}")
+    note = "; ".join(notes) or None
+    if found.value is None:
+        return _verdict(target, setting, None, note=note)
+    value = float(found.value)
+    rate = is_rate(spec, target.metric) if target.metric in spec.metrics else target.metric == "won"
+    verdict = _verdict(target, setting, Estimate(value, value, value), (found.value,) * 2, note)
+    rate = rate and not target.per and target.stat == "mean"
+    return verdict | {"exact": str(found.value), "rate": rate}
+
+
+def _experienced(
+    target: Target,
+    setting: Setting,
+    sampler: Sampler,
+    trial: Trial,
+    studies: "dict[Hashable, Study]",
+) -> Result:
+    from playspec.balance._experience.study import Study
+
+    spec, name = setting.spec, target.metric.removeprefix(EXPERIENCE)
+    if setting.key not in studies:
+        studies[setting.key] = Study(setting, sampler, trial.seed)
+    study = studies[setting.key]
+    if target.per or target.exact or target.maximize or target.stat != "mean":
+        message = "an experience measure takes no `stat`, `per`, `exact` or `maximize`"
+        raise SpecError([spec.problem(target.at, message)])
+    estimate = study.measure(name, f"{target.at}/metric")
+    note = "experimental" if estimate else "the runs gave nothing to measure"
+    return _verdict(target, setting, estimate, note=note)
+
+
+def _verdict(
+    target: Target,
+    setting: Setting,
+    estimate: Estimate | None,
+    reach: tuple[Fraction | int, Fraction | int] | None = None,
+    note: str | None = None,
+) -> Result:
+    """`reach` is what to judge by, if not the estimate's interval."""
+    status = _status(target, *(reach or (estimate.low, estimate.high))) if estimate else None
+    return {
+        "id": target.id,
+        "status": status or "unmeasured",
+        "hard": target.hard,
+        "metric": target.metric,
+        "stat": target.stat,
+        "per": target.per,
+        "min": target.min,
+        "max": target.max,
+        **estimate_json(estimate),
+        "exact": None,
+        "rate": False,
+        **setting.to_json(),
+        "from": target.from_scenario,
+        "until": target.until and target.until.text,
+        "maximize": target.maximize,
+        "runs": None,
+        "faulted": 0,
+        "unfinished": 0,
+        "faults": [],
+        "note": note,
+    }
+
+
+def _status(target: Target, low: Fraction | float | None, high: Fraction | float | None) -> str:
+    least, most, low, high = map(_as_decimal, (target.min, target.max, low, high))
+    if least is not None and high is not None and high < least:
+        return "missed"
+    if most is not None and low is not None and low > most:
+        return "missed"
+    above = least is None or (low is not None and low >= least)
+    below = most is None or (high is not None and high <= most)
+    return "met" if above and below else "too_close"
+
+
+def _as_decimal(number: Fraction | float | None) -> Fraction | None:
+    """A bound of 0.1 means a tenth, not the float nearest to it."""
+    return None if number is None else Fraction(str(number))
