@@ -208,6 +208,13 @@ function compileDecided(body: Body, expr: Expr & { operand: Expr }): Code {
 }
 
 export function compile(body: Body, expr: Expr): Code {
+  body.depth++;
+  const code = compileKind(body, expr);
+  body.depth--;
+  return code;
+}
+
+function compileKind(body: Body, expr: Expr): Code {
   const { unit } = body;
   switch (expr.kind) {
     case "literal":

@@ -1,4 +1,4 @@
-/** Compiles chains of operators. A long chain is written flat, since engines parse by recursion. */
+/** Compiles chains of operators. */
 
 import type { Expr, ExprOf } from "../front/model.ts";
 import type { ArithmeticOperator } from "../front/syntax/tree.ts";
@@ -24,9 +24,6 @@ import { compile } from "./expressions.ts";
 import { type Body, typeText } from "./unit.ts";
 import { comparer } from "./values.ts";
 
-/** Chains nest in each other up to 100 deep, so each may nest only a little by itself. */
-export const MOST_NESTED_LINKS = 6;
-
 export function applyOperator(
   body: Body,
   left: Code,
@@ -36,11 +33,12 @@ export function applyOperator(
 ): Code {
   const { site } = body;
   if (type.kind === "list") return risky(call("concat", left, right, site));
+  if (type === TEXT) return risky(call("joinTwo", left, right, site));
   if (operator === "//" || operator === "%") {
     const text = call(operator === "%" ? "modulo" : "floorDiv", left, right, site);
     return /^[1-9]\d*$/.test(right.text) ? pure(text, [left]) : risky(text);
   }
-  const check = type === TEXT ? "fitText" : type === REAL ? "finite" : "fit";
+  const check = type === REAL ? "finite" : "fit";
   const isSum = operator === "+" || operator === "-";
   return risky(
     call(
@@ -52,7 +50,7 @@ export function applyOperator(
 }
 
 export function compileArithmetic(body: Body, expr: ExprOf<"arithmetic">): Code {
-  const total = expr.rest.length > MOST_NESTED_LINKS ? body.temporary(expr.type) : null;
+  const total = body.mayNest(expr.rest.length) ? null : body.temporary(expr.type);
   const steps: string[] = [];
   let result = compile(body, expr.first);
   const parts = [result];
@@ -178,7 +176,7 @@ export function compileConditional(body: Body, expr: ExprOf<"conditional">): Cod
   const values = [otherwise, ...branches.map(({ value }) => value)];
   const parts = [...values, ...branches.map(({ test }) => test)];
   const shares = sharedBy(values);
-  if (branches.length <= MOST_NESTED_LINKS) {
+  if (body.mayNest(branches.length)) {
     const heads = branches.map(
       ({ test, value }) => `${operand(test, OR)} ? ${operand(value, OR)} : `,
     );

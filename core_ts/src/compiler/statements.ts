@@ -11,7 +11,7 @@ import { isStatic } from "./constants.ts";
 import { compile, held, isPath, own, owned } from "./expressions.ts";
 import { openLoop } from "./loops.ts";
 import { policyNames } from "./meta.ts";
-import { applyOperator, MOST_NESTED_LINKS } from "./operators.ts";
+import { applyOperator } from "./operators.ts";
 import type { Body } from "./unit.ts";
 import { spoils, writtenAfter, writtenByBlock, writtenByCall } from "./writes.ts";
 
@@ -38,11 +38,22 @@ function findPlace(body: Body, place: Expr, twice: boolean): string {
   return `${operand(holder)}[${index.text}]`;
 }
 
+/** The `ys` of `xs = xs + ys`, which can be added in place. */
+function addedTo(place: Expr, value: Expr): Expr | undefined {
+  if (value.kind !== "arithmetic" || value.rest.length > 1) return undefined;
+  const { first } = value;
+  const isSame =
+    (first.kind === "local" && place.kind === "local" && first.local === place.local) ||
+    (first.kind === "variable" && place.kind === "variable" && first.variable === place.variable);
+  return isSame ? value.rest[0]?.operand : undefined;
+}
+
 function compileAssign(body: Body, { place, operator, value }: StatementOf<"assign">): void {
   const { unit } = body;
   const { type } = place;
-  if (operator === "+=" && type.kind === "list") {
-    body.line(`${compileExtension(body, place, value).text};`);
+  const added = operator === "+=" ? value : addedTo(place, value);
+  if (added && type.kind === "list") {
+    body.line(`${compileExtension(body, place, added).text};`);
     return;
   }
   let code = owned(body, value);
@@ -65,7 +76,7 @@ function compileAssign(body: Body, { place, operator, value }: StatementOf<"assi
 }
 
 function compileIf(body: Body, { branches, otherwise }: StatementOf<"if">): void {
-  const label = branches.length > MOST_NESTED_LINKS ? `branches${body.newName()}` : null;
+  const label = body.mayNest(branches.length) ? null : `branches${body.newName()}`;
   if (label) body.open(`${label}:`);
   for (const [i, branch] of branches.entries()) {
     body.at = branch.at;

@@ -56,6 +56,7 @@ export { Fault, GaveUp, IllegalAction, SaveError, SpecError };`;
 /** `library` is the source of the runtime and of BaseGame, without imports or exports. */
 export function compileTypeScript(model: Model, library: string): string {
   const head = [
+    '/// <reference lib="es2020" />',
     commented(`The game ${model.title}, exported by playspec. Change its spec, not this file.`),
     "//",
     "//   const game = new Game({ seed: 7 });",

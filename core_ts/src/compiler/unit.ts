@@ -13,6 +13,9 @@ const TAKEN = new Set([
   ),
 ]);
 
+const MOST_NESTED_LINKS = 8;
+const SHALLOW = 12;
+
 export interface CompileOptions {
   /** Write TypeScript with comments, and leave out what only tools need: scenarios and the view. */
   typed?: boolean;
@@ -155,6 +158,8 @@ export class Body {
   /** What a bare `return` gives. */
   bareReturn = "return;";
   calls = 0;
+  /** How many blocks and expressions enclose what is being compiled. */
+  depth = 0;
   private readonly lines: string[] = [];
   private readonly temporaries: string[] = [];
   private indent = "    ";
@@ -168,6 +173,14 @@ export class Body {
 
   get site(): number {
     return this.unit.site(this.at);
+  }
+
+  /**
+   * Whether a chain may be written in the plain way, each link inside the one before. Engines
+   * parse by recursion, so a long chain, or one that is deep already, is written flat.
+   */
+  mayNest(links: number): boolean {
+    return links <= (this.depth < SHALLOW ? MOST_NESTED_LINKS : 1);
   }
 
   line(text: string): void {
@@ -186,11 +199,13 @@ export class Body {
   open(head: string): void {
     this.line(`${head} {`);
     this.indent += "  ";
+    this.depth++;
   }
 
   /** Ends a block, and with `next` opens the one that follows it, such as `else`. */
   close(next?: string, suffix = ""): void {
     this.indent = this.indent.slice(2);
+    this.depth--;
     if (next) this.open(`} ${next}`);
     else this.line(`}${suffix}`);
   }

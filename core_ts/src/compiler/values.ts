@@ -123,6 +123,9 @@ export function jsonWriter(unit: Unit, type: Ty): string {
     if (type.kind === "list" && type.item.kind === "row") {
       return [`return rowsJson(value, ${rowJsons(unit, type.item.table)});`];
     }
+    if (type.kind === "list" && type.item.kind === "text") {
+      return ["return listJson(value, $site, (item) => JSON.stringify(item));"];
+    }
     if (type.kind === "list") return ["return JSON.stringify(value);"];
     const members: [string, string][] =
       type.kind === "map"

@@ -126,7 +126,15 @@ export class BaseGame<State> {
   act(action: Action | string, ...args: Action[1][]): GameEvent[] {
     const whole: Action | string =
       typeof action === "string" && args.length > 0 ? [action, ...args] : action;
-    const reason = this.advance(() => this.prepare(whole));
+    const reason = this.advance(() => {
+      try {
+        return this.prepare(whole);
+      } catch (error) {
+        // Its guard faulted, and a replay needs the action to meet that fault again.
+        this.moves?.push(...this.machine.move);
+        throw error;
+      }
+    });
     if (reason !== null) throw new IllegalAction(reason);
     this.advance(() => this.step());
     return this.events;

@@ -113,7 +113,7 @@ export class SavedValues {
     known: (string | { name: string })[],
     path: string,
   ): void {
-    for (const key of entries.keys()) {
+    for (const key of Array.from(entries.keys())) {
       if (positionIn(known, key) >= 0 || this.meta.retired.includes(`${owner}.${key}`)) continue;
       badSave(`${path} holds ${JSON.stringify(key)}, which ${owner} does not have`);
     }

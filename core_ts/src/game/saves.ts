@@ -10,6 +10,7 @@ import { bind, isCount, resolveParams } from "./settings.ts";
 import { isObject, named, objectOf, toJson } from "./values.ts";
 
 const SAVE_FORMAT = "playspec-save/1";
+const SAVE_KEYS = "format spec version seed params state streams steps over won noted".split(" ");
 
 interface Save {
   version: number;
@@ -19,7 +20,7 @@ interface Save {
   won: boolean;
   params: Map<string, unknown>;
   state: Map<string, unknown>;
-  streams: Map<string, unknown>;
+  streams: Map<string, number>;
   noted: Map<string, unknown>;
 }
 
@@ -52,9 +53,20 @@ function parseSave(text: string): unknown {
   }
 }
 
+function readPositions(streams: unknown): Map<string, number> {
+  const positions = savedEntries(streams, "/streams");
+  positions.forEach((position, name) => {
+    if (isCount(position) && position >= 1 && position < MODULUS) return;
+    badSave(`/streams/${name} is not a position from 1 to ${MODULUS - 1}`);
+  });
+  return positions as Map<string, number>;
+}
+
 function readSave(meta: Meta, source: unknown): Save {
   const save = typeof source === "string" ? parseSave(source) : source;
   if (!isObject(save) || save.format !== SAVE_FORMAT) badSave(`this is not a ${SAVE_FORMAT} save`);
+  const stray = Object.keys(save).find((key) => !SAVE_KEYS.includes(key));
+  if (stray !== undefined) badSave(`a save has no key ${JSON.stringify(stray)}`);
   if (save.spec !== meta.id) badSave(`the save is of another spec than ${meta.id}`);
   const { version, seed, steps, over, won } = save;
   if (!isCount(version) || version < 1) badSave("/version is not an int from 1");
@@ -71,8 +83,8 @@ function readSave(meta: Meta, source: unknown): Save {
     won,
     params: savedEntries(save.params, "/params"),
     state: savedEntries(save.state, "/state"),
-    streams: savedEntries(save.streams, "/streams"),
-    noted: savedEntries(save.noted ?? {}, "/noted"),
+    streams: readPositions(save.streams),
+    noted: savedEntries(save.noted === undefined ? {} : save.noted, "/noted"),
   };
 }
 
@@ -89,7 +101,7 @@ function pendingMigrations(meta: Meta, version: number): MigrationMeta[] {
 
 function bindSaved(spec: Spec, save: Save, pending: MigrationMeta[]): Machine {
   for (const { rename } of pending) moveEntries(save.params, rename);
-  const known = [...save.params].filter(([name]) => named(spec.meta.params, name));
+  const known = Array.from(save.params).filter(([name]) => named(spec.meta.params, name));
   try {
     return bind(spec, resolveParams(spec.meta, Object.fromEntries(known)));
   } catch (error) {
@@ -100,13 +112,9 @@ function bindSaved(spec: Spec, save: Save, pending: MigrationMeta[]): Machine {
 
 function restoreStreams(machine: Machine, save: Save, pending: MigrationMeta[]): void {
   for (const { rename } of pending) moveEntries(save.streams, rename);
+  if (!save.streams.has("main")) badSave("/streams/main is missing");
   for (const stream of [...machine.streams, machine.policyStream]) {
-    const position = save.streams.get(stream.name);
-    if (position === undefined && stream.name !== "main") continue;
-    if (!isCount(position) || position < 1 || position >= MODULUS) {
-      badSave(`/streams/${stream.name} is not a position from 1 to ${MODULUS - 1}`);
-    }
-    stream.position = position;
+    stream.position = save.streams.get(stream.name) ?? stream.position;
   }
 }
 
@@ -120,7 +128,7 @@ class Lifting {
 
   constructor(machine: Machine, state: Map<string, unknown>, pending: MigrationMeta[]) {
     this.machine = machine;
-    this.fields = new Map([...state].map(([name, json]) => [name, { json, current: false }]));
+    this.fields = new Map(Array.from(state, ([name, json]) => [name, { json, current: false }]));
     this.asSaved = new SavedValues(machine, pending);
     this.asCurrent = new SavedValues(machine, []);
   }
@@ -140,7 +148,7 @@ class Lifting {
 
   finish(pending: MigrationMeta[]): void {
     const { state, retired } = this.machine.spec.meta;
-    for (const name of this.fields.keys()) {
+    for (const name of Array.from(this.fields.keys())) {
       if (named(state, name) || pending.some(({ old }) => named(old, name))) continue;
       if (["", "state.", "resources."].some((section) => retired.includes(section + name)))
         continue;

@@ -2,7 +2,8 @@
 
 import { ScenarioRun } from "../game/scenarios.ts";
 import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
-import { Fault } from "../runtime/errors.ts";
+import { objectOf } from "../game/values.ts";
+import { Fault, type GaveUp } from "../runtime/errors.ts";
 import { DEFAULT_MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Params } from "../runtime/meta.ts";
 import { batchSeed } from "../runtime/random.ts";
@@ -85,6 +86,39 @@ function playOut(
   return "o";
 }
 
+/** The results of the runs so far. */
+class Columns {
+  readonly ends: string[] = [];
+  readonly steps: number[] = [];
+  readonly metrics: (number | null)[][];
+  readonly faults: Reply[] = [];
+  gaveUpAt: string | null = null;
+  /** The metrics of the present run. */
+  readonly values: (number | null)[];
+
+  constructor(metricCount: number) {
+    this.metrics = Array.from({ length: metricCount }, () => []);
+    this.values = this.metrics.map(() => null);
+  }
+
+  add(end: string, steps: number): void {
+    const { metrics, values } = this;
+    this.ends.push(end);
+    this.steps.push(steps);
+    for (let i = 0; i < values.length; i++) metrics[i]?.push(values[i] as number | null);
+  }
+
+  addBroken(index: number, ending: Fault | GaveUp, steps: number): void {
+    const { at } = ending;
+    if (ending instanceof Fault)
+      this.faults.push({ index, fault: ending.code, at, step: ending.step });
+    else this.gaveUpAt = at;
+    this.values.fill(null);
+    this.add(ending instanceof Fault ? "f" : "g", steps);
+  }
+}
+
+/** Stops after a run that is given up, since each such run may take many seconds. */
 export function measureRuns(spec: Spec, request: Request): Reply {
   const [{ machine, rewind, beforeSetup }, until] = findOrigin(spec, request);
   const policy = findPolicy(spec.meta, request.policy);
@@ -93,37 +127,26 @@ export function measureRuns(spec: Spec, request: Request): Reply {
   const end = start + countField(request, "count");
   const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
   const ledger = request.ledger ? new Ledger(machine) : null;
-  const values: (number | null)[] = spec.meta.metrics.map(() => null);
-  const columns = values.map((): (number | null)[] => []);
-  const ends: string[] = [];
-  const steps: number[] = [];
-  const faults: Reply[] = [];
-  for (let index = start; index < end; index++) {
-    let letter: string;
+  const columns = new Columns(spec.meta.metrics.length);
+  for (let index = start; index < end && columns.gaveUpAt === null; index++) {
     rewind(batchSeed(baseSeed, index));
     ledger?.count("start");
     try {
       if (beforeSetup) machine.takeSetup();
-      letter = playOut(machine, policy, maxSteps, until);
-      machine.readMetrics(values);
+      const letter = playOut(machine, policy, maxSteps, until);
+      machine.readMetrics(columns.values);
+      columns.add(letter, machine.steps);
     } catch (error) {
-      const ending = machine.ending(error);
-      letter = ending instanceof Fault ? "f" : "g";
-      if (ending instanceof Fault)
-        faults.push({ index, fault: ending.code, at: ending.at, step: ending.step });
-      values.fill(null);
+      columns.addBroken(index, machine.ending(error), machine.steps);
     }
     ledger?.count("end");
-    ends.push(letter);
-    steps.push(machine.steps);
-    for (let i = 0; i < values.length; i++) columns[i]?.push(values[i] as number | null);
   }
-  const metrics = Object.fromEntries(spec.meta.metrics.map(({ name }, i) => [name, columns[i]]));
   return {
-    ends: ends.join(""),
-    steps,
-    metrics,
-    faults,
+    ends: columns.ends.join(""),
+    steps: columns.steps,
+    metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i]),
+    faults: columns.faults,
+    ...(columns.gaveUpAt !== null && { gave_up_at: columns.gaveUpAt }),
     ...(ledger && { ledger: ledger.toJson() }),
   };
 }

@@ -17,8 +17,16 @@ export interface Problem {
   message: string;
 }
 
+class PlayspecError extends Error {
+  constructor(message: string) {
+    super(message);
+    // Compiled for ES5, which is tsc's default, a subclass of Error would lose its own class.
+    Object.setPrototypeOf(this, new.target.prototype);
+  }
+}
+
 /** A spec, or a setting for it (seed, param, preset, policy), that cannot be used. */
-export class SpecError extends Error {
+export class SpecError extends PlayspecError {
   override readonly name = "SpecError";
   readonly errors: Problem[];
 
@@ -32,7 +40,7 @@ export function reject(at: string, message: string): never {
   throw new SpecError([{ at, message }]);
 }
 
-export class IllegalAction extends Error {
+export class IllegalAction extends PlayspecError {
   override readonly name = "IllegalAction";
   readonly reason: string;
 
@@ -42,7 +50,7 @@ export class IllegalAction extends Error {
   }
 }
 
-export class Fault extends Error {
+export class Fault extends PlayspecError {
   override readonly name = "Fault";
   readonly code: FaultCode;
   readonly at: string;
@@ -60,7 +68,7 @@ export class Fault extends Error {
   }
 }
 
-export class GaveUp extends Error {
+export class GaveUp extends PlayspecError {
   override readonly name = "GaveUp";
   readonly at: string;
 
@@ -70,7 +78,7 @@ export class GaveUp extends Error {
   }
 }
 
-export class SaveError extends Error {
+export class SaveError extends PlayspecError {
   override readonly name = "SaveError";
 }
 

@@ -53,6 +53,13 @@ function bigFloorDiv(a: bigint, b: bigint, site: number): number {
   return fitWide(Number(roundedUp ? quotient - BigInt(1) : quotient), site);
 }
 
+/** Not `**`, which tsc refuses for its default target, where an exported module must pass too. */
+function bigPower(base: number, n: number): bigint {
+  if (n === 0) return BigInt(1);
+  const root = bigPower(base, n >> 1);
+  return root * root * BigInt(n % 2 === 1 ? base : 1);
+}
+
 export function scale(x: number, num: number, den: number, site: number): number {
   const product = x * num;
   if (den === 0 || Number.isSafeInteger(product)) return floorDiv(product, den, site);
@@ -63,7 +70,7 @@ export function compound(x: number, num: number, den: number, n: number, site: n
   if (den === 0) fault("division_by_zero", site);
   if (n < 0 || n > MOST_EXPONENT) fault("domain", site);
   spend(100 * n, site);
-  return bigFloorDiv(BigInt(x) * BigInt(num) ** BigInt(n), BigInt(den) ** BigInt(n), site);
+  return bigFloorDiv(BigInt(x) * bigPower(num, n), bigPower(den, n), site);
 }
 
 export function power(x: number, n: number, site: number): number {

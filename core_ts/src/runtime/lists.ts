@@ -7,6 +7,8 @@ import { spend } from "./meter.ts";
 export const MOST_ITEMS = 100_000;
 /** Up to this length a plain loop beats the engine's own list routines. */
 const SHORT_LIST = 24;
+/** Beyond this length it pays to make room for a list at once. */
+const LONG_LIST = 1000;
 
 type Equal<T> = (a: T, b: T, site: number) => boolean;
 
@@ -36,19 +38,23 @@ export function inRange(value: number, start: number, end: number, site: number)
   return value < rangeEnd(start, end, site) && value >= start;
 }
 
+function longList<T>(length: number, site: number): T[] {
+  spend(length, site);
+  return new Array<T>(length);
+}
+
 export function range(start: number, end: number, site: number): number[] {
   checkLength(end - start, site);
-  const list: number[] = [];
-  for (let value = start; value < end; value++) list.push(value);
-  if (list.length > SHORT_LIST) spend(list.length, site);
+  const list: number[] = end - start > LONG_LIST ? longList(end - start, site) : [];
+  for (let i = 0; i < end - start; i++) list[i] = start + i;
   return list;
 }
 
 export function repeat<T>(item: T, times: number, site: number): T[] {
   checkLength(times, site);
+  if (times > LONG_LIST) return longList<T>(times, site).fill(item);
   const list: T[] = [];
   for (let i = 0; i < times; i++) list.push(item);
-  if (times > SHORT_LIST) spend(times, site);
   return list;
 }
 
@@ -168,7 +174,11 @@ export function unique<T>(list: T[], site: number, key?: (item: T, site: number)
   }
   spend(50 * list.length, site);
   const seen = new Set<T | string>();
-  return list.filter((item) => seen.size < seen.add(key ? key(item, site) : item).size);
+  return list.filter((item) => {
+    const known = key ? key(item, site) : item;
+    if (typeof known === "string") spend(known.length, site);
+    return seen.size < seen.add(known).size;
+  });
 }
 
 export function slice<T>(list: T[], start: number, end: number): T[] {

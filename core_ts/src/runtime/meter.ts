@@ -2,7 +2,7 @@
 
 import { Trap } from "./errors.ts";
 
-const MOST_PASSES = 500_000_000;
+const MOST_PASSES = 400_000_000;
 const MOST_MILLISECONDS = 20_000;
 /** Memory is counted in words of eight bytes; a list or record takes some beyond its items. */
 const MOST_WORDS_IN_STEP = 85_000_000;
@@ -11,6 +11,8 @@ const HEADER_WORDS = 6;
 const PASSES_PER_AUDIT = 1024;
 const WORK_PER_AUDIT = 1_000_000;
 const WORDS_PER_AUDIT = 4_000_000;
+const MILLISECONDS_PER_HEAP_CHECK = 20;
+const LONG_TEXT = 1000;
 const MOST_HEAP_BYTES = 700_000_000;
 
 const meter = {
@@ -22,8 +24,10 @@ const meter = {
   passes: 0,
   words: 0,
   deadline: 0,
+  nextHeapCheck: 0,
   wordsSinceWeighing: 0,
   site: 0,
+  lastUnit: 0,
 };
 
 let heapExceeds: ((bytes: number) => boolean) | null = null;
@@ -45,14 +49,18 @@ export function lastAuditedSite(): number | null {
   return meter.audited ? meter.site : null;
 }
 
-function giveUp(site: number): never {
+export function giveUp(site: number): never {
   throw new Trap("gave_up", site);
 }
 
 function audit(site: number): void {
   meter.site = site;
   if (meter.audited) {
-    if (Date.now() > meter.deadline) giveUp(site);
+    const now = Date.now();
+    if (now > meter.deadline) giveUp(site);
+    if (now < meter.nextHeapCheck) return;
+    meter.nextHeapCheck = now + MILLISECONDS_PER_HEAP_CHECK;
+    if (heapExceeds?.(MOST_HEAP_BYTES)) giveUp(site);
     return;
   }
   meter.audited = true;
@@ -111,6 +119,8 @@ function wordsOf(value: unknown, deep: boolean): number {
  * what the value's own lists hold was counted on its way into them.
  */
 export function hold<T>(value: T, site: number): T {
+  // Engines join texts lazily. Reading a long one makes it take its room now, under the meter.
+  if (typeof value === "string" && value.length > LONG_TEXT) meter.lastUnit = value.charCodeAt(0);
   reserve(wordsOf(value, false), site);
   return value;
 }

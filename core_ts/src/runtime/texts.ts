@@ -6,21 +6,41 @@ import { reserve, spend } from "./meter.ts";
 
 export const MOST_CODE_POINTS = 100_000;
 
-export function isTooLong(text: string): boolean {
-  if (text.length <= MOST_CODE_POINTS) return false;
+function codePoints(text: string): number {
   let points = text.length;
   for (let i = 0; i < text.length; i++) if ((text.charCodeAt(i) & 0xfc00) === 0xdc00) points--;
-  return points > MOST_CODE_POINTS;
+  return points;
+}
+
+export function isTooLong(text: string): boolean {
+  return text.length > MOST_CODE_POINTS && codePoints(text) > MOST_CODE_POINTS;
 }
 
 export function hasLoneSurrogate(text: string): boolean {
-  return /[\ud800-\udfff]/u.test(text);
+  return /[\ud800-\udbff](?![\udc00-\udfff])|(^|[^\ud800-\udbff])[\udc00-\udfff]/.test(text);
 }
 
 export function fitText(text: string, site: number): string {
   if (text.length <= MOST_CODE_POINTS) return text;
   spend(text.length, site);
   return isTooLong(text) ? fault("limit", site) : text;
+}
+
+/** The last long text that was joined, so that one which grows in a loop is not counted anew. */
+const lastJoined = { text: "", points: 0 };
+
+export function joinTwo(a: string, b: string, site: number): string {
+  if (a.length + b.length <= MOST_CODE_POINTS) return a + b;
+  const count = (text: string) => {
+    if (text === lastJoined.text) return lastJoined.points;
+    spend(text.length, site);
+    return codePoints(text);
+  };
+  const points = count(a) + count(b);
+  if (points > MOST_CODE_POINTS) fault("limit", site);
+  lastJoined.points = points;
+  lastJoined.text = a + b;
+  return lastJoined.text;
 }
 
 export function join(texts: string[], separator: string, site: number): string {
@@ -37,8 +57,11 @@ export function listJson<T>(
   write: (item: T, site: number) => string,
 ): string {
   let text = "[";
-  for (let i = 0; i < list.length; i++) text += (i === 0 ? "" : ",") + write(list[i] as T, site);
-  reserve(text.length >> 2, site);
+  for (let i = 0; i < list.length; i++) {
+    const item = write(list[i] as T, site);
+    reserve(item.length >> 2, site);
+    text += i === 0 ? item : `,${item}`;
+  }
   return `${text}]`;
 }
 
