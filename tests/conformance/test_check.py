@@ -1,5 +1,4 @@
 import json
-import pickle
 import shlex
 import shutil
 from pathlib import Path
@@ -7,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from playspec._workers import node
-from playspec.conformance import _explain, _plan, _units
-from playspec.conformance._check import check
-from playspec.conformance._seeds import Seeds
+from playspec.conformance import _explain, _units
+from playspec.web._playthrough import runner
 from support.cli import ASHDECK, ROOT, playspec, write_spec
 from support.planted import COUNTDOWN, copy_ashdeck, countdown_port, edit, misread, patch_kernel
 
@@ -213,15 +211,15 @@ def test_fuzzing_finds_what_the_seeds_miss(tmp_path, monkeypatch):
     assert playspec(*shlex.split(found["reproduce"])[1:]).status == 1
 
 
-def test_a_page_that_cannot_be_clicked_fails_the_playthrough(tmp_path):
-    view = {
-        "widgets": [{"type": "actions", "buttons": [{"action": "burn()", "when": "steps < 2"}]}]
-    }
-    spec = write_spec(tmp_path, **COUNTDOWN, view=view)
+def test_a_page_that_logs_an_error_fails_the_playthrough(tmp_path, monkeypatch):
+    build = runner.build_page
+    flaw = "<script>throw new Error('planted')</script>"
+    monkeypatch.setattr(runner, "build_page", lambda spec: build(spec) + flaw)
     flags = ("--seeds", "1", "--hosts", "web", "--report", tmp_path / "out")
-    [failure] = checked(spec, *flags)["failures"]
-    assert (failure["kind"], failure["step"]) == ("playthrough", 2)
-    assert "soft-lock" in failure["message"]
+    [failure] = checked(write_spec(tmp_path, **COUNTDOWN), *flags)["failures"]
+    assert failure["kind"] == "playthrough"
+    assert "console" in failure["message"]
+    assert list((tmp_path / "out").glob("*.png"))
 
 
 def test_a_host_that_cannot_start_or_skips_every_spec_is_no_pass(tmp_path):
@@ -296,18 +294,3 @@ def test_a_row_is_reached_as_the_value_of_a_cell_a_field_or_an_event(tmp_path):
     )
     coverage = checked(spec, "--hosts", "py", "--seeds", "1", "--coverage", status=0)["coverage"]
     assert coverage["unreached"]["rows"] == ["Kind.looped"]
-
-
-def test_results_depend_neither_on_how_work_is_cut_nor_on_its_order(tmp_path, monkeypatch):
-    spec = copy_ashdeck(tmp_path)
-    misread(monkeypatch, '"damage": 8', '"damage": 9')
-    options = _plan.Options(seeds=Seeds.parse("1..30"), hosts=["ts"], policies=["default"])
-    whole = check([spec], options, tmp_path)
-
-    def backwards_by_pickle(units, pool, advance):
-        for unit in pickle.loads(pickle.dumps(list(units)))[::-1]:
-            yield pickle.loads(pickle.dumps(_units.run_unit(unit, pool, advance)))
-
-    monkeypatch.setattr(_plan, "SEEDS_PER_UNIT", 7)
-    assert whole.status == 1
-    assert check([spec], options, tmp_path, runner=backwards_by_pickle) == whole

@@ -1,29 +1,41 @@
 """Plays two versions of a spec on the same seeds."""
 
+import contextlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from playspec.conformance._cases import all_policies, is_probe, make_case, make_cases
+from playspec.conformance._cases import (
+    all_policies,
+    is_probe,
+    make_case,
+    make_cases,
+    resolve_policy,
+)
 from playspec.conformance._config import Config
 from playspec.conformance._diff.edits import Edit, edits_between
 from playspec.conformance._diff.paired import Movement, Pairs
 from playspec.conformance._difference import first_field
-from playspec.conformance._findings import Case, Params, Progress
+from playspec.conformance._findings import Action, Case, Params, Progress
 from playspec.conformance._playing import Played, play
 from playspec.conformance._seeds import Seeds
 from playspec.sim import Fault, Game, SaveError
 from playspec.sim._actions import action_text
+from playspec.sim._machine import Machine
 from playspec.sim._program import bind, blueprint_of
-from playspec.sim._runs import replay, trace
-from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header
+from playspec.sim._runs import replay
+from playspec.sim._runtime.port import glimpse
+from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_save
 from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._stored import replay_text
 from playspec.spec import Spec, SpecError
 
 DEFAULT_RUNS = 1000
+MIN_DEFAULT_RUNS = 30
+# A policy that playspec.toml gives fewer seeds than this is taken to be slow.
+_FEW_SEEDS = 200
 STORED_RUNS = 20
 """Of each case, how many runs are also tried as an old save and an old replay."""
 _PARTINGS_TRACED = 5
@@ -110,10 +122,13 @@ def _shared_cases(old: Spec, new: Spec, options: DiffOptions, config: Config) ->
     max_steps = config.max_steps if options.max_steps is None else options.max_steps
     cases = make_cases(new, options.policies, options.presets, options.overrides, max_steps)
     if not options.presets:
-        cases = [case for case in cases if case.preset in (None, *old.presets)]
+        wanted = new.presets if config.presets is None else config.presets
+        presets = [None, *(name for name in wanted if name in old.presets)]
+        cases = [case for case in cases if case.preset in presets]
     if options.policies:
         return cases
-    shared = [case for case in cases if case.policy in all_policies(old)]
+    policies = {resolve_policy(new, name) for name in config.policies or all_policies(new)}
+    shared = [case for case in cases if case.policy in policies.intersection(all_policies(old))]
     # `first` is there to test hosts; how it fares tells a designer little.
     return [case for case in shared if case.policy != "first" or not is_probe(new, "first")]
 
@@ -122,9 +137,10 @@ def _seeds(options: DiffOptions, configured: Seeds | None) -> Iterable[int]:
     """Mixed seeds, since the first draws of 1, 2, 3 march in step and would bias a rate."""
     if options.seeds:
         return options.seeds
-    is_slow = configured is not None and len(configured) < 200
-    runs = options.runs or (len(configured) if configured and is_slow else DEFAULT_RUNS)
-    return (batch_seed(1, index) for index in range(runs))
+    runs = DEFAULT_RUNS
+    if configured and len(configured) < _FEW_SEEDS:
+        runs = max(MIN_DEFAULT_RUNS, len(configured))
+    return (batch_seed(1, index) for index in range(options.runs or runs))
 
 
 class _Comparison:
@@ -162,9 +178,8 @@ class _Comparison:
         both = enumerate(zip(old.actions, new.actions, strict=False))
         shared = next((i for i, (a, b) in both if a != b), min(len(old.actions), len(new.actions)))
         actions = old.actions[:shared]
-        machines = (self._old, self._new)
-        traces = (trace(m, seed, actions=actions, max_steps=shared + 1) for m in machines)
-        for step, frames in enumerate(zip(*(each["frames"] for each in traces), strict=False)):
+        traces = (_frames(machine, seed, actions) for machine in (self._old, self._new))
+        for step, frames in enumerate(zip(*traces, strict=False)):
             if found := _frame_change(*frames):
                 taken = action_text(self._old_spec, actions[step - 1]) if step else None
                 return Parting(seed, step, taken, *found)
@@ -180,15 +195,14 @@ class _Comparison:
 
     def _try_save(self, seed: int, run: Played) -> None:
         saves = self._diff.saves
-        actions = run.actions[: len(run.actions) // 2]
-        halfway = trace(self._old, seed, actions=actions, max_steps=len(actions) + 1)
-        if halfway["save"] is None:
-            return
+        self._old.start(seed)
+        for action in run.actions[: len(run.actions) // 2]:
+            self._old.act(tuple(action))
         saves.tried += 1
         try:
-            restored = Game.restore(self._new_spec, halfway["save"])
+            restored = Game.restore(self._new_spec, write_save(self._old))
             saves.opened += 1
-            saves.same += restored.digest() == halfway["digest"]
+            saves.same += restored.digest() == glimpse(self._old)
         except (SaveError, Fault) as error:
             saves.problem = saves.problem or str(error)
 
@@ -210,6 +224,16 @@ class _Comparison:
             step = reply.get("refused", reply.get("step"))
             what = "refuses its action" if "refused" in reply else f"faults ({reply['fault']})"
             replays.problem = f"seed {seed}: step {step} {what}"
+
+
+def _frames(machine: Machine, seed: int, actions: list[Action]) -> Iterator[dict[str, Any]]:
+    """One for each step that completes, made only when it is asked for."""
+    with contextlib.suppress(Fault):
+        machine.start(seed)
+        for action in (None, *actions):
+            if action:
+                machine.act(tuple(action))
+            yield {"full": machine.full_state(), "digest": glimpse(machine)}
 
 
 def _frame_change(old: dict[str, Any], new: dict[str, Any]) -> tuple[str, Any, Any] | None:
