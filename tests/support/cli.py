@@ -31,6 +31,8 @@ def playspec(*arguments, **environment) -> Outcome:
     environment = {"XDG_CACHE_HOME": _CACHE.name, "GITHUB_ACTIONS": "", **environment}
     with (
         mock.patch.dict(os.environ, environment),
+        # A bug that a test plants in this process would be missing from a worker.
+        mock.patch("playspec._workers.jobs.local.usable_cores", lambda: 1),
         contextlib.redirect_stdout(io.StringIO()) as out,
         contextlib.redirect_stderr(io.StringIO()) as err,
     ):

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from playspec._workers.jobs import Jobs
 from playspec.conformance._findings import Failure, Progress, Report, SpecResult
 from playspec.conformance._plan import Options, Plan, make_plan, spec_argument
-from playspec.conformance._pool import HostPool, host_name
+from playspec.conformance._pool import host_name
 from playspec.conformance._project import confined, find_specs, load_checked
 from playspec.conformance._replays import Finding, with_replay_file
-from playspec.conformance._spec_check import Runner, SpecCheck, run_here
+from playspec.conformance._spec_check import SpecCheck
 from playspec.sim._actions import action_text
 from playspec.spec import Problem, SpecError
 from playspec.spec._load import spec_file
@@ -20,18 +21,16 @@ from playspec.spec._load import spec_file
 def check(
     paths: Sequence[Path],
     options: Options,
+    jobs: Jobs,
     report_dir: Path | None = None,
     progress: Progress = lambda *_: None,
-    runner: Runner = run_here,
 ) -> Report:
     """With no paths, every play_spec.json under the working folder."""
     if report_dir:
         report_dir.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     report = Report()
     plans = _make_plans(paths, options, report.errors)
-    with HostPool() as pool:
-        for plan in plans:
-            report.specs.append(_check_spec(plan, pool, report_dir, progress, runner))
+    report.specs = [_check_spec(plan, jobs, report_dir, progress) for plan in plans]
     _fail_idle_hosts(plans, report, options)
     return report
 
@@ -50,9 +49,7 @@ def _make_plans(paths: Sequence[Path], options: Options, errors: list[Problem]) 
     return plans
 
 
-def _check_spec(
-    plan: Plan, pool: HostPool, report_dir: Path | None, progress: Progress, runner: Runner
-) -> SpecResult:
+def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progress) -> SpecResult:
     options, done = plan.options, 0
 
     def advance(runs: int) -> None:
@@ -61,16 +58,21 @@ def _check_spec(
         progress(f"checking {plan.spec.id}", done, plan.runs)
 
     advance(0)
-    stages = SpecCheck(plan, pool)
+    stages = SpecCheck(plan, jobs)
     stages.result.warnings += [_warning_text(problem) for problem in plan.spec.warnings]
+    if options.shard.count > 1:
+        stages.result.shard = str(options.shard)
     stages.start_hosts()
     if plan.replay and options.replay:
         stages.replay(plan.replay, options.replay)
     else:
-        stages.scenarios()
-        stages.seeds(runner, advance)
+        # Shards split the seeds, and the first does all else.
+        first = options.shard.number == 1
+        if first:
+            stages.scenarios()
+        stages.seeds(advance)
         # After a host has given up, any further run could take as long.
-        if not stages.gave_up:
+        if first and not stages.gave_up:
             _check_further(plan, stages, report_dir)
     result = stages.finish(judge_known=not options.narrowed)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._cases import all_policies, make_case, make_cases
 from playspec.conformance._config import Config, read_config
 from playspec.conformance._findings import Case, Progress, case_label
@@ -101,15 +102,21 @@ def _record(spec: Spec, case: Case, seeds: Seeds) -> LockedPlay:
     return LockedPlay(case.policy, case.preset, seeds, case.max_steps, hashes, means, faults)
 
 
-def lock_changes(spec: Spec, lock: Lock) -> Iterator[LockChange]:
+def _record_again(unit: tuple[Spec, LockedPlay], _: Kept) -> LockedPlay:
+    spec, old = unit
+    case = make_case(spec, old.policy, old.preset, max_steps=old.max_steps)
+    return _record(spec, case, old.seeds)
+
+
+def lock_changes(spec: Spec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
     """Plays the lock's own seeds again. Raises GaveUp."""
     plays = list(itertools.product([None, *spec.presets], all_policies(spec)))
+    again = jobs.map(_record_again, [(spec, o) for o in lock if (o.preset, o.policy) in plays])
     for old in lock:
         if (old.preset, old.policy) not in plays:
             yield LockChange(old.policy, old.preset, f"{old.label}: gone from the spec")
             continue
-        case = make_case(spec, old.policy, old.preset, max_steps=old.max_steps)
-        new = _record(spec, case, old.seeds)
+        new = next(again)
         runs = zip(old.seeds, old.hashes, new.hashes, strict=True)
         if seeds := [seed for seed, before, now in runs if before != now]:
             text = f"{old.label}: {len(seeds)} of {len(old.seeds)} runs differ{_moves(old, new)}"

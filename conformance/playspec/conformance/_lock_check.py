@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
+from playspec._workers.jobs import Jobs
 from playspec.conformance._findings import Failure
 from playspec.conformance._lock import lock_changes
 from playspec.conformance._places import place_of
@@ -14,7 +15,7 @@ from playspec.spec import Spec
 _MAX_EDITS_SHOWN = 10
 
 
-def check_lock(plan: Plan) -> Failure | None:
+def check_lock(plan: Plan, jobs: Jobs) -> Failure | None:
     spec = plan.spec
     file = lock_path(spec).as_posix()
     relock = shlex.join(["playspec", "lock", spec_argument(spec)])
@@ -22,7 +23,7 @@ def check_lock(plan: Plan) -> Failure | None:
         missing = Failure("lock", f"there is no lock: run `{relock}` and commit {file}")
         return missing if plan.options.locked else None
     try:
-        changes = list(lock_changes(spec, plan.lock))
+        changes = list(lock_changes(spec, plan.lock, jobs))
     except GaveUp as error:
         place = place_of(spec, error.at)
         return Failure("lock", f"a locked run no longer ends: {error}", at=error.at, place=place)

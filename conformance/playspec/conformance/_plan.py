@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from playspec._workers.shard import WHOLE, Shard
 from playspec.conformance._builtin import BUILT_IN_HOSTS
 from playspec.conformance._cases import make_cases
 from playspec.conformance._config import Config, read_config
@@ -14,9 +15,13 @@ from playspec.conformance._pool import HostRef, Port, host_name
 from playspec.conformance._project import lock_path
 from playspec.conformance._replays import read_replay
 from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
-from playspec.conformance._units import SEEDS_PER_UNIT, Unit
+from playspec.conformance._units import Unit
 from playspec.spec import Problem, Spec, SpecError
 from playspec.spec._hints import did_you_mean
+
+# Small units share out well, and large ones keep the hosts of one process busy side by side.
+FEWEST_UNITS = 16
+SEEDS_PER_UNIT = range(256, 2001)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Options:
     fuzz: int = 0
     playthrough: bool | None = None
     replay: Path | None = None
+    shard: Shard = WHOLE
 
     @property
     def narrowed(self) -> bool:
@@ -56,13 +62,19 @@ class Plan:
     replay: Replay | None
 
     @property
+    def share(self) -> list[tuple[Case, Seeds]]:
+        """This shard's part of `plays`."""
+        return [(case, seeds.dealt_to(self.options.shard)) for case, seeds in self.plays]
+
+    @property
     def runs(self) -> int:
-        return sum(len(seeds) for _, seeds in self.plays)
+        return sum(len(seeds) for _, seeds in self.share)
 
     def units(self, hosts: tuple[HostRef, ...]) -> Iterator[Unit]:
         known, coverage = self.config.known_failures, self.options.coverage
-        for case, seeds in self.plays:
-            for chunk in seeds.chunks(SEEDS_PER_UNIT):
+        size = min(max(self.runs // FEWEST_UNITS, SEEDS_PER_UNIT[0]), SEEDS_PER_UNIT[-1])
+        for case, seeds in self.share:
+            for chunk in seeds.chunks(size):
                 yield Unit(self.spec, case, chunk, hosts, known, coverage)
 
     def command(self, host: str, *flags: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TypeVar
 
 from playspec._workers.errors import HostError
 from playspec.conformance._builtin import open_builtin
@@ -13,7 +13,7 @@ from playspec.conformance._host import Host
 from playspec.spec import Spec
 
 PORT_TIMEOUT_SEC = 10.0
-# A host that keeps failing is benched until the next spec, rather than waited for on every seed.
+# A host that keeps failing is benched, rather than waited for on every seed.
 MAX_ERRORS_IN_A_ROW = 3
 MAX_LOST_TIMEOUTS = 1.5
 
@@ -38,8 +38,14 @@ def host_name(ref: HostRef) -> str:
     return ref if isinstance(ref, str) else ref.name
 
 
+def patience_sec(ref: HostRef) -> float:
+    """How long a host's failures may hold up one spec."""
+    timeout_sec = ref.timeout_sec if isinstance(ref, Port) else 0
+    return MAX_LOST_TIMEOUTS * max(timeout_sec, PORT_TIMEOUT_SEC)
+
+
 class Seat:
-    """One host, the spec that it has loaded, and how it has been behaving."""
+    """One host, the spec that it has loaded, and how it has been behaving in this unit."""
 
     def __init__(self, ref: HostRef) -> None:
         self.name = host_name(ref)
@@ -50,7 +56,7 @@ class Seat:
         self._spec: Spec | None = None
         self._loaded: Future[str | None] = Future()
         self._errors_in_a_row = 0
-        self._lost_sec = 0.0
+        self.lost_sec = 0.0
 
     @property
     def in_background(self) -> bool:
@@ -76,19 +82,21 @@ class Seat:
     def load(self, spec: Spec) -> Future[str | None]:
         """The reason why the host skips the spec, if it does; or its HostError."""
         if self._spec is not spec:
-            self._spec, self.benched, self._errors_in_a_row, self._lost_sec = spec, False, 0, 0.0
+            self._spec = spec
             self._loaded = self.submit(lambda: self.host.load(spec))
         return self._loaded
+
+    def begin_unit(self) -> None:
+        """A unit must go the same way whichever units this process has played before."""
+        self.benched, self._errors_in_a_row, self.lost_sec = False, 0, 0.0
 
     def note_answer(self) -> None:
         self._errors_in_a_row = 0
 
     def note_error(self, lost_sec: float) -> None:
         self._errors_in_a_row += 1
-        self._lost_sec += lost_sec
-        timeout_sec = self._ref.timeout_sec if isinstance(self._ref, Port) else 0
-        patience_sec = MAX_LOST_TIMEOUTS * max(timeout_sec, PORT_TIMEOUT_SEC)
-        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self._lost_sec >= patience_sec:
+        self.lost_sec += lost_sec
+        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self.lost_sec >= patience_sec(self._ref):
             self.benched = True
 
     def close(self) -> None:
@@ -122,9 +130,3 @@ class HostPool:
         with contextlib.ExitStack() as stack:
             while self._seats:
                 stack.callback(self._seats.popitem()[1].close)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -8,10 +8,11 @@ from typing import Any
 
 import pytest
 
+from playspec._workers.jobs import Jobs
 from playspec.conformance._check import with_replays
 from playspec.conformance._findings import Failure, SpecResult
 from playspec.conformance._plan import Options, Plan, make_plan
-from playspec.conformance._pool import HostPool, HostRef, host_name
+from playspec.conformance._pool import HostRef, host_name
 from playspec.conformance._project import confined, load_checked, shortest
 from playspec.conformance._render.wording import tell
 from playspec.conformance._seeds import Seeds
@@ -19,7 +20,7 @@ from playspec.conformance._spec_check import SpecCheck
 from playspec.spec import SpecError
 from playspec.spec._render import printable
 
-_POOL = pytest.StashKey[HostPool]()
+_JOBS = pytest.StashKey[Jobs]()
 
 
 class SpecFile(pytest.File):
@@ -53,11 +54,11 @@ class SpecFile(pytest.File):
 
     def _check(self, plan: Plan, ref: HostRef, stage: Callable[[SpecCheck], None]) -> SpecResult:
         """What the stage finds against this host. The reference's own faults are `py`'s alone."""
-        if _POOL not in self.config.stash:
-            self.config.stash[_POOL] = HostPool()
-            self.config.add_cleanup(self.config.stash[_POOL].close)
+        if _JOBS not in self.config.stash:
+            self.config.stash[_JOBS] = Jobs(1)
+            self.config.add_cleanup(self.config.stash[_JOBS].close)
         plan = replace(plan, hosts=() if ref == "py" else (ref,))
-        stages = SpecCheck(plan, self.config.stash[_POOL])
+        stages = SpecCheck(plan, self.config.stash[_JOBS])
         stages.start_hosts()
         stage(stages)
         result = with_replays(plan, stages.finish(judge_known=stage is _seeds), None)

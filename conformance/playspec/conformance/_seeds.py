@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from playspec._workers.shard import Shard
+
 MAX_SEED = 2**53 - 1
 _PART = re.compile(r"\s*(\d[\d_]{0,30})\s*(?:\.\.\s*(\d[\d_]{0,30})\s*)?", re.ASCII)
 
@@ -34,6 +36,9 @@ class Seeds:
                 merged.append(part)
         return Seeds(tuple(merged))
 
+    def dealt_to(self, shard: Shard) -> "Seeds":
+        return Seeds(tuple(filter(None, map(shard.dealt, self.ranges))))
+
     def chunks(self, size: int) -> Iterator[list[int]]:
         seeds = iter(self)
         while chunk := list(itertools.islice(seeds, size)):
@@ -49,7 +54,12 @@ class Seeds:
         return isinstance(seed, int) and any(seed in part for part in self.ranges)
 
     def __str__(self) -> str:
-        return ",".join(f"{r[0]}..{r[-1]}" if len(r) > 1 else str(r[0]) for r in self.ranges)
+        return ",".join(map(_range_text, self.ranges))
+
+
+def _range_text(part: range) -> str:
+    whole = len(part) > 1 and part.step == 1
+    return f"{part[0]}..{part[-1]}" if whole else ",".join(map(str, part))
 
 
 def _parse_range(text: str) -> range:

@@ -1,13 +1,15 @@
 """Checks one spec, stage by stage, into one SpecResult."""
 
 import contextlib
+import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from playspec._workers.errors import HostError
+from playspec._workers.jobs import Jobs
 from playspec.conformance._builtin import BrowserHost, BuiltinHost
 from playspec.conformance._cases import case_flags, is_probe
 from playspec.conformance._coverage import Reach, coverage_of
@@ -28,27 +30,20 @@ from playspec.conformance._pool import HostPool, HostRef, host_name
 from playspec.conformance._saves import CROSSED_SEEDS, cross_saves
 from playspec.conformance._scenario_checks import Result, compare_scenarios, failure_of
 from playspec.conformance._seeds import Seeds
-from playspec.conformance._units import SAMPLED_SEEDS, Tally, Unit, run_unit
+from playspec.conformance._units import SAMPLED_SEEDS, Tally, run_units
 from playspec.sim._scenarios import run_scenarios
-
-Advance = Callable[[int], None]
-Runner = Callable[[Iterable[Unit], HostPool, Advance], Iterable[Tally]]
-"""Plays units anywhere, and gives their tallies in any order."""
-
-
-def run_here(units: Iterable[Unit], pool: HostPool, advance: Advance) -> Iterator[Tally]:
-    return (run_unit(unit, pool, advance) for unit in units)
 
 
 class SpecCheck:
     """`start_hosts` comes first. Each later stage may be left out."""
 
-    def __init__(self, plan: Plan, pool: HostPool) -> None:
+    def __init__(self, plan: Plan, jobs: Jobs) -> None:
         self.result = SpecResult(plan.spec.id, plan.spec.path, hosts=["py"])
         self.gave_up = False
         self._plan = plan
         self._spec = plan.spec
-        self._pool = pool
+        self._jobs = jobs
+        self._pool = jobs.kept.get(HostPool)
         self._hosts: tuple[HostRef, ...] = ()
         self._explainer = Explainer(plan)
         self._known: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
@@ -76,14 +71,16 @@ class SpecCheck:
                 for name, failure in compare_scenarios(self._spec, host, reference):
                     self._note_scenario(host.name, name, failure)
 
-    def seeds(self, runner: Runner = run_here, advance: Advance = lambda _: None) -> None:
+    def seeds(self, advance: Callable[[int], None] = lambda _: None) -> None:
         tallies = {case.label: Tally(case) for case, _ in self._plan.plays}
-        for tally in runner(self._plan.units(self._hosts), self._pool, advance):
+        units = functools.partial(self._plan.units, self._hosts)
+        for tally in run_units(units, self._hosts, self._jobs):
+            advance(tally.runs)
             tallies[tally.case.label].absorb(tally)
             self.gave_up |= tally.marked("py", "gave_up").count > 0
             if self.gave_up:
                 break
-        for case, seeds in self._plan.plays:
+        for case, seeds in self._plan.share:
             self._read_tally(tallies[case.label], seeds)
         self._read_host_errors(list(tallies.values()))
 
@@ -119,7 +116,7 @@ class SpecCheck:
 
     def lock(self) -> None:
         self.result.locked = self._plan.lock is not None
-        if failure := check_lock(self._plan):
+        if failure := check_lock(self._plan, self._jobs):
             self.result.failures.append(failure)
 
     def playthrough(self, report_dir: Path | None) -> None:
@@ -146,7 +143,11 @@ class SpecCheck:
                 known = f"{entry.host} fails {record.failed:,} known runs: {entry.reason}"
                 self.result.warnings.append(known)
             if judge_known and (failure := unexpected_pass(entry, record)):
-                self.result.failures.append(failure)
+                if self._plan.options.shard.count == 1 or entry.seeds or entry.scenario:
+                    self.result.failures.append(failure)
+                else:
+                    # The run that still fails may be another shard's.
+                    self.result.warnings.append(f"in this shard, {failure.message}")
         for ref in self._hosts:
             self.result.warnings += self._pool.seat(ref).host.notes()
         return self.result

@@ -3,31 +3,36 @@
 Both can be pickled, and a tally's size does not grow with the number of seeds.
 """
 
+import contextlib
 import functools
 import heapq
+import itertools
 import json
+import math
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from playspec._workers.errors import HostError
+from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._coverage import Reach
 from playspec.conformance._findings import Case
 from playspec.conformance._host import Run
 from playspec.conformance._known import KnownFailure, KnownRecord
-from playspec.conformance._pool import HostPool, HostRef, Seat
+from playspec.conformance._pool import HostPool, HostRef, Seat, host_name, patience_sec
 from playspec.sim._program import bind
 from playspec.sim._runs import batch
 from playspec.spec import Spec
 
-SEEDS_PER_UNIT = 2000
 SAMPLED_SEEDS = 256
 # The reference hands its runs on in slices, so that other hosts play one while it makes the next.
 SLICE_SEC = 0.1
 MAX_SLICES_AHEAD = 16
+# A worker loads the spec and starts its own Node, browser and ports.
+WORKER_START_UP_SEC = 3.0
 
 Mark = Literal["differs", "known", "error", "unplayed", "fault", "gave_up", "unfinished"]
 
@@ -41,6 +46,8 @@ class Unit:
     """Those to compare with the reference. Each has been seen to accept the spec."""
     known_failures: tuple[KnownFailure, ...] = ()
     coverage: bool = False
+    benched: frozenset[str] = frozenset()
+    """The hosts that failed too often in earlier units."""
 
 
 @dataclass
@@ -82,6 +89,8 @@ class Tally:
         default_factory=lambda: defaultdict(KnownRecord)
     )
     reached: set[str] = field(default_factory=set)
+    lost_sec: dict[str, float] = field(default_factory=dict)
+    """By host: how long its failures held up one unit; infinite if it was benched."""
 
     def marked(self, host: str, mark: Mark) -> Sample:
         return self.marks.get((host, mark)) or Sample()
@@ -104,23 +113,54 @@ class Tally:
             self.note_error(host, seed, error)
 
 
-def run_unit(unit: Unit, pool: HostPool, advance: Callable[[int], None] = lambda _: None) -> Tally:
-    """Plays the unit on the reference and its hosts. `advance` hears of each slice of runs."""
-    tally = Tally(unit.case)
+def run_units(
+    units: Callable[[], Iterable[Unit]], hosts: Sequence[HostRef], jobs: Jobs
+) -> Iterator[Tally]:
+    """Each unit's tally, in order.
+
+    A host that is benched sits out all later units, so any that were played ahead are played again.
+    """
+    lost_sec = dict.fromkeys(map(host_name, hosts), 0.0)
+    benched: frozenset[str] = frozenset()
+    done = 0
+    while True:
+        rest = (replace(unit, benched=benched) for unit in itertools.islice(units(), done, None))
+        with contextlib.closing(jobs.map(run_unit, rest, WORKER_START_UP_SEC)) as tallies:
+            for tally in tallies:
+                done += 1
+                for name, seconds in tally.lost_sec.items():
+                    lost_sec[name] += seconds
+                yield tally
+                spent = {host_name(r) for r in hosts if lost_sec[host_name(r)] >= patience_sec(r)}
+                if spent != benched:
+                    benched = frozenset(spent)
+                    break
+            else:
+                return
+
+
+def run_unit(unit: Unit, kept: Kept) -> Tally:
+    """Plays the unit on the reference and its hosts."""
+    tally, pool = Tally(unit.case), kept.get(HostPool)
     # Background hosts come first, to be at work while a port is being waited for.
     seats = sorted(map(pool.seat, unit.hosts), key=lambda seat: not seat.in_background)
     for seat in seats:
-        seat.load(unit.spec)
+        seat.begin_unit()
+        seat.benched = seat.name in unit.benched
+    loads = {seat.name: seat.load(unit.spec) for seat in seats if not seat.benched}
     pending: deque[Future[Tally]] = deque()
     for runs in _reference_slices(unit, tally):
+        for name, load in loads.items():
+            if (reason := load.result()) is not None:
+                raise HostError(name, f"took the spec in one process and skips it here: {reason}")
         pending += [seat.submit(functools.partial(_screen, unit, seat, runs)) for seat in seats]
         while len(pending) > MAX_SLICES_AHEAD:
             tally.absorb(pending.popleft().result())
         if unit.coverage:
             tally.reached |= _reached(unit, [run["seed"] for run in runs])
-        advance(len(runs))
     for screening in pending:
         tally.absorb(screening.result())
+    tally.lost_sec = {seat.name: math.inf if seat.benched else seat.lost_sec for seat in seats}
     return tally
 
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from playspec.cli import _options as shared
+from playspec.cli import _scale_options as scale
 
 if TYPE_CHECKING:
     from playspec.conformance._pool import Port
@@ -48,6 +49,9 @@ def command(
     presets: shared.PresetsOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
+    jobs: scale.JobsOption = None,
+    shard: scale.ShardOption = None,
+    cluster: scale.ClusterOption = None,
     as_json: shared.JsonOption = False,
 ) -> int:
     """Run scenarios and seeds on every host, compare them, and hold the lock."""
@@ -57,9 +61,11 @@ def command(
     from playspec.conformance._plan import Options
 
     playing = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
-    further = {"locked": locked, "coverage": coverage, "fuzz": fuzz or None}
+    further = {"locked": locked, "coverage": coverage, "fuzz": fuzz or None, "shard": shard}
     for flag, value in {**playing, **further}.items():
         shared.at_most_one(replay=replay, **{flag: value})
+    # One shard's runs say nothing of what the others reach.
+    shared.at_most_one(coverage=coverage, shard=shard)
     options = Options(
         seeds=None if seeds is None else shared.parse_seeds(seeds),
         hosts=None if hosts is None else [name.strip() for name in hosts.split(",")],
@@ -74,9 +80,10 @@ def command(
         fuzz=fuzz,
         playthrough=playthrough,
         replay=replay,
+        shard=scale.parse_shard(shard),
     )
-    with progress() as show:
-        found = check(specs or [], options, report, show)
+    with scale.open_jobs(jobs, cluster) as running, progress() as show:
+        found = check(specs or [], options, running, report, show)
     show_report(found, report, as_json=as_json)
     return found.status
 

@@ -31,6 +31,8 @@ def _spec(result: SpecResult) -> dict[str, Any]:
         "failures": [_failure(each) for each in result.failures],
         "warnings": result.warnings,
     }
+    if result.shard:
+        data["shard"] = result.shard
     if result.coverage is not None:
         kinds = result.coverage.items()
         data["coverage"] = {

@@ -50,6 +50,8 @@ def where(place: Place) -> str:
 
 def summary(result: SpecResult) -> str:
     parts = [f"{count(result.runs, 'run')} on {', '.join(result.hosts)}"]
+    if result.shard:
+        parts.append(f"shard {result.shard}")
     if result.scenarios:
         parts.append(count(len(result.scenarios), "scenario"))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import pickle
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
@@ -25,8 +26,11 @@ Result = TypeVar("Result")
 class _Task:
     work: Callable[[Any, Kept], Any]
     unit: object
-    state: Literal["waiting", "warming", "taken", "returned", "done"] = "waiting"
-    """`warming` is a worker's first unit; `returned` is one that a worker could not do."""
+    start_up_sec: float
+    state: Literal["waiting", "here", "away", "returned", "done"] = "waiting"
+    """`away` is with a worker, and `returned` is what a worker could not do."""
+    cold_until: float = 0.0
+    """Until then its worker is still starting, and this process would finish it sooner."""
     result: Any = None
     error: Exception | None = None
 
@@ -59,7 +63,7 @@ class Jobs:
         if self._count == 1:
             yield from (work(unit, self.kept) for unit in units)
             return
-        upcoming = (_Task(work, unit) for unit in units)
+        upcoming = (_Task(work, unit, start_up_sec) for unit in units)
         tasks: deque[_Task] = deque()
         timer = threading.Timer(0 if self._asked_for else start_up_sec, self._hire)
         timer.daemon = True
@@ -111,20 +115,21 @@ class Jobs:
         return first.result
 
     def _next_for_this_process(self, tasks: deque[_Task]) -> _Task | None:
-        """None once the first is done. Rather than wait for a worker to start, it takes its unit."""
+        """None once the first is done."""
         with self._changed:
             while tasks[0].state != "done":
-                for state in ("returned", "waiting", "warming"):
-                    if task := next((each for each in tasks if each.state == state), None):
-                        task.state = "taken"
-                        return task
+                now = time.monotonic()
+                free = (task for task in tasks if task.state in ("waiting", "returned"))
+                cold = (task for task in tasks if task.state == "away" and now < task.cold_until)
+                if task := next(itertools.chain(free, cold), None):
+                    task.state = "here"
+                    return task
                 self._changed.wait(1)  # Without a timeout, Windows would not hear Ctrl-C.
         return None
 
     def _hire(self) -> None:
         with self._changed:
-            # The last waiting unit is quicker done here than by a worker that has yet to start.
-            spare = sum(task.state == "waiting" for task in self._tasks) - 1
+            spare = min(sum(task.state == "waiting" for task in self._tasks), len(self._tasks) - 1)
             for _ in range(min(spare, self._count - 1 - len(self._workers))):
                 if self._closed:
                     return
@@ -134,34 +139,35 @@ class Jobs:
 
     def _feed(self, worker: Worker) -> None:
         """Whatever a worker fails at goes back to this process, to succeed or raise there."""
-        state: Literal["warming", "taken"] = "warming"
-        while task := self._next_for_a_worker(state):
+        practised: set[object] = set()
+        while task := self._next_for_a_worker(practised):
             try:
                 result = pickle.loads(worker.play(pack((task.work, task.unit))))
             except Exception as error:
-                self._settle(task, state, "returned")
+                self._settle(task, "returned")
                 if not isinstance(error, UnitFailed):
                     return
             else:
-                self._settle(task, state, "done", result)
-                state = "taken"
+                self._settle(task, "done", result)
+                practised.add(task.work)
 
-    def _next_for_a_worker(self, state: Literal["warming", "taken"]) -> _Task | None:
+    def _next_for_a_worker(self, practised: set[object]) -> _Task | None:
         with self._changed:
             while not self._closed:
                 waiting = [task for task in self._tasks if task.state == "waiting"]
                 if waiting:
-                    # A late unit leaves this process the most to do while the worker starts.
-                    task = waiting[-1 if state == "warming" else 0]
-                    task.state = state
+                    task = waiting[0]
+                    if task.work not in practised:
+                        # A late unit leaves this process the most to do meanwhile.
+                        task = waiting[-1]
+                        task.cold_until = time.monotonic() + task.start_up_sec
+                    task.state = "away"
                     return task
                 self._changed.wait()
         return None
 
-    def _settle(
-        self, task: _Task, was: str, state: Literal["returned", "done"], result: object = None
-    ) -> None:
+    def _settle(self, task: _Task, state: Literal["returned", "done"], result: Any = None) -> None:
         with self._changed:
-            if task.state == was:
+            if task.state == "away":
                 task.result, task.state = result, state
                 self._changed.notify_all()

@@ -1,0 +1,73 @@
+"""Work for the tests of jobs, where a worker can import it; and a watch on processes."""
+
+import contextlib
+import os
+import signal
+import time
+from pathlib import Path
+
+import psutil
+
+PATIENCE_SEC = 90
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE_SEC
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"still waiting for {what}"
+        time.sleep(0.02)
+    return found
+
+
+def alive(processes):
+    def is_alive(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return list(filter(is_alive, processes))
+
+
+def descendants(pid, word=""):
+    """The live processes under `pid` that have `word` in their command line."""
+    found = []
+    for process in alive(psutil.Process(pid).children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            found += [process] * (word in " ".join(process.cmdline()))
+    return found
+
+
+class Counter:
+    def __init__(self):
+        self.units = 0
+
+    def close(self):
+        pass
+
+
+def square(number, kept):
+    if number < 0:
+        raise LookupError(number)
+    return number * number
+
+
+def meet(unit, kept):
+    """The calling process waits until a worker has done two units, so both take part."""
+    spec, folder, caller, number = unit
+    counter = kept.get(Counter)
+    counter.units += 1
+    if os.getpid() == caller:
+        wait_until(Path(folder, "2").exists, "a worker")
+    else:
+        Path(folder, str(counter.units)).touch()
+    return number, os.getpid(), id(spec), spec.id
+
+
+def fail_in_a_worker(unit, kept):
+    how, folder, caller, number = unit
+    if os.getpid() == caller:
+        wait_until(Path(folder, "tried").exists, "a worker")
+        return number
+    Path(folder, "tried").touch()
+    if how == "dies":
+        os.kill(os.getpid(), signal.SIGKILL)
+    raise RuntimeError("no such host here")
