@@ -3,20 +3,9 @@
 import * as runtime from "./runtime/index.ts";
 import type { Spec } from "./runtime/machine.ts";
 
-export { actionText, GENERIC_REFUSAL, parseAction } from "./game/actions.ts";
-export { Game, type GameOptions } from "./game/game.ts";
-export { runScenarios, type ScenarioResult } from "./game/scenarios.ts";
+export * from "./api.ts";
+export { GENERIC_REFUSAL } from "./game/actions.ts";
 export { createHandler } from "./host/handler.ts";
-export {
-  Fault,
-  type FaultCode,
-  GaveUp,
-  IllegalAction,
-  type Problem,
-  SaveError,
-  SpecError,
-} from "./runtime/errors.ts";
-export type { Spec } from "./runtime/machine.ts";
 export type * from "./runtime/meta.ts";
 export { canonical } from "./runtime/texts.ts";
 

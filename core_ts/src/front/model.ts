@@ -1,7 +1,7 @@
 /** A checked spec: every name resolved, every expression typed. */
 
 import type { FaultCode } from "../runtime/errors.ts";
-import type { ParamMeta, Params, Tone } from "../runtime/meta.ts";
+import type { Heading, Params, Tone } from "../runtime/meta.ts";
 import type { Forced } from "../runtime/random.ts";
 import type { Usage } from "./check/effects.ts";
 import type {
@@ -273,14 +273,7 @@ export interface ViewPart {
 }
 
 /** Lists of named things are in ASCII order, except where the spec gives an order. */
-export interface Model {
-  id: string;
-  title: string;
-  doc: string;
-  version: number;
-  seed: number;
-  params: ParamMeta[];
-  presets: { name: string; params: Params }[];
+export interface Model extends Heading {
   tables: Table[];
   records: RecordDef[];
   variables: Variable[];

@@ -45,12 +45,27 @@ export function writeSave(machine: Machine): string {
   });
 }
 
+function countMembers(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const parts = Object.values(value);
+  return parts.reduce((sum, part) => sum + countMembers(part), isObject(value) ? parts.length : 0);
+}
+
+/** Also refuses what `JSON.parse` would hide: a fraction that rounds away, and a key twice. */
 function parseSave(text: string): unknown {
+  let save: unknown;
+  let members: number;
   try {
-    return JSON.parse(text.replace(/^\ufeff/, ""));
+    save = JSON.parse(text.replace(/^\ufeff/, ""));
+    members = countMembers(save);
   } catch (error) {
-    return badSave(`the save is not JSON: ${(error as Error).message}`);
+    badSave(`the save is not JSON: ${(error as Error).message}`);
   }
+  const outsideStrings = text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
+  if (/\d[.eE]/.test(outsideStrings))
+    badSave("the save holds a number with a fraction or exponent");
+  if (outsideStrings.split(":").length - 1 > members) badSave("a key stands twice in the save");
+  return save;
 }
 
 function readPositions(streams: unknown): Map<string, number> {

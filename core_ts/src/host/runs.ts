@@ -6,12 +6,13 @@ import { checkSeed, findPolicy } from "../game/settings.ts";
 import { Fault } from "../runtime/errors.ts";
 import { DEFAULT_MAX_STEPS, type Machine } from "../runtime/machine.ts";
 import type { Action } from "../runtime/meta.ts";
+import { solidify } from "../runtime/meter.ts";
 import type { Checksum } from "./crc32.ts";
 import { offer, passingDigest } from "./replay.ts";
 import { countField, listField, type Reply, type Request } from "./requests.ts";
 
 /** Step lines are hashed in pieces of about this many characters. */
-const HASH_PIECE = 16_384;
+const HASH_PIECE = 8192;
 
 interface Run extends Reply {
   end: "over" | "unfinished" | "fault" | "gave_up" | "refused";
@@ -20,7 +21,7 @@ interface Run extends Reply {
 }
 
 function finished(machine: Machine): Run {
-  const digest = machine.digestJson();
+  const digest = solidify(machine.digestJson());
   return { end: machine.over ? "over" : "unfinished", steps: machine.steps, digest };
 }
 

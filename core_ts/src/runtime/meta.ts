@@ -63,8 +63,8 @@ export interface MigrationMeta {
   old: Field[];
 }
 
-/** Lists of named things are in ASCII order, except where the spec gives an order. */
-export interface Meta {
+/** What a spec says of itself, and its settings. */
+export interface Heading {
   id: string;
   title: string;
   doc: string;
@@ -72,6 +72,10 @@ export interface Meta {
   seed: number;
   params: ParamMeta[];
   presets: { name: string; params: Params }[];
+}
+
+/** Lists of named things are in ASCII order, except where the spec gives an order. */
+export interface Meta extends Heading {
   tables: TableMeta[];
   records: { name: string; fields: Field[] }[];
   /** State fields and resources. */

@@ -100,6 +100,12 @@ export function reserve(words: number, site: number): void {
   if (heapExceeds ? heapExceeds(MOST_HEAP_BYTES) : meter.words > MOST_WORDS_IN_STEP) giveUp(site);
 }
 
+/** Engines join texts lazily. Reading one makes it take its room now, and frees its pieces. */
+export function solidify(text: string): string {
+  meter.lastUnit = text.charCodeAt(0);
+  return text;
+}
+
 function wordsOf(value: unknown, deep: boolean): number {
   if (typeof value === "string") return value.length >> 2;
   if (typeof value !== "object") return 0;
@@ -119,8 +125,7 @@ function wordsOf(value: unknown, deep: boolean): number {
  * what the value's own lists hold was counted on its way into them.
  */
 export function hold<T>(value: T, site: number): T {
-  // Engines join texts lazily. Reading a long one makes it take its room now, under the meter.
-  if (typeof value === "string" && value.length > LONG_TEXT) meter.lastUnit = value.charCodeAt(0);
+  if (typeof value === "string" && value.length > LONG_TEXT) solidify(value);
   reserve(wordsOf(value, false), site);
   return value;
 }
