@@ -73,9 +73,12 @@ def read_setting(
 
 
 @contextlib.contextmanager
-def open_sampler(host: Literal["py", "ts"] | None) -> Iterator["Sampler"]:
+def open_sampler(
+    host: Literal["py", "ts"] | None, jobs: int | None, cluster: str | None
+) -> Iterator["Sampler"]:
     from playspec.balance._sampling.sampler import Sampler
     from playspec.cli._output import progress, warn
+    from playspec.cli._scale_options import open_jobs
 
-    with progress() as show, Sampler(host, show, warn) as sampler:
-        yield sampler
+    with open_jobs(jobs, cluster) as processes, progress() as show:
+        yield Sampler(processes, host, show, lambda text: warn(f"warning: {text}"))

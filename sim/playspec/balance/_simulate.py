@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from playspec._workers.shard import WHOLE, Shard
 from playspec.balance._results import Result, describe
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job
 from playspec.balance._sampling.sampler import Sampler
-from playspec.balance._setting import Params, Setting
+from playspec.balance._setting import Params, Setting, bad_input
 from playspec.balance._targets import MOST_RUNS, Trial, judge_targets
 
 DEFAULT_RUNS = 10_000
@@ -25,20 +26,29 @@ class Extras:
 
 
 def simulate(
-    sampler: Sampler, setting: Setting, runs: int | None, seed: int | None, extras: Extras
+    sampler: Sampler,
+    setting: Setting,
+    runs: int | None,
+    seed: int | None,
+    extras: Extras,
+    shard: Shard = WHOLE,
 ) -> Result:
+    """Shards split the runs, and the first does all else."""
     spec = setting.spec
     seed = spec.seed if seed is None else seed
-    trial = Trial(seed, extras.tuning, setting.max_steps, min(runs or MOST_RUNS, MOST_RUNS))
-    played = runs or affordable_runs(setting, DEFAULT_LINES, DEFAULT_RUNS)
-    job = Job([setting], played, seed, ledger=bool(spec.resources))
+    indexes = shard.block(range(runs or affordable_runs(setting, DEFAULT_LINES, DEFAULT_RUNS)))
+    if not indexes:
+        raise bad_input(spec, f"shard {shard} has no run to play", "ask for more --runs")
+    job = Job([setting], len(indexes), seed, ledger=bool(spec.resources), first=indexes.start)
     sample = sampler.sample([job], f"simulating {spec.id}")[0].samples[0]
-    result = {"spec": spec.id, **describe(setting, sample, seed)}
+    result = {"spec": spec.id, **describe(setting, sample, seed), "targets": []}
     result.setdefault("ledger", {})
-    result["targets"] = (
-        judge_targets(spec, sampler, trial, (setting, sample)) if extras.targets else []
-    )
-    if extras.experience:
+    if shard != WHOLE:
+        result["shard"] = str(shard)
+    if extras.targets and shard.number == 1:
+        trial = Trial(seed, extras.tuning, setting.max_steps, min(runs or MOST_RUNS, MOST_RUNS))
+        result["targets"] = judge_targets(spec, sampler, trial, (setting, sample))
+    if extras.experience and shard.number == 1:
         from playspec.balance._experience.study import Study
 
         study = Study(setting, sampler, seed, extras.metric, extras.frustration_budget, runs)

@@ -4,6 +4,7 @@ import typer
 
 from playspec.cli import _balancing as balancing
 from playspec.cli import _options as shared
+from playspec.cli import _scale_options as scale
 
 
 def command(
@@ -24,6 +25,9 @@ def command(
         int, typer.Option(metavar="N", min=0, help="Penalties in a row that a player will bear.")
     ] = 3,
     host: balancing.HostOption = None,
+    jobs: scale.JobsOption = None,
+    shard: scale.ShardOption = None,
+    cluster: scale.ClusterOption = None,
     as_json: shared.JsonOption = False,
     as_csv: shared.CsvOption = False,
     table: Annotated[
@@ -45,8 +49,8 @@ def command(
     extras = Extras(
         shared.parse_settings(settings), targets, experience, metric, frustration_budget
     )
-    with balancing.open_sampler(host) as sampler:
-        result = simulate(sampler, setting, runs, seed, extras)
+    with balancing.open_sampler(host, jobs, cluster) as sampler:
+        result = simulate(sampler, setting, runs, seed, extras, scale.parse_shard(shard))
     if as_json:
         print_json(result)
     elif as_csv or table:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from playspec._workers.jobs import Kept
 from playspec._workers.node import NodeKernel
 from playspec.balance._sampling.tally import (
     Column,
@@ -36,7 +37,7 @@ class Ratio(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """Settings that are played on the same seeds: runs 0 to `runs - 1` of a batch.
+    """Settings that are played on the same seeds: so many `runs` of a batch, from index `first`.
 
     `metrics` names the columns to tally, if not all.
     """
@@ -47,6 +48,7 @@ class Job:
     ratios: Sequence[Ratio] = ()
     ledger: bool = False
     metrics: Sequence[str] | None = None
+    first: int = 0
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,10 @@ class Player:
             kernel.fail(f"broke on `measure`: {reply['error']}")
         reply.pop("id", None)
         return _unless_given_up(reply, job, start)
+
+
+def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
+    return kept.get(Player).play(chunk)
 
 
 def on_reference(setting: Setting, job: Job, start: int, count: int) -> Reply:

@@ -1,29 +1,26 @@
 """The one way from jobs to tallies."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from time import process_time
-from typing import Self
 
 from playspec._workers.errors import HostError
+from playspec._workers.jobs import Jobs
 from playspec.balance._sampling.chunks import (
     Chunk,
     HostName,
     HostsDiffer,
     Job,
-    Player,
     on_reference,
+    play_chunk,
 )
 from playspec.balance._sampling.tally import MAX_CHUNK_RUNS, Tally
-
-Runner = Callable[[Iterable[Chunk]], Iterable[Tally]]
-"""Plays chunks anywhere, and gives their tallies in any order."""
 
 Progress = Callable[[str, int, int], None]
 
 # Times are the reference's. They choose the host and the chunks, and neither changes a result.
 _TRIAL_SEC = 0.01
 _WORTH_STARTING_NODE_SEC = 0.4
-_CHUNK_SEC = {"py": 1.0, "ts": 20.0}
+_CHUNK_SEC = {"py": 0.5, "ts": 8.0}
 _WORTH_SHOWING_SEC = {"py": 1.0, "ts": 20.0}
 _CHECKED_SEC = 0.03
 _MOST_CHECKED_RUNS = 32
@@ -35,23 +32,16 @@ class Sampler:
 
     def __init__(
         self,
+        processes: Jobs,
         host: HostName | None = None,
         progress: Progress = lambda *_: None,
         warn: Callable[[str], None] = lambda _: None,
-        runner: Runner | None = None,
     ) -> None:
         self.progress = progress
         self._host = host
         self._warn = warn
-        self._player = Player()
-        self._runner: Runner = runner or (lambda chunks: map(self._player.play, chunks))
+        self._processes = processes
         self._spent_sec = 0.0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._player.close()
 
     def sample(self, jobs: Sequence[Job], label: str = "playing") -> list[Tally]:
         """Each job's tally. Raises SpecError for a bad setting, and GaveUp."""
@@ -71,14 +61,14 @@ class Sampler:
         except (HostError, HostsDiffer) as error:
             if self._host or host == "py":
                 raise error if isinstance(error, HostError) else _broken(error) from None
-            self._warn(f"warning: {error}; playing on the reference instead, which is slower")
+            self._warn(f"{error}; playing on the reference instead, which is slower")
             self._host = "py"
             return self.sample(jobs, label)
 
     def _fold(self, jobs: Sequence[Job], chunks: Iterator[Chunk], label: str | None) -> list[Tally]:
         tallies: dict[int, Tally] = {}
         done, total = 0, sum(job.runs * len(job.settings) for job in jobs)
-        for tally in self._runner(chunks):
+        for tally in self._processes.map(play_chunk, chunks):
             done += sum(sample.runs for sample in tally.samples)
             if tallies.setdefault(tally.job, tally) is not tally:
                 tallies[tally.job].absorb(tally)
@@ -97,7 +87,7 @@ def _run_sec(job: Job) -> float:
     count = 1
     while True:
         began = process_time()
-        on_reference(job.settings[0], job, 0, count)
+        on_reference(job.settings[0], job, job.first, count)
         spent = process_time() - began
         if spent >= _TRIAL_SEC or count * 64 > job.runs:
             return max(spent / count, 1e-7)
@@ -110,4 +100,4 @@ def _chunks(job: Job, number: int, run_sec: float, host: HostName) -> Iterator[C
     checked = max(1, min(_MOST_CHECKED_RUNS, int(_CHECKED_SEC / run_sec)))
     for start in range(0, job.runs, size):
         count = min(size, job.runs - start)
-        yield Chunk(job, number, start, count, host, min(count, checked))
+        yield Chunk(job, number, job.first + start, count, host, min(count, checked))
