@@ -5,6 +5,7 @@ import { checkSpec } from "./front/check/spec.ts";
 import type { Model } from "./front/model.ts";
 import { flatten, type Read } from "./front/read/flatten.ts";
 import { link, type Spec } from "./player.ts";
+import { reject } from "./runtime/errors.ts";
 
 export interface LoadOptions {
   /** Fetches an `extends` base or an included part, by its path joined to the folder of `path`. */
@@ -25,7 +26,13 @@ function noReader(): never {
 }
 
 export function buildSpec(model: Model, options: { ledger?: boolean } = {}): Spec {
-  return link(new Function(`return ${compileExpression(model, options)}`)());
+  try {
+    return link(new Function(`return ${compileExpression(model, options)}`)());
+  } catch (error) {
+    // Such as a verb with a thousand arguments, whose loops nest deeper than the engine parses.
+    if (error instanceof RangeError) reject("", `too large for this engine: ${error.message}`);
+    throw error;
+  }
 }
 
 /** Checks and compiles a spec. Throws SpecError at its first mistake. */

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Game, GaveUp, load } from "../src/index.ts";
 import { createKernel } from "../src/kernel.ts";
-import { stateAfter, textDoing, thrownBy } from "./specs.ts";
+import { problemOf, specText, stateAfter, textDoing, thrownBy } from "./specs.ts";
 
 const LONG = 5000;
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -92,4 +92,9 @@ describe("a step is given up, at its line", () => {
       gave_up_at: "/verbs/go/do/0",
     });
   });
+});
+
+test("a spec beyond what the engine can parse is a SpecError", () => {
+  const args = times(LONG, (i) => `a${i} in range(1)`);
+  expect(problemOf(specText({ verbs: { go: { args } } })).message).toContain("too large");
 });
