@@ -13,6 +13,7 @@ from playspec.conformance._pool import host_name
 from playspec.conformance._project import confined, find_specs, load_checked
 from playspec.conformance._replays import Finding, with_replay_file
 from playspec.conformance._spec_check import SpecCheck
+from playspec.conformance._target_check import check_targets
 from playspec.sim._actions import action_text
 from playspec.spec import Problem, SpecError
 from playspec.spec._load import spec_file
@@ -74,6 +75,8 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
         # After a host has given up, any further run could take as long.
         if first and not stages.gave_up:
             _check_further(plan, stages, report_dir)
+            if options.targets and plan.spec.targets:
+                check_targets(plan, jobs, progress, stages.result)
     result = stages.finish(judge_known=not options.narrowed)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)
 

@@ -174,6 +174,8 @@ class SpecResult:
     divergences: list[Divergence] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    targets: list[dict[str, Any]] = field(default_factory=list)
+    """A verdict on each, as `simulate` gives them."""
     grids: list[Grid] = field(default_factory=list)
     coverage: dict[str, Coverage] | None = None
     quirks: Mapping[str, Any] | None = None

@@ -40,6 +40,7 @@ class Options:
     coverage: bool = False
     fuzz: int = 0
     playthrough: bool | None = None
+    targets: bool = True
     replay: Path | None = None
     shard: Shard = WHOLE
 

@@ -5,6 +5,7 @@ from typing import Any
 from playspec.balance._sampling.tally import Account, Sample
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import is_rate, summary
+from playspec.balance._variants import as_written
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import Spec
 
@@ -43,7 +44,7 @@ def _in_order(spec: Spec) -> list[str]:
 
 
 def place_json(spec: Spec, at: str) -> Result:
-    location = spec.locate(at)
+    location = as_written(spec).locate(at)
     return {"at": at, "file": location.file, "line": location.line, "text": location.text.strip()}
 
 

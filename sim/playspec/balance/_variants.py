@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from playspec.balance._setting import Setting, unknown_name
 from playspec.spec import Spec
@@ -10,11 +11,20 @@ from playspec.spec._load import load_data
 
 ALWAYS_THERE = ("won", "steps")
 
+_originals: WeakKeyDictionary[Spec, Spec] = WeakKeyDictionary()
+
 
 def variant(spec: Spec, **sections: Any) -> Spec:
     """The spec with these sections replaced, or dropped for None. Raises SpecError."""
     data = {key: part for key, part in {**spec.flattened, **sections}.items() if part is not None}
-    return load_data(data, spec.path).replace(sources=spec.sources)
+    made = load_data(data, spec.path)
+    _originals[made] = as_written(spec)
+    return made
+
+
+def as_written(spec: Spec) -> Spec:
+    """The spec whose files a variant's pointers should lead into."""
+    return _originals.get(spec, spec)
 
 
 def measuring(spec: Spec, metrics: Iterable[str]) -> Spec:
@@ -36,7 +46,10 @@ def main_metric(spec: Spec) -> str:
     return next(written, next(iter(spec.metrics), "won"))
 
 
-def focused(setting: Setting, metric: str | None) -> tuple[Setting, str]:
-    """The metric to look at, and a setting that measures it."""
-    metric = metric or main_metric(setting.spec)
-    return replace(setting, spec=measuring(setting.spec, [metric])), metric
+def focused(setting: Setting, metric: str | None, target: str | None = None) -> tuple[Setting, str]:
+    """The metric to look at (if none is named, the target's), and a setting that measures it."""
+    spec = setting.spec
+    aimed = (it.metric for it in spec.targets if it.id == target)
+    known = (name for name in aimed if name in (*spec.metrics, *ALWAYS_THERE))
+    metric = metric or next(known, None) or main_metric(spec)
+    return replace(setting, spec=measuring(spec, [metric])), metric

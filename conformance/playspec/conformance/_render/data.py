@@ -30,6 +30,7 @@ def _spec(result: SpecResult) -> dict[str, Any]:
         "divergences": [_divergence(each) for each in result.divergences],
         "failures": [_failure(each) for each in result.failures],
         "warnings": result.warnings,
+        "targets": result.targets,
     }
     if result.shard:
         data["shard"] = result.shard

@@ -1,6 +1,7 @@
 """Intervals for measures that have no formula for one."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from statistics import pvariance
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ from playspec.balance._statistics import Estimate, around
 
 GROUPS = 10
 _PLACES = 9
+_WHOLE_NUMBERS = ("loop_delay", "reward_period")
+_SIGNED = "loop_gain"
 _Unit = TypeVar("_Unit")
 
 Values = Mapping[str, float | None]
@@ -26,7 +29,10 @@ def jackknifed(measure: Callable[[Sequence[_Unit]], Values], units: Sequence[_Un
         others = [round(other, _PLACES) for part in parts if (other := part.get(name)) is not None]
         if not 1 < len(others) == groups:
             return Estimate(value)
-        return around(value, (groups - 1) * pvariance(others), groups)
+        if name.startswith(_WHOLE_NUMBERS):
+            return Estimate(value, min(value, *others), max(value, *others))
+        found = around(value, (groups - 1) * pvariance(others), groups)
+        return found if name.startswith(_SIGNED) else replace(found, low=max(0.0, found.low or 0))
 
     return {
         name: None if value is None else estimate(name, round(value, _PLACES) + 0.0)

@@ -26,7 +26,7 @@ from playspec.balance._statistics import (
     mean_of,
     wilson,
 )
-from playspec.balance._variants import focused
+from playspec.balance._variants import as_written, focused
 from playspec.sim._actions import action_text
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import SpecError
@@ -76,7 +76,8 @@ class Study:
         if name not in self._families:
             names = [f"experience.{known}" for known in self._families]
             hint = did_you_mean(f"experience.{name}", names) or f"there are {', '.join(names)}"
-            raise SpecError([self._spec.problem(at, f"unknown measure 'experience.{name}'", hint)])
+            message = f"unknown measure 'experience.{name}'"
+            raise SpecError([as_written(self._spec).problem(at, message, hint)])
         return self._families[name]()[name]
 
     def to_json(self) -> Result:

@@ -103,7 +103,7 @@ def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
         yield from ([verdict[key] for key in keys] for verdict in result.get("targets", ()))
     else:
         yield ["measure", "value", "low", "high"]
-        for name, found in result["experience"]["measures"].items():
+        for name, found in result.get("experience", {}).get("measures", {}).items():
             yield [name, found["value"], found["low"], found["high"]]
 
 

@@ -59,7 +59,7 @@ class Sampler:
         try:
             return self._fold(jobs, chunks, label if work_sec > _WORTH_SHOWING_SEC[host] else None)
         except (HostError, HostsDiffer) as error:
-            if self._host or host == "py":
+            if self._host or host == "py" or getattr(error, "host", "ts") != "ts":
                 raise error if isinstance(error, HostError) else _broken(error) from None
             self._warn(f"{error}; playing on the reference instead, which is slower")
             self._host = "py"

@@ -1,0 +1,55 @@
+"""Holds a spec to its targets: a miss warns, and a hard target's miss fails."""
+
+import shlex
+
+from playspec._workers.jobs import Jobs
+from playspec.conformance._findings import Failure, Progress, SpecResult
+from playspec.conformance._places import place_of
+from playspec.conformance._plan import Plan, spec_argument
+from playspec.sim import GaveUp
+from playspec.spec import SpecError
+
+
+def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult) -> None:
+    """Each target has its own policy and preset, so of the flags only `--set` bears on them."""
+    from playspec.balance._render import wording
+    from playspec.balance._sampling.sampler import Sampler
+    from playspec.balance._targets import Trial, fails, judge_targets
+
+    spec, overrides = plan.spec, plan.options.overrides
+    command = ["playspec", "simulate", spec_argument(spec)]
+    command += [f"--set={name}={wording.literal(value)}" for name, value in overrides.items()]
+    sampler = Sampler(jobs, progress=progress, warn=result.warnings.append)
+    try:
+        result.targets = judge_targets(spec, sampler, Trial(spec.seed, overrides))
+    except (GaveUp, SpecError) as error:
+        cause = error.errors[0] if isinstance(error, SpecError) else error
+        text = "; ".join(
+            filter(None, [getattr(cause, "message", str(error)), getattr(cause, "hint", "")])
+        )
+        place = place_of(spec, cause.at) if cause.at else None
+        message = f"the targets cannot be measured: {text}"
+        failure = Failure(
+            "target", message, at=cause.at, place=place, reproduce=shlex.join(command)
+        )
+        result.failures.append(failure)
+        return
+    faults = {failure.at for failure in result.failures if failure.kind == "fault"}
+    for target, verdict in zip(spec.targets, result.targets, strict=True):
+        context = {key: verdict[key] for key in ("policy", "preset", "params")}
+        context |= {"target": target.id, "reproduce": shlex.join([*command, "--target", target.id])}
+        sentence = wording.verdict_sentence(verdict)
+        if fails(verdict):
+            place = place_of(spec, target.at)
+            result.failures.append(
+                Failure("target", sentence, at=target.at, place=place, **context)
+            )
+        elif verdict["status"] != "met":
+            result.warnings.append(sentence)
+        for fault in verdict["faults"]:
+            if fault["at"] not in faults:
+                faults.add(fault["at"])
+                message = f"{fault['fault']} at {fault['at']}, while measuring target {target.id}"
+                facts = {key: fault[key] for key in ("fault", "at", "seed", "step", "runs")}
+                place = place_of(spec, fault["at"])
+                result.failures.append(Failure("fault", message, place=place, **facts, **context))

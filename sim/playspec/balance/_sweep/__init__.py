@@ -1,0 +1,1 @@
+"""`sweep`: what changing params, or taking a mechanic out, does to a metric."""

@@ -1,0 +1,84 @@
+"""What every kind of sweep works with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playspec.balance._results import Result, describe
+from playspec.balance._sampling.budget import affordable_runs
+from playspec.balance._sampling.chunks import Job, Ratio
+from playspec.balance._sampling.sampler import Sampler
+from playspec.balance._sampling.tally import Sample, Tally
+from playspec.balance._setting import Setting
+from playspec.balance._statistics import contrast, estimate_json, is_rate
+
+DEFAULT_BUDGET = 400
+DEFAULT_LINES = 3_000_000_000
+MOST_RUNS = 5000
+_JOBS_AT_ONCE = 64
+
+Point = tuple[Result, Setting]
+"""What was changed, and the setting that it makes."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`budget` is the most settings to play. Without `runs`, they share `lines` of work."""
+
+    sampler: Sampler
+    base: Setting
+    metric: str
+    seed: int
+    runs: int | None = None
+    budget: int = DEFAULT_BUDGET
+    lines: int = DEFAULT_LINES
+
+    @property
+    def rate(self) -> bool:
+        return is_rate(self.base.spec, self.metric)
+
+    def runs_each(self, points: Sequence[Point], count: int | None = None) -> int:
+        """The first, middle and last of the points stand for them all."""
+        if self.runs:
+            return self.runs
+        lines = self.lines // (count or len(points))
+        tried = {0, len(points) // 2, len(points) - 1}
+        return min(affordable_runs(points[i][1], lines, MOST_RUNS) for i in tried)
+
+    def play(self, points: Sequence[Point], runs: int) -> list[Result]:
+        """A `simulate` result for each."""
+        results = []
+        for start in range(0, len(points), _JOBS_AT_ONCE):
+            batch = points[start : start + _JOBS_AT_ONCE]
+            jobs = [Job([setting], runs, self.seed) for _, setting in batch]
+            label = f"sweeping settings {start + 1:,} to {start + len(batch):,} of {len(points):,}"
+            tallies = self.sampler.sample(jobs, label)
+            results += self._described(batch, [tally.samples[0] for tally in tallies])
+        return results
+
+    def compare(self, points: Sequence[Point], runs: int) -> tuple[list[Result], Tally]:
+        """Also gives a tally whose ratios are the metric at each point."""
+        ratios = [Ratio(i, self.metric) for i in range(len(points))]
+        job = Job([setting for _, setting in points], runs, self.seed, ratios)
+        tally = self.sampler.sample([job], f"comparing {len(points):,} settings")[0]
+        return self._described(points, tally.samples), tally
+
+    def result(self, points: list[Result], **findings: object) -> Result:
+        head = {"spec": self.base.spec.id, **self.base.to_json(), "seed": self.seed}
+        return {**head, "metric": self.metric, "rate": self.rate, **findings, "points": points}
+
+    def _described(self, points: Sequence[Point], samples: Sequence[Sample]) -> list[Result]:
+        return [
+            {"settings": changed, **describe(setting, sample, self.seed)}
+            for (changed, setting), sample in zip(points, samples, strict=True)
+        ]
+
+
+def interaction(tally: Tally, neither: int, first: int, second: int, both: int) -> Result:
+    """What two changes do together, beyond the sum of what each does alone."""
+    extra = contrast(tally, {both: 1, first: -1, second: -1, neither: 1})
+    relation = {1: "help", -1: "hinder", 0: "independent"}[extra.sign] if extra else None
+    return {**estimate_json(extra, "interaction"), "relation": relation}
+
+
+def by_size(findings: list[Result], key: str) -> list[Result]:
+    return sorted(findings, key=lambda found: -abs(found[key] or 0))

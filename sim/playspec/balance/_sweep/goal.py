@@ -1,0 +1,84 @@
+"""`--goal`: the value of a param that brings a metric's mean nearest to a figure."""
+
+from itertools import pairwise
+
+from playspec.balance._results import Result
+from playspec.balance._setting import bad_input
+from playspec.balance._sweep.axes import Axis, applied
+from playspec.balance._sweep.bench import Bench, Point
+
+SCANNED_VALUES = 9
+
+
+def sweep_goal(bench: Bench, axis: Axis, wanted: float) -> Result:
+    """Scans the range, then halves the stretch nearest to today's value that holds the goal."""
+    spec = bench.base.spec
+    if not axis.is_numeric:
+        raise bad_input(spec, f"--goal needs an int param to vary, which {axis.name} is not")
+    if bench.rate and not 0 <= wanted <= 1:
+        hint = f"write {bench.metric}=0.4 or {bench.metric}=40%"
+        raise bad_input(spec, f"{bench.metric} is a rate, so its goal lies from 0 to 1", hint)
+    search = _Search(bench, axis, wanted)
+    today = bench.base.machine().params[axis.name]
+    stretches = [ends for ends in pairwise(search.known()) if search.holds_goal(*ends)]
+    near = search.known()
+    if stretches:
+        low, high = min(stretches, key=lambda ends: _distance(today, axis, *ends))
+        near = search.narrow(low, high)
+    best = min(
+        near, key=lambda i: (abs(search.miss(i) or 0), abs(axis.values[i] - today)), default=None
+    )
+    found = {} if best is None else search.points[best]["metrics"][bench.metric]
+    is_within = found.get("low") is not None and found["low"] <= wanted <= found["high"]
+    goal = {
+        "param": axis.name,
+        "wanted": wanted,
+        "value": None if best is None else axis.values[best],
+        **{key: found.get(key) for key in ("mean", "low", "high")},
+        "reached": bool(stretches) or is_within,
+    }
+    points = [point for _, point in sorted(search.points.items())]
+    return bench.result(points, varied=[axis.name], goal=goal)
+
+
+def _distance(value: int, axis: Axis, low: int, high: int) -> int:
+    return int(max(0, axis.values[low] - value, value - axis.values[high]))
+
+
+class _Search:
+    """Knows each value by its position on the axis."""
+
+    def __init__(self, bench: Bench, axis: Axis, wanted: float) -> None:
+        self._bench, self._axis, self._wanted = bench, axis, wanted
+        scanned = Axis("", range(len(axis.values))).thinned(SCANNED_VALUES).values
+        points = [*map(self._point, scanned)]
+        self._runs = bench.runs_each(points, len(points) + len(axis.values).bit_length())
+        self.points = dict(zip(scanned, bench.play(points, self._runs), strict=True))
+
+    def miss(self, position: int) -> float | None:
+        mean = self.points[position]["metrics"][self._bench.metric]["mean"]
+        return None if mean is None else float(mean - self._wanted)
+
+    def known(self) -> list[int]:
+        return [position for position in sorted(self.points) if self.miss(position) is not None]
+
+    def holds_goal(self, low: int, high: int) -> bool:
+        misses = (self.miss(low) or 0, self.miss(high) or 0)
+        return min(misses) <= 0 <= max(misses)
+
+    def narrow(self, low: int, high: int) -> list[int]:
+        while high - low > 1:
+            middle = (low + high) // 2
+            self.points[middle] = self._bench.play([self._point(middle)], self._runs)[0]
+            if self.miss(middle) is None:
+                break
+            # Where one end is already on the goal, look for the edge of that plateau.
+            goes_low = (
+                self.miss(middle) != 0 if self.miss(low) == 0 else self.holds_goal(low, middle)
+            )
+            low, high = (low, middle) if goes_low else (middle, high)
+        return [low, high]
+
+    def _point(self, position: int) -> Point:
+        changed = {self._axis.name: self._axis.values[position]}
+        return changed, applied(self._bench.base, changed)

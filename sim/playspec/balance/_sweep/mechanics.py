@@ -1,0 +1,71 @@
+"""`--without`: what each rule or row adds to a metric, alone and in pairs."""
+
+import contextlib
+from collections.abc import Sequence
+from itertools import combinations
+
+from playspec.balance._results import Result
+from playspec.balance._statistics import contrast, estimate_json
+from playspec.balance._sweep.bench import Bench, Point, by_size, interaction
+from playspec.balance._sweep.removal import mechanics_named, without
+from playspec.spec import SpecError
+
+PAIRED_MECHANICS = 6
+
+
+def sweep_mechanics(bench: Bench, names: Sequence[str]) -> Result:
+    """A row that cannot go is an error if it was named, and is listed if its whole table was."""
+    points: list[Point] = [({"without": []}, bench.base)]
+    skipped = []
+    mechanics = mechanics_named(bench.base.spec, names)
+    for name, is_named in mechanics.items():
+        try:
+            points.append(_point(bench, [name]))
+        except SpecError as error:
+            if is_named:
+                raise
+            skipped.append({"name": name, "reason": error.errors[0].message})
+    runs = bench.runs_each(points[:1], 2 * len(points))
+    played, tally = bench.compare(points, runs)
+    adds = [
+        {
+            "name": changed["without"][0],
+            "with": played[0]["metrics"][bench.metric]["mean"],
+            "without": played[i]["metrics"][bench.metric]["mean"],
+            **estimate_json(contrast(tally, {0: 1, i: -1}), "adds"),
+            "faulted": played[i]["faulted"],
+            "unfinished": played[i]["unfinished"],
+        }
+        for i, (changed, _) in enumerate(points[1:], 1)
+    ]
+    ranked = by_size(adds, "adds")
+    chosen = {
+        it["name"] for i, it in enumerate(ranked) if i < PAIRED_MECHANICS or mechanics[it["name"]]
+    }
+    alone = [point for point in points[1:] if point[0]["without"][0] in chosen]
+    paired, pairs = _pairs(bench, [points[0], *alone], runs, bench.budget - len(points))
+    return bench.result(played + paired, without=ranked, skipped=skipped, pairs=pairs)
+
+
+def _point(bench: Bench, mechanics: list[str]) -> Point:
+    return {"without": mechanics}, without(bench.base, mechanics, bench.metric)
+
+
+def _pairs(
+    bench: Bench, points: list[Point], runs: int, room: int
+) -> tuple[list[Result], list[Result]]:
+    """`points` is the whole game, and then the game without each mechanic."""
+    first, places = len(points), []
+    for i, j in list(combinations(range(1, first), 2))[: max(0, room)]:
+        with contextlib.suppress(SpecError):
+            points.append(_point(bench, points[i][0]["without"] + points[j][0]["without"]))
+            places.append((i, j))
+    if not places:
+        return [], []
+    played, tally = bench.compare(points, runs)
+    pairs = []
+    for index, (i, j) in enumerate(places, first):
+        together = contrast(tally, {0: 1, index: -1})
+        pair = {"pair": points[index][0]["without"], "adds": together and together.value}
+        pairs.append(pair | interaction(tally, index, i, j, 0))
+    return played[first:], by_size(pairs, "interaction")
