@@ -43,6 +43,13 @@ class Setting:
             machine.policy(self.policy)
         return machine
 
+    def binds(self) -> bool:
+        try:
+            self.machine()
+        except SpecError:
+            return False
+        return True
+
     @property
     def overrides(self) -> dict[str, int | bool]:
         """Every param that the preset or `params` set."""

@@ -34,18 +34,18 @@ def uncounted(result: Data) -> str:
     return f"No run gave a value for {', '.join(names[:_NAMED])}{rest}." if names else ""
 
 
-def metrics_table(result: Data) -> Table:
+def metrics_table(result: Data, histograms: bool = True) -> Table:
     rows = []
     for name, found in result["metrics"].items():
         if not found["runs"]:
             continue
         rate = found["rate"]
         spread = [w.number(found[key]) for key in ("p10", "p50", "p90")]
-        shape = [""] * 4 if rate else [*spread, _sparkline(found)]
+        shape = [""] * 4 if rate else [*spread, _sparkline(found) * histograms]
         counted = "" if found["runs"] == result["runs"] else f"of {w.plural(found['runs'], 'run')}"
         remark = ", ".join(filter(None, [counted, "percentiles rounded" * found["rounded"]]))
         rows.append([name, w.amount(found["mean"], rate), w.interval(found, rate), *shape, remark])
-    heads = ["metric", "mean", "95% interval", "p10", "p50", "p90", "histogram", ""]
+    heads = ["metric", "mean", "95% interval", "p10", "p50", "p90", "histogram" * histograms, ""]
     return Table(heads, "<>>>>><<", rows)
 
 

@@ -81,14 +81,14 @@ def flip_sentence(result: Data, flip: Data) -> str:
         f"{result['metric']} {flip['direction']} through {w.amount(flip['level'], result['rate'])}"
     )
     text = f"{f'With {given}, the' if given else 'The'} game flips at {flip['param']} = "
-    text += f"{_place(flip['at'])}, where {passing}."
+    text += f"{position(flip['at'])}, where {passing}."
     if flip["width"] is None:
         return f"{text} The range does not hold the whole of the flip."
-    stretch = f"from {_place(flip['from'])} to {_place(flip['to'])}"
-    return f"{text} The critical width is {_place(flip['width'])}, {stretch}."
+    stretch = f"from {position(flip['from'])} to {position(flip['to'])}"
+    return f"{text} The critical width is {position(flip['width'])}, {stretch}."
 
 
-def _place(value: float) -> str:
+def position(value: float) -> str:
     return f"{value:,.1f}".removesuffix(".0")
 
 

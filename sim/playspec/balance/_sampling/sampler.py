@@ -40,7 +40,7 @@ class Sampler:
         self.progress = progress
         self._host = host
         self._warn = warn
-        self._processes = processes
+        self.processes = processes
         self._spent_sec = 0.0
 
     def sample(self, jobs: Sequence[Job], label: str = "playing") -> list[Tally]:
@@ -68,7 +68,7 @@ class Sampler:
     def _fold(self, jobs: Sequence[Job], chunks: Iterator[Chunk], label: str | None) -> list[Tally]:
         tallies: dict[int, Tally] = {}
         done, total = 0, sum(job.runs * len(job.settings) for job in jobs)
-        for tally in self._processes.map(play_chunk, chunks):
+        for tally in self.processes.map(play_chunk, chunks):
             done += sum(sample.runs for sample in tally.samples)
             if tallies.setdefault(tally.job, tally) is not tally:
                 tallies[tally.job].absorb(tally)

@@ -31,6 +31,8 @@ class Bench:
     runs: int | None = None
     budget: int = DEFAULT_BUDGET
     lines: int = DEFAULT_LINES
+    fewest_runs: int = 100
+    most_runs: int = MOST_RUNS
 
     @property
     def rate(self) -> bool:
@@ -42,7 +44,9 @@ class Bench:
             return self.runs
         lines = self.lines // (count or len(points))
         tried = {0, len(points) // 2, len(points) - 1}
-        return min(affordable_runs(points[i][1], lines, MOST_RUNS) for i in tried)
+        return min(
+            affordable_runs(points[i][1], lines, self.most_runs, self.fewest_runs) for i in tried
+        )
 
     def play(self, points: Sequence[Point], runs: int) -> list[Result]:
         """A `simulate` result for each."""

@@ -7,7 +7,6 @@ from playspec.balance._setting import Setting, bad_input
 from playspec.balance._statistics import contrast, estimate_json
 from playspec.balance._sweep.axes import whole_range
 from playspec.balance._sweep.bench import Bench, Point, by_size, interaction
-from playspec.spec import SpecError
 
 DEFAULT_NUDGE = 10
 PAIRED_PARAMS = 6
@@ -24,7 +23,7 @@ def sweep_sensitivity(bench: Bench, nudge: int = DEFAULT_NUDGE) -> Result:
     for name in base.spec.params:
         ends[name] = [0, 0]
         for side, value in enumerate(_nudged(base, name, values[name], nudge)):
-            if value != values[name] and _binds(moved := base.with_params({name: value})):
+            if value != values[name] and (moved := base.with_params({name: value})).binds():
                 ends[name][side] = len(points)
                 points.append(({name: value}, moved))
     runs = bench.runs_each(points[:1], len(points))
@@ -63,14 +62,6 @@ def _nudged(setting: Setting, name: str, value: int, nudge: int) -> tuple[int, i
     )
 
 
-def _binds(setting: Setting) -> bool:
-    try:
-        setting.machine()
-    except SpecError:
-        return False
-    return True
-
-
 def _pairs(
     bench: Bench, ranked: list[Result], runs: int, room: int
 ) -> tuple[list[Result], list[Result]]:
@@ -81,7 +72,7 @@ def _pairs(
         moves.append({found["param"]: worse if better == found["value"] else better})
     moves = moves[:PAIRED_PARAMS]
     both = [(i, j, {**a, **b}) for (i, a), (j, b) in combinations(enumerate(moves, 1), 2)]
-    both = [each for each in both if _binds(bench.base.with_params(each[2]))][: max(0, room)]
+    both = [each for each in both if bench.base.with_params(each[2]).binds()][: max(0, room)]
     if not both:
         return [], []
     changes = [{}, *moves, *(changed for _, _, changed in both)]

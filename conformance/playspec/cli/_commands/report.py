@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playspec.cli import _balancing as balancing
+from playspec.cli import _options as shared
+from playspec.cli import _scale_options as scale
+
+
+def command(
+    spec: shared.SpecArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE.html", dir_okay=False, help="Default: ID.report.html."
+        ),
+    ] = None,
+    runs: balancing.RunsOption = None,
+    seed: balancing.BaseSeedOption = None,
+    metric: balancing.MetricOption = None,
+    policy: shared.PolicyOption = None,
+    preset: shared.PresetOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    hosts: Annotated[
+        str, typer.Option(metavar="py,ts,web", help="The hosts that must agree.")
+    ] = "py,ts,web",
+    jobs: scale.JobsOption = None,
+    cluster: scale.ClusterOption = None,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Write every analysis on one page, with plots and a readiness checklist."""
+    from playspec.balance._report.checklist import checklist
+    from playspec.balance._report.gather import gather
+    from playspec.balance._report.page import report_page
+    from playspec.balance._variants import focused
+    from playspec.cli._output import print_json, say
+    from playspec.conformance._plan import spec_argument
+    from playspec.conformance._readiness import checked_items
+    from playspec.spec._files import write_atomic
+
+    setting = balancing.read_setting(spec, policy, preset, settings, max_steps)
+    game, tuning = setting.spec, shared.parse_settings(settings)
+    _, metric = focused(setting, metric)
+    file = output or Path(f"{game.id}.report.html")
+    if file.suffix.lower() == ".json":
+        raise typer.BadParameter("the report is HTML; for JSON, use --json", param_hint="--output")
+    file.parent.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
+    with balancing.open_sampler(None, jobs, cluster) as sampler:
+        names = [name.strip() for name in hosts.split(",")]
+        checked = checked_items(game, names, tuning, sampler.processes, sampler.progress)
+        report = gather(sampler, setting, tuning, metric, runs, seed)
+    report["checklist"] = items = checklist(game, report, checked)
+    write_atomic(file, report_page(report, spec_argument(game)))
+    if as_json:
+        print_json({"file": str(file), **report})
+    else:
+        for item in items:
+            say(f"{item['status']:<4}  {item['title']}: {item['summary']}")
+        say(f"wrote {file}")
+    return int(any(item["status"] == "fail" for item in items))

@@ -1,0 +1,120 @@
+"""The report as one HTML page that needs nothing else."""
+
+import operator
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import jinja2
+
+from playspec.balance._render import experience, simulation, sweep
+from playspec.balance._render import wording as w
+from playspec.balance._render.table import Table
+from playspec.balance._render.wording import Data
+from playspec.balance._report.plots import Plotter
+from playspec.spec._render import printable
+
+MOST_PLOTS = 12
+_LONGEST_FRACTION = 60
+_MOST_GAPS = 40
+_FLIPS_IN_BRIEF = 3
+
+
+def report_page(report: Data, path: str) -> str:
+    """`path` is the spec's, for the commands that the page quotes."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+
+    def command(name: str, *flags: object) -> str:
+        setting = w.setting_flags(report["simulate"])[2 if name == "explore" else 0 :]
+        return shlex.join(["playspec", name, path, *setting, *map(str, flags)])
+
+    templates.globals.update(w=w, sweep=sweep, share_of=_share_of)
+    templates.filters["getitem"] = operator.getitem
+    return templates.get_template("page.html.jinja").render(
+        report=report,
+        plot=Plotter(),
+        command=command,
+        brief=in_brief(report),
+        charted=_charted(report["simulate"]),
+        moving=_moving(report["run"]),
+        gauge=_gauge,
+        exact_table=_exact_table(report),
+        simulation=simulation,
+        experience=experience,
+        most_gaps=_MOST_GAPS,
+    )
+
+
+def in_brief(report: Data) -> list[str]:
+    """The few sentences to read if there is time for no more."""
+    metric, rate, result = report["metric"], report["rate"], report["simulate"]
+    found = result["metrics"][metric]
+    if found["mean"] is None:
+        return [f"No run gave {metric} a value."]
+    mean, player = w.amount(found["mean"], rate), f"The {result['policy']} player"
+    if metric == "won" and rate:
+        lines = [f"{player} wins {mean} of runs ({w.interval(found, rate)})."]
+    else:
+        lines = [f"{player} averages {mean} for {metric} ({w.interval(found, rate)})."]
+    gap = report["experience"] and report["experience"]["measures"]["skill_gap"]
+    if gap and gap["low"] is not None and gap["low"] > 0:
+        lines.append(
+            f"Skill counts: the best policy is {w.change(gap['value'], rate)} on random play."
+        )
+    flipping = [curve for curve in report["curves"] or () if curve["flips"] and rate]
+    for curve in sorted(flipping, key=_nearness)[:_FLIPS_IN_BRIEF]:
+        at = sweep.position(curve["flips"][0]["at"])
+        lines.append(f"The game flips at {curve['param']} = {at}; it is now {curve['value']:,}.")
+    effects = (report["sensitivity"] or {}).get("sensitivity", [])
+    if effects and effects[0]["effect"]:
+        lines.append(f"The touchiest param is {effects[0]['param']}.")
+    return lines
+
+
+def _nearness(curve: Data) -> float:
+    return float(abs(curve["flips"][0]["at"] - curve["value"]) / max(1, abs(curve["value"])))
+
+
+def _charted(result: Data) -> list[tuple[str, Data]]:
+    metrics = result["metrics"].items()
+    return [(name, it) for name, it in metrics if not it["rate"] and it["sd"]][:MOST_PLOTS]
+
+
+def _moving(run: Data | None) -> list[tuple[str, Sequence[int]]]:
+    levels = run["levels"].items() if run else ()
+    return [(name, series) for name, series in levels if len(set(series)) > 1][:MOST_PLOTS]
+
+
+def _exact_table(report: Data) -> Table:
+    rows = []
+    for name, found in report["solve"]["metrics"].items() if report["solve"] else ():
+        rate, exact = report["simulate"]["metrics"][name]["rate"], found["exact"] or ""
+        rows.append(
+            [name, w.amount(found["mean"], rate), exact * (len(exact) <= _LONGEST_FRACTION)]
+        )
+    return Table(["metric", "mean", "as a fraction"], "<>>", rows)
+
+
+def _share_of(value: float | None, values: Sequence[float | None]) -> str:
+    """How long a bar is beside the longest, as CSS."""
+    return f"{100 * abs(value or 0) / (max(abs(it or 0) for it in values) or 1):.1f}%"
+
+
+def _gauge(verdict: Data) -> dict[str, float]:
+    """Where a target's bounds, value and interval lie along a line, in per cent."""
+    marks = {key: verdict[key] for key in ("min", "max", "value", "low", "high")}
+    known = [mark for mark in marks.values() if mark is not None]
+    margin = (max(known) - min(known)) / 3 or 1
+    left, right = (0, 1) if verdict["rate"] else (min(known) - margin, max(known) + margin)
+    open_ends = {"min": left, "max": right, "low": marks["value"], "high": marks["value"]}
+    places = {key: open_ends[key] if mark is None else mark for key, mark in marks.items()}
+    return {
+        k: round(100 * min(1, max(0, (x - left) / (right - left))), 1) for k, x in places.items()
+    }
