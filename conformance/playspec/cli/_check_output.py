@@ -13,16 +13,16 @@ from playspec.conformance._render.data import report_json
 from playspec.conformance._render.junit import junit_xml
 from playspec.conformance._render.page import html_page
 from playspec.conformance._render.terminal import report_lines
-from playspec.spec._files import write_atomic
+from playspec.spec._files import unlinked, write_atomic
 from playspec.spec._render import printable
 
 
 def show_report(report: Report, report_dir: Path | None, *, as_json: bool) -> None:
     if report_dir:
-        write_atomic(report_dir / "index.html", html_page(report))
-        write_atomic(report_dir / "junit.xml", junit_xml(report))
+        write_atomic(unlinked(report_dir / "index.html"), html_page(report))
+        write_atomic(unlinked(report_dir / "junit.xml"), junit_xml(report))
         text = json_text(report_json(report)) + "\n"
-        write_atomic(report_dir / "report.json", text.encode("utf-8", "backslashreplace"))
+        write_atomic(unlinked(report_dir / "report.json"), text.encode("utf-8", "backslashreplace"))
     for result in report.specs:
         for warning in result.warnings:
             warn(printable(f"warning: {result.id}: {warning}"))

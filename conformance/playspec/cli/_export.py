@@ -7,7 +7,7 @@ from playspec._workers.node import NodeKernel
 from playspec.sim._export import export_python
 from playspec.sim._program import check_bindings
 from playspec.spec import Spec, load
-from playspec.spec._files import file_error, write_atomic
+from playspec.spec._files import file_error, spare_spec, write_atomic
 
 
 def export(path: Path, language: str, output: Path) -> None:
@@ -15,6 +15,7 @@ def export(path: Path, language: str, output: Path) -> None:
     if output.suffix.lower() == ".json":
         suffix = ".py" if language == "python" else ".ts"
         raise file_error(output, "a module would overwrite JSON", f"name a {suffix} file")
+    spare_spec(output, spec.files)
     write_atomic(output, export_python(spec) if language == "python" else _typescript(spec))
 
 

@@ -2,23 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from playspec._workers.errors import HostError
-from playspec.conformance._difference import compare_traces, runs_agree
+from playspec.conformance._difference import runs_agree
 from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._host import Run, Verdict
+from playspec.conformance._traces import Tracing, first_parting
 from playspec.sim._host import Session
 from playspec.spec import Spec
-
-if TYPE_CHECKING:
-    pass
 
 BUILT_IN_HOSTS = ("py", "ts", "web")
 # A host may take 30 s to give up on one step, and must not be called hung for that.
 BASE_TIMEOUT_SEC = 90.0
 TIMEOUT_SEC_PER_STEP = 0.05
-_FIRST_TRACE_STEPS = 64
 
 Message = dict[str, Any]
 
@@ -53,39 +50,39 @@ class BuiltinHost(ABC):
         return reply
 
     def batch(self, case: Case, seeds: Sequence[int], *, hashed: bool, steps: int) -> list[Run]:
+        """A run for each seed, up to the first that is given up on."""
         message = {"cmd": "batch", "seeds": list(seeds), "hash": hashed, **policy_fields(case)}
         runs: list[Run] = self.ask(message, steps)["runs"]
-        if len(runs) != len(seeds):
+        if len(runs) != len(seeds) and not (runs and runs[-1]["end"] == "gave_up"):
             raise HostError(self.name, f"answered {len(seeds)} seeds with {len(runs)} runs")
-        for seed, run in zip(seeds, runs, strict=True):
+        for seed, run in zip(seeds, runs, strict=False):
             run["seed"] = seed
         return runs
 
     def screen(self, case: Case, runs: Sequence[Run]) -> Iterator[Verdict]:
         steps = sum(run["steps"] for run in runs)
         ours = self.batch(case, [run["seed"] for run in runs], hashed=True, steps=steps)
-        for expected, actual in zip(runs, ours, strict=True):
-            yield Verdict(expected["seed"], runs_agree(self.spec, expected, actual))
+        for expected, actual in zip(runs, ours, strict=False):
+            agrees = runs_agree(self.spec, expected, actual)
+            yield Verdict(expected["seed"], agrees, None if agrees else actual.get("at"))
+
+    def tracing(self, message: Message) -> Tracing:
+        return lambda page: self.ask({**message, **page}, message["max_steps"])
+
+    def reference_tracing(self, message: Message) -> Tracing:
+        return lambda page: self._reference.answer({**message, **page})
 
     def locate(self, case: Case, seed: int) -> tuple[Replay, Difference] | None:
-        # A trace holds every state, so go no further into a long run than is needed.
-        steps = _FIRST_TRACE_STEPS
-        while True:
-            steps = min(steps, case.max_steps)
-            message = {"cmd": "trace", "seed": seed, **policy_fields(case), "max_steps": steps}
-            expected = self._reference.answer(message)
-            if found := compare_traces(self.spec, expected, self.ask(message, steps)):
-                actions = [list(action) for action in expected["actions"][: found.step]]
-                return Replay(seed, case.params, actions), found
-            if expected["end"] != "unfinished" or steps == case.max_steps:
-                return None
-            steps *= 8
+        message = {"cmd": "trace", "seed": seed, **policy_fields(case)}
+        found = first_parting(self.spec, self.reference_tracing(message), self.tracing(message))
+        return found and (Replay(seed, case.params, found[1]), found[0])
 
     def compare(self, replay: Replay, save_at: Sequence[int] = ()) -> Difference | None:
         """With `save_at`, this host goes on from a save at those steps; the reference does not."""
         message = trace_request(replay)
-        actual = self.ask({**message, "save_at": list(save_at)}, len(replay.actions))
-        return compare_traces(self.spec, self._reference.answer(message), actual)
+        ours = self.tracing({**message, "save_at": list(save_at)})
+        found = first_parting(self.spec, self.reference_tracing(message), ours)
+        return found and found[0]
 
     def notes(self) -> list[str]:
         return []

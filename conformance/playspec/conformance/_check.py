@@ -64,19 +64,21 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
     if options.shard.count > 1:
         stages.result.shard = str(options.shard)
     stages.start_hosts()
-    if plan.replay and options.replay:
-        stages.replay(plan.replay, options.replay)
-    else:
-        # Shards split the seeds, and the first does all else.
-        first = options.shard.number == 1
-        if first:
-            stages.scenarios()
-        stages.seeds(advance)
-        # After a host has given up, any further run could take as long.
-        if first and not stages.gave_up:
-            _check_further(plan, stages, report_dir)
-            if options.targets and plan.spec.targets:
-                check_targets(plan, jobs, progress, stages.result)
+    with stages.until_given_up():
+        if plan.replay and options.replay:
+            stages.replay(plan.replay, options.replay)
+        else:
+            # Shards split the seeds, and the first does all else.
+            first = options.shard.number == 1
+            if first:
+                stages.scenarios()
+            # After a host has given up, any further run could take as long.
+            if not stages.gave_up:
+                stages.seeds(advance)
+            if first and not stages.gave_up:
+                _check_further(plan, stages, report_dir)
+                if options.targets and plan.spec.targets:
+                    check_targets(plan, jobs, progress, stages.result)
     result = stages.finish(judge_known=not options.narrowed)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)
 

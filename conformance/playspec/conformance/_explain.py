@@ -40,7 +40,7 @@ _FAULT_MEANINGS = {
     "invariant": "an invariant does not hold",
     "policy": "the policy chose nothing, or an illegal action",
     "deadlock": "the game is not over, and no action is legal",
-    "gave_up": "a step needs too much time or memory, so no further seeds were played",
+    "gave_up": "a step needs too much time or memory, so nothing more was played",
 }
 
 
@@ -134,9 +134,12 @@ def describe(spec: Spec, host: str, case: Case, replay: Replay, found: Differenc
     )
 
 
-def fault_failure(spec: Spec, case: Case, code: str, at: str, faulted: Sample) -> Failure:
+def fault_failure(
+    spec: Spec, case: Case, code: str, at: str, faulted: Sample, host: str = "py"
+) -> Failure:
     seed = faulted.seeds[0]
     command = ["playspec", "run", spec_argument(spec), "--seed", str(seed), *case_flags(case)]
+    command += ["--host", host] * (host != "py")
     failure = Failure(
         "fault",
         f"{'the host gave up' if code == 'gave_up' else code} at {at}: {_FAULT_MEANINGS[code]}",
@@ -150,9 +153,15 @@ def fault_failure(spec: Spec, case: Case, code: str, at: str, faulted: Sample) -
         reproduce=shlex.join([*command, "--trace"]),
     )
     if code == "gave_up":
-        return replace(failure, host="py")
+        return replace(failure, host=host)
     run = play(bind(spec, case.params), seed, case.policy, case.max_steps)
     return replace(failure, fault=code, step=json.loads(run.digest)["step"], actions=run.actions)
+
+
+def give_up_failure(spec: Spec, at: str) -> Failure:
+    """For code that only a later stage runs, such as a metric or the view."""
+    message = f"the host gave up at {at}: {_FAULT_MEANINGS['gave_up']}"
+    return Failure("fault", message, host="py", at=at, place=place_of(spec, at))
 
 
 def host_failure(error: HostError) -> Failure:

@@ -17,6 +17,8 @@ class Verdict:
 
     seed: int
     agrees: bool
+    gave_up_at: str | None = None
+    """Where the host gave up on a run that the reference finished."""
 
 
 class Host(Protocol):

@@ -17,7 +17,7 @@ from playspec.conformance._project import lock_path
 from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED, Seeds
 from playspec.sim._program import bind
 from playspec.spec import Spec, SpecError
-from playspec.spec._files import file_error, json_value, read_text, write_atomic
+from playspec.spec._files import file_error, json_value, read_text, spare_spec, write_atomic
 
 LOCK_FORMAT = "playspec-lock/1"
 LOCKED_RUNS = 100
@@ -63,6 +63,7 @@ def write_lock(
 ) -> tuple[Path, Lock, bool]:
     """Gives the file, the lock, and whether the file changed. Raises GaveUp."""
     path = lock_path(spec)
+    spare_spec(path, spec.files)
     lock = _make_lock(spec, read_config(spec), max_steps, progress)
     text = _lock_text(spec, lock).encode()
     changed = not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text

@@ -6,27 +6,22 @@ from collections.abc import Iterator
 from playspec._workers.jobs import Jobs
 from playspec.conformance._findings import Failure
 from playspec.conformance._lock import lock_changes
-from playspec.conformance._places import place_of
 from playspec.conformance._plan import Plan, spec_argument
 from playspec.conformance._project import lock_path
-from playspec.sim import GaveUp
 from playspec.spec import Spec
 
 _MAX_EDITS_SHOWN = 10
 
 
 def check_lock(plan: Plan, jobs: Jobs) -> Failure | None:
+    """Raises GaveUp."""
     spec = plan.spec
     file = lock_path(spec).as_posix()
     relock = shlex.join(["playspec", "lock", spec_argument(spec)])
     if plan.lock is None:
         missing = Failure("lock", f"there is no lock: run `{relock}` and commit {file}")
         return missing if plan.options.locked else None
-    try:
-        changes = list(lock_changes(spec, plan.lock, jobs))
-    except GaveUp as error:
-        place = place_of(spec, error.at)
-        return Failure("lock", f"a locked run no longer ends: {error}", at=error.at, place=place)
+    changes = list(lock_changes(spec, plan.lock, jobs))
     if not changes:
         return None
     first = changes[0]

@@ -39,7 +39,10 @@ def git_root(path: Path) -> Path | None:
 
 
 def confined(path: Path) -> Path:
-    """Refuses a symbolic link that leads out of the project, as a pull request could plant."""
+    """Refuses a symbolic link that leads out of the project, as a pull request could plant.
+
+    Also a pipe or a device, on which reading would wait for ever.
+    """
     if path.is_symlink():
         folder = path.parent.resolve()
         here = Path.cwd()
@@ -47,6 +50,8 @@ def confined(path: Path) -> Path:
         target = Path(os.path.realpath(path))
         if not target.is_relative_to(root) or ".git" in target.relative_to(root).parts:
             raise file_error(path, "this link leads outside the project", "use a copy of the file")
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise file_error(path, "it is not a regular file")
     return path
 
 

@@ -60,7 +60,8 @@ class SpecFile(pytest.File):
         plan = replace(plan, hosts=() if ref == "py" else (ref,))
         stages = SpecCheck(plan, self.config.stash[_JOBS])
         stages.start_hosts()
-        stage(stages)
+        with stages.until_given_up():
+            stage(stages)
         result = with_replays(plan, stages.finish(judge_known=stage is _seeds), None)
         if stage is _seeds and ref != "py":
             result.failures = [each for each in result.failures if each.kind != "fault"]

@@ -11,7 +11,7 @@ from playspec.conformance._findings import Divergence, Failure, Replay
 from playspec.sim import _stored
 from playspec.sim._program import bind
 from playspec.spec import Spec, SpecError
-from playspec.spec._files import write_atomic
+from playspec.spec._files import unlinked, write_atomic
 
 Finding = TypeVar("Finding", Divergence, Failure)
 
@@ -36,7 +36,7 @@ def with_replay_file(spec: Spec, finding: Finding, folder: Path | None) -> Findi
     stem = re.sub(r"[^\w-]", "_", f"{spec.id[:60]}-{(finding.host or 'py')[:30]}-{finding.seed}")
     name = f"{stem}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.replay.json"
     try:
-        path = (folder or cache_folder()) / name
+        path = unlinked((unlinked(folder) if folder else cache_folder()) / name)
         write_atomic(path, text)
     except (SpecError, RuntimeError):
         if folder:

@@ -11,6 +11,7 @@ from playspec.conformance._findings import Case, Params, Replay
 from playspec.conformance._host import Run
 from playspec.conformance._replays import read_replay
 from playspec.conformance._seeds import Seeds
+from playspec.conformance._traces import NO_FRAMES, whole_trace
 from playspec.sim import SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind
@@ -22,11 +23,20 @@ _BATCH_SEC = 0.2
 
 
 def run_seeds(host: BuiltinHost, case: Case, seeds: Seeds, *, traced: bool) -> Iterator[Run]:
-    if traced:
-        for seed in seeds:
-            request = {"cmd": "trace", "seed": seed, **policy_fields(case)}
-            yield host.ask(request, case.max_steps) | {"seed": seed}
-        return
+    """Ends with the first run that is given up on, since each further one could take as long."""
+    for run in (_traced if traced else _batched)(host, case, seeds):
+        yield run
+        if run["end"] == "gave_up":
+            return
+
+
+def _traced(host: BuiltinHost, case: Case, seeds: Seeds) -> Iterator[Run]:
+    for seed in seeds:
+        request = {"cmd": "trace", "seed": seed, **policy_fields(case)}
+        yield whole_trace(host.tracing(request)) | {"seed": seed}
+
+
+def _batched(host: BuiltinHost, case: Case, seeds: Seeds) -> Iterator[Run]:
     # Batches grow while they are quick, so that a slow game shows each result as it comes.
     size, pending = 1, iter(seeds)
     while chunk := list(islice(pending, size)):
@@ -47,9 +57,10 @@ def adjusted_replay(
     return replace(replay, params=bound, actions=replay.actions[:max_steps])
 
 
-def run_replay(host: BuiltinHost, replay: Replay, file: Path) -> Iterator[Run]:
+def run_replay(host: BuiltinHost, replay: Replay, file: Path, *, traced: bool) -> Iterator[Run]:
     """Raises SpecError, placed in the file, for an action that is refused."""
-    run = host.ask(trace_request(replay), len(replay.actions))
+    trace = host.tracing(trace_request(replay))
+    run = whole_trace(trace) if traced else dict(trace(NO_FRAMES))
     if run["end"] == "refused":
         with stored_json(file):
             raise _refusal(host, replay, run["refused"])

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from playspec.conformance._builtin import BuiltinHost, trace_request
-from playspec.conformance._difference import Trace, compare_traces, first_field
+from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._playing import play
-from playspec.sim._host import Session
+from playspec.conformance._traces import NO_FRAMES, first_parting
+from playspec.sim import GaveUp
 from playspec.sim._program import bind
 
 CROSSED_SEEDS = 2
@@ -23,7 +23,6 @@ def cross_saves(
 
     The host must write the reference's bytes, so to go on from those is to go on from either's.
     """
-    reference = Session(host.spec)
     machine = bind(host.spec, case.params)
     for seed in seeds:
         run = play(machine, seed, case.policy, min(case.max_steps, _MAX_STEPS))
@@ -31,13 +30,14 @@ def cross_saves(
             continue
         whole = Replay(seed, case.params, run.actions)
         half = len(run.actions) // 2
-        before = replace(whole, actions=run.actions[:half])
-        save = reference.answer(trace_request(before))["save"]
-        found = _compare_saves(half, save, host.ask(trace_request(before), half)["save"])
-        if found is None:
-            request = trace_request(replace(whole, actions=run.actions[half:]), half)
-            resumed = host.request({**request, "save": save})
-            found = _compare_resumed(host, half, reference.answer(trace_request(whole)), resumed)
+        before = trace_request(replace(whole, actions=run.actions[:half]))
+        reached = host.reference_tracing(before)(NO_FRAMES)
+        if reached["end"] == "gave_up":
+            raise GaveUp(reached["at"])
+        save = reached["save"]
+        found = _compare_saves(half, save, host.tracing(before)(NO_FRAMES)["save"])
+        if found is None and save is not None:
+            found = _compare_resumed(host, whole, half, save)
         if found:
             yield replace(whole, actions=run.actions[: found.step]), found
 
@@ -51,18 +51,15 @@ def _compare_saves(step: int, expected: str | None, actual: str | None) -> Diffe
     return Difference(step, f"save.{found[0]}", found[1], found[2])
 
 
-def _compare_resumed(
-    host: BuiltinHost, step: int, whole: Trace, resumed: Trace
-) -> Difference | None:
-    if "error" in resumed:
-        return Difference(step, "save", "a save that opens", resumed["error"])
-
-    def after_save(trace: Trace) -> dict[str, Any]:
-        frames = [frame for frame in trace["frames"] if frame["full"]["steps"] > step]
-        return {**trace, "frames": frames}
-
-    found = compare_traces(host.spec, after_save(whole), after_save(resumed))
-    if found is None:
+def _compare_resumed(host: BuiltinHost, whole: Replay, step: int, save: str) -> Difference | None:
+    request = trace_request(replace(whole, actions=whole.actions[step:]), step) | {"save": save}
+    opened = host.request({**request, **NO_FRAMES, "actions": []})
+    if "error" in opened:
+        return Difference(step, "save", "a save that opens", opened["error"])
+    reference = host.reference_tracing(trace_request(whole))
+    parting = first_parting(host.spec, reference, host.tracing(request), step + 1)
+    if parting is None:
         return None
+    found = parting[0]
     field = f"save.{found.field} (going on from a save made at step {step})"
     return Difference(max(found.step, step), field, found.expected, found.actual)

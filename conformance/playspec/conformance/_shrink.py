@@ -87,7 +87,10 @@ class _Shrinker:
         if (key := repr(actions)) in self._tried:
             return False
         self._tried.add(key)
-        found = self._compare(replace(self.replay, actions=actions))
+        try:
+            found = self._compare(replace(self.replay, actions=actions))
+        except GaveUp:
+            raise _OutOfBudget from None
         # Another field could be another bug.
         if found is None or field_path(found.field)[:1] != field_path(self.difference.field)[:1]:
             return False

@@ -17,6 +17,7 @@ from playspec.conformance._explain import (
     Explainer,
     describe,
     fault_failure,
+    give_up_failure,
     host_failure,
     playthrough_failure,
 )
@@ -31,6 +32,7 @@ from playspec.conformance._saves import CROSSED_SEEDS, cross_saves
 from playspec.conformance._scenario_checks import Result, compare_scenarios, failure_of
 from playspec.conformance._seeds import Seeds
 from playspec.conformance._units import SAMPLED_SEEDS, Tally, run_units
+from playspec.sim import GaveUp
 from playspec.sim._scenarios import run_scenarios
 
 
@@ -66,6 +68,7 @@ class SpecCheck:
         for result in reference:
             failure = None if result["ok"] else failure_of(self._spec, "py", result)
             self._note_scenario("py", result["id"], failure)
+            self.gave_up |= "gave_up" in result
         for host in self._working_hosts():
             with self._noting_errors():
                 for name, failure in compare_scenarios(self._spec, host, reference):
@@ -77,7 +80,7 @@ class SpecCheck:
         for tally in run_units(units, self._hosts, self._jobs):
             advance(tally.runs)
             tallies[tally.case.label].absorb(tally)
-            self.gave_up |= tally.marked("py", "gave_up").count > 0
+            self.gave_up |= any(code == "gave_up" for code, _ in tally.faults)
             if self.gave_up:
                 break
         for case, seeds in self._plan.share:
@@ -136,6 +139,15 @@ class SpecCheck:
         )
         self.result.quirks = quirk_coverage(self._spec, self._plan.plays)
 
+    @contextlib.contextmanager
+    def until_given_up(self) -> Iterator[None]:
+        """Ends the stages inside at the first give-up, since any further run could take as long."""
+        try:
+            yield
+        except GaveUp as error:
+            self.gave_up = True
+            self.result.failures.append(give_up_failure(self._spec, error.at))
+
     def finish(self, *, judge_known: bool) -> SpecResult:
         """Settles the known failures, and gathers what the hosts left untested."""
         for entry, record in self._known.items():
@@ -187,7 +199,8 @@ class SpecCheck:
         if self._reach:
             self._reach.reached |= tally.reached
         for (code, at), sample in sorted(tally.faults.items(), key=lambda item: item[1].seeds):
-            result.failures.append(fault_failure(self._spec, case, code, at, sample))
+            name = tally.first_to_give_up(sample.seeds[0]) if code == "gave_up" else "py"
+            result.failures.append(fault_failure(self._spec, case, code, at, sample, name))
         unfinished = tally.marked("py", "unfinished").count
         if unfinished and not is_probe(self._spec, case.policy):
             count = f"{unfinished:,} of {tally.runs:,} runs"

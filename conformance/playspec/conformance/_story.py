@@ -2,12 +2,13 @@
 
 import contextlib
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from playspec.conformance._difference import differing_fields
 from playspec.conformance._findings import Params
 from playspec.conformance._host import Run
-from playspec.sim import Fault, GaveUp
+from playspec.sim import Fault
 from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
@@ -51,10 +52,10 @@ def steps_of(spec: Spec, params: Params, run: Run) -> Iterator[Step]:
     actions = [None, *run["actions"]]
     before: dict[str, Any] | None = None
     alike = True
-    for number, action in enumerate(actions[: len(run["frames"]) + (run["end"] == "fault")]):
-        frame = run["frames"][number] if number < len(run["frames"]) else None
+    frames = chain(run["frames"], [None] * (run["end"] == "fault"))
+    for number, (action, frame) in enumerate(zip(actions, frames, strict=False)):
         witness.happened = []
-        with contextlib.suppress(Fault, GaveUp):
+        with contextlib.suppress(Fault):
             if action is None:
                 machine.start(run["seed"])
             elif alike and machine.allows(tuple(action)):

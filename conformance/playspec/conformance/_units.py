@@ -82,7 +82,7 @@ class Tally:
     faults: defaultdict[tuple[str, str], Sample] = field(
         default_factory=lambda: defaultdict(Sample)
     )
-    """The reference's, by code (or `gave_up`) and place."""
+    """The reference's by code and place, and under `gave_up` any host's."""
     errors: dict[str, tuple[int, HostError]] = field(default_factory=dict)
     """By host: the lowest seed that broke it, and how."""
     known: defaultdict[KnownFailure, KnownRecord] = field(
@@ -94,6 +94,10 @@ class Tally:
 
     def marked(self, host: str, mark: Mark) -> Sample:
         return self.marks.get((host, mark)) or Sample()
+
+    def first_to_give_up(self, seed: int) -> str:
+        marks = self.marks.items()
+        return min(host for (host, mark), it in marks if mark == "gave_up" and seed in it.seeds)
 
     def note_error(self, host: str, seed: int, error: HostError) -> None:
         if host not in self.errors or seed < self.errors[host][0]:
@@ -212,6 +216,11 @@ def _screen(unit: Unit, seat: Seat, runs: list[Run]) -> Tally:
                 done += 1
                 asked_at = time.monotonic()
                 seat.note_answer()
+                if verdict.gave_up_at is not None:
+                    tally.marks[seat.name, "gave_up"].add(verdict.seed)
+                    tally.faults["gave_up", verdict.gave_up_at].add(verdict.seed)
+                    seat.benched = True
+                    break
                 tally.compared[seat.name] += 1
                 if known or not verdict.agrees:
                     _note_verdict(tally, known, seat.name, verdict.seed, verdict.agrees)

@@ -51,6 +51,8 @@ class StepLog {
   private readonly perceived: (number | null)[][] = [];
   private hash = 0;
   private unhashed = "";
+  /** How much JSON the frames so far hold. */
+  chars = 0;
 
   constructor(checksum: Checksum) {
     this.checksum = checksum;
@@ -59,7 +61,9 @@ class StepLog {
   /** `acted` is false for the step that a run starts from. */
   add(machine: Machine, acted: boolean): void {
     const action = acted ? actionJson(machine) : "null";
-    this.unhashed += `[${action},${eventsJson(machine)},${machine.fullStateJson()}]`;
+    const line = `[${action},${eventsJson(machine)},${machine.fullStateJson()}]`;
+    this.unhashed += line;
+    this.chars += line.length;
     if (this.unhashed.length > HASH_PIECE) this.flush();
     const { perceived } = machine.spec.meta;
     if (perceived.length > 0) this.perceived.push(perceived.map((_, i) => machine.perceive(i)));
@@ -68,11 +72,13 @@ class StepLog {
   frame(machine: Machine, acted: boolean): Reply {
     this.add(machine, acted);
     const perceived = this.perceived[this.perceived.length - 1];
+    const digest = passingDigest(machine);
+    this.chars += digest.length;
     return {
       action: acted ? toAction(machine.spec.meta, machine.move) : null,
       events: JSON.parse(eventsJson(machine)),
       full: JSON.parse(machine.fullStateJson()),
-      digest: passingDigest(machine),
+      digest,
       ...(perceived && { perceived }),
     };
   }
@@ -115,11 +121,14 @@ export function playBatch(machine: Machine, request: Request, checksum: Checksum
   const policy = findPolicy(machine.spec.meta, request.policy);
   const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
   machine.recording = Boolean(request.hash);
-  const runs = listField(request, "seeds").map((seed) => {
+  const runs: Run[] = [];
+  for (const seed of listField(request, "seeds")) {
     const log = request.hash ? new StepLog(checksum) : null;
     const run = playRun(machine, checkSeed(seed), policy, maxSteps, log);
-    return log ? log.addTo(run, machine) : run;
-  });
+    runs.push(log ? log.addTo(run, machine) : run);
+    // Each further run could take as long.
+    if (run.end === "gave_up") break;
+  }
   return { runs };
 }
 
@@ -148,6 +157,7 @@ class Tracer {
       this.complete(false);
       while (given ? this.actions.length < given.length : !this.machine.over) {
         if (!this.machine.over && this.machine.steps >= maxSteps) break;
+        if (this.isFull()) return { ...finished(this.machine), more: true };
         if (!given) this.actions.push(this.choose(policy));
         else if (!this.offer(given[this.actions.length])) return this.refused();
         this.machine.step();
@@ -157,6 +167,12 @@ class Tracer {
     } catch (error) {
       return broken(this.machine, error);
     }
+  }
+
+  /** A long run of big states is traced in pages, by `from` and `max_chars`. */
+  private isFull(): boolean {
+    const maxChars = countField(this.request, "max_chars", Number.MAX_SAFE_INTEGER);
+    return this.log.chars > maxChars && this.frames.length > 1 && !this.machine.over;
   }
 
   private choose(policy: number): Action {
@@ -176,7 +192,8 @@ class Tracer {
 
   private complete(acted: boolean): void {
     const { machine } = this;
-    this.frames.push(this.log.frame(machine, acted));
+    if (machine.steps >= countField(this.request, "from", 0))
+      this.frames.push(this.log.frame(machine, acted));
     if (!listField(this.request, "save_at", []).includes(machine.steps)) return;
     this.machine = restoreMachine(machine.spec, writeSave(machine));
     this.machine.recording = true;

@@ -3,6 +3,7 @@
 import codecs
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -83,6 +84,22 @@ def json_value(text: str, name: str) -> Any:
     if problems or tree is None:
         raise SpecError(problems)
     return tree.plain()
+
+
+def spare_spec(output: FilePath, spec_files: Iterable[FilePath]) -> None:
+    """Raises SpecError if `output` is one of a spec's files, by whatever name or link."""
+    for file in spec_files:
+        with suppress(OSError, ValueError):
+            # Writing would make any missing folder, so `new/../play_spec.json` is the spec too.
+            if Path(os.path.realpath(output)).samefile(file):
+                raise file_error(output, "this would overwrite the spec", "name another file")
+
+
+def unlinked(path: Path) -> Path:
+    """For an output that the user did not name: a link that a pull request planted is refused."""
+    if os.path.islink(path):  # noqa: PTH114 (Path.is_symlink raises on a name that is too long)
+        raise file_error(path, "this is a link, and writing would follow it", "remove the link")
+    return path
 
 
 def write_atomic(path: FilePath, content: str | bytes) -> None:

@@ -1,5 +1,6 @@
 """A problem as plain text."""
 
+import re
 import unicodedata
 from typing import TYPE_CHECKING
 
@@ -8,16 +9,18 @@ if TYPE_CHECKING:
 
 _LONGEST_SENTENCE = 600
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+# CI runners obey `::error` at the start of a line of a log, and `##[error]` or `##vso[` anywhere.
+_LOG_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#(?:vso)?\[)")
 
 
 def printable(text: str) -> str:
-    """Spells out whatever could steer a terminal or fail to encode."""
-    if text.isprintable():
-        return text
-    return "".join(
-        ascii(char)[1:-1] if unicodedata.category(char) in _UNPRINTABLE else char
-        for char in text.replace("\t", " ")
-    )
+    """Spells out whatever could steer a terminal or a CI log, or fail to encode."""
+    if not text.isprintable():
+        text = "".join(
+            ascii(char)[1:-1] if unicodedata.category(char) in _UNPRINTABLE else char
+            for char in text.replace("\t", " ")
+        )
+    return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
 
 
 def render_problem(problem: "Problem", severity: str) -> str:

@@ -55,9 +55,9 @@ class Session:
                     "runs": batch(machine, seeds, policy, max_steps, request.get("hash", False))
                 }
             case "trace":
-                given = {
-                    key: request[key] for key in ("actions", "save", "save_at") if key in request
-                }
+                keys = ("actions", "save", "save_at", "max_chars")
+                given = {key: request[key] for key in keys if key in request}
+                given["first_step"] = request.get("from", 0)
                 return trace(
                     self._machine(spec, request), seed, policy=policy, max_steps=max_steps, **given
                 )

@@ -81,7 +81,7 @@ def bind(
         cause = f"the fault {error.code}" if isinstance(error, Fault) else error.reason
         under = f" under the preset {preset!r}" if preset else " with these params" * bool(params)
         message = f"a start value or cell cannot be computed{under}: {cause}"
-        raise SpecError([spec.problem(error.at, message)]) from None
+        raise SpecError([spec.problem(error.at, message)]) from error
 
 
 def check_bindings(spec: Spec) -> None:

@@ -1,7 +1,8 @@
 """Batches and traces, as the plain data of the built-in hosts' protocol."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 from operator import call
 from zlib import crc32
 
@@ -41,7 +42,10 @@ def batch(
     max_steps: int = MAX_STEPS,
     hashed: bool = False,
 ) -> list[Run]:
-    """A run for each seed. If `hashed`, with the CRC-32 of each step's action, events and state."""
+    """A run for each seed. If `hashed`, with the CRC-32 of each step's action, events and state.
+
+    A run that is given up on is the last, since each further one could take as long.
+    """
     choose, reseed = machine.policy(policy), machine.seeder(policy)
     # Within one spec a verb's arguments have fixed types, so the cache never takes True for 1.
     play = partial(_play_hashed, lru_cache(4096)(canonical)) if hashed else _play
@@ -54,6 +58,8 @@ def batch(
         except (Fault, GaveUp) as error:
             run |= _broken_off(machine, error)
         runs.append(run)
+        if run["end"] == "gave_up":
+            break
     return runs
 
 
@@ -118,12 +124,17 @@ def trace(
     max_steps: int = MAX_STEPS,
     save: Json = None,
     save_at: Collection[int] = (),
+    first_step: int = 0,
+    max_chars: float = math.inf,
 ) -> Run:
     """One run with a frame for each step, by the actions if there are any, else by the policy.
 
+    Frames begin at `first_step`. Once two or more hold over `max_chars` of JSON, the run stops
+    unfinished, with `more`.
+
     Raises SaveError for a bad `save`. Saves and perceived values need a compiled machine.
     """
-    tracer = _Tracer(machine, frozenset(save_at))
+    tracer = _Tracer(machine, frozenset(save_at), first_step, max_chars)
     if isinstance(machine, CompiledMachine):
         if actions is None:
             machine.policy(policy or "default")
@@ -134,9 +145,14 @@ def trace(
 
 
 class _Tracer:
-    def __init__(self, machine: Machine, save_at: Collection[int]) -> None:
+    def __init__(
+        self, machine: Machine, save_at: Collection[int], first_step: int, max_chars: float
+    ) -> None:
         self._machine = machine
         self._save_at = save_at
+        self._first_step = first_step
+        self._chars_left = max_chars
+        self._hash = 0
         self._frames: list[dict[str, Json]] = []
         self._actions: list[list[Json]] = []
         self._refused: int | None = None
@@ -165,9 +181,9 @@ class _Tracer:
         run = _ending(machine, partial(self._play, seed, actions, max_steps))
         if self._refused is not None:
             run |= {"end": "refused", "refused": self._refused}
-        lines = (canonical([it["action"], it["events"], it["full"]]) for it in self._frames)
-        run["hash"] = reduce(lambda crc, line: crc32(line.encode(), crc), lines, 0)
-        run |= {"actions": self._actions, "frames": self._frames, "save": None}
+        if run["end"] == "unfinished" and self._is_full():
+            run["more"] = True
+        run |= {"hash": self._hash, "actions": self._actions, "frames": self._frames, "save": None}
         if isinstance(machine, CompiledMachine):
             if machine.rules.perceived:
                 run["perceived"] = [frame["perceived"] for frame in self._frames]
@@ -180,12 +196,24 @@ class _Tracer:
         if seed is not None:
             machine.start(seed)
         self._completed(None)
-        while machine.steps < max_steps and (action := next(actions, None)) is not None:
+        while machine.steps < max_steps and not self._is_full():
+            if (action := next(actions, None)) is None:
+                break
             machine.act(action)
             self._completed(list(action))
         return machine.digest()
 
+    def _is_full(self) -> bool:
+        return self._chars_left < 0 and len(self._frames) > 1 and not self._machine.over
+
     def _completed(self, action: list[Json] | None) -> None:
+        machine = self._machine
+        if machine.steps >= self._first_step:
+            self._frames.append(self._frame(action))
+        if isinstance(machine, CompiledMachine) and machine.steps in self._save_at:
+            self.load(write_save(machine))
+
+    def _frame(self, action: list[Json] | None) -> dict[str, Json]:
         machine = self._machine
         frame: dict[str, Json] = {
             "action": action,
@@ -193,9 +221,9 @@ class _Tracer:
             "full": machine.full_state(),
         }
         frame["digest"] = glimpse(machine)
-        self._frames.append(frame)
-        if isinstance(machine, CompiledMachine):
-            if machine.rules.perceived:
-                frame["perceived"] = list(machine.perceived().values())
-            if machine.steps in self._save_at:
-                self.load(write_save(machine))
+        if isinstance(machine, CompiledMachine) and machine.rules.perceived:
+            frame["perceived"] = list(machine.perceived().values())
+        line = canonical([action, frame["events"], frame["full"]])
+        self._hash = crc32(line.encode(), self._hash)
+        self._chars_left -= len(line) + len(frame["digest"])
+        return frame

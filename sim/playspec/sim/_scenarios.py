@@ -27,7 +27,10 @@ _SHOWN_CHARACTERS = 200
 def run_scenarios(
     spec: Spec, ids: Collection[str] | None = None, observer: Observer | None = None
 ) -> list[dict[str, Json]]:
-    """Each scenario's `id`, `ok`, `problems`, `digest` and `full` state."""
+    """Each scenario's `id`, `ok`, `problems`, `digest` and `full` state.
+
+    One that is given up on says so in `gave_up`, and is the last: the next could take as long.
+    """
     results = []
     draws = ForcedDraws(spec)
     machines: dict[str, CompiledMachine] = {}
@@ -44,7 +47,11 @@ def run_scenarios(
             except SpecError as error:
                 problems = [{"at": it.at, "message": it.message} for it in error.errors]
                 result = {"problems": problems, "digest": None, "full": None}
+                if isinstance(error.__cause__, GaveUp):
+                    result["gave_up"] = True
             results.append({"id": scenario.id, "ok": not result["problems"], **result})
+            if "gave_up" in result:
+                break
     return results
 
 
@@ -96,6 +103,13 @@ class _Play:
         self._problems: list[dict[str, str]] = []
 
     def result(self) -> dict[str, Json]:
+        try:
+            return self._result()
+        except GaveUp as error:
+            self._problem(error.at, str(error))
+            return {"problems": self._problems, "digest": None, "full": None, "gave_up": True}
+
+    def _result(self) -> dict[str, Json]:
         digest = None
         try:
             digest = self._digest_after_play()
@@ -104,9 +118,6 @@ class _Play:
                 self._check_end(digest)
         except ScenarioFailed as failure:
             self._problem(failure.at, failure.message)
-        except GaveUp as error:
-            self._problem(error.at, str(error))
-            return {"problems": self._problems, "digest": None, "full": None}
         digest = glimpse(self._machine) if digest is None else digest
         return {"problems": self._problems, "digest": digest, "full": self._machine.full_state()}
 

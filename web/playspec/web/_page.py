@@ -15,7 +15,7 @@ from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
 from playspec.sim._program import check_bindings
 from playspec.spec import Spec
-from playspec.spec._files import file_error, write_atomic
+from playspec.spec._files import spare_spec, write_atomic
 
 if TYPE_CHECKING:
     import jinja2
@@ -62,8 +62,7 @@ def build_page(spec: Spec, kernel: NodeKernel | None = None, revision: str | Non
 
 def write_page(spec: Spec, file: Path) -> int:
     """Gives the page's size in bytes."""
-    if file.exists() and any(Path(it).exists() and file.samefile(it) for it in spec.files):
-        raise file_error(file, "the page would overwrite the spec", "give -o an .html file")
+    spare_spec(file, spec.files)
     check_bindings(spec)
     page = build_page(spec).encode()
     write_atomic(file, page)

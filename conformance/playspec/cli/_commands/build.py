@@ -17,10 +17,11 @@ def command(
 ) -> int:
     """Write the game as one HTML file that plays anywhere, offline."""
     from playspec.spec import load
+    from playspec.spec._files import unlinked
     from playspec.web._page import write_page
 
     game = load(spec)
-    file = output or Path(f"{game.id}.html")
+    file = output or unlinked(Path(f"{game.id}.html"))
     size = write_page(game, file)
     if as_json:
         print_json({"file": str(file), "bytes": size})

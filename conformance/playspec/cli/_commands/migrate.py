@@ -21,10 +21,12 @@ def command(
 
     from playspec.sim._stored import read_save
     from playspec.spec import load
-    from playspec.spec._files import write_atomic
+    from playspec.spec._files import spare_spec, write_atomic
 
-    lifted = read_save(save, load(spec)).save()
+    game = load(spec)
+    lifted = read_save(save, game).save()
     if output is not None:
+        spare_spec(output, game.files)
         write_atomic(output, lifted + "\n")
     if as_json:
         print_json({"save": json.loads(lifted)})

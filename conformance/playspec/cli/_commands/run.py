@@ -43,7 +43,7 @@ def command(
         if replay:
             played = _running.adjusted_replay(replay, game, preset, overrides, max_steps)
             player.load(game)
-            params, runs = played.params, _running.run_replay(player, played, replay)
+            params, runs = played.params, _running.run_replay(player, played, replay, traced=trace)
         else:
             case = make_case(game, policy, preset, overrides, max_steps)
             one = Seeds.of([game.seed if seed is None else seed])

@@ -40,6 +40,7 @@ class Trouble:
     at: str
     step: int
     policy: str | None = None
+    gave_up: bool = False
 
     @property
     def kind(self) -> tuple[str, str]:
@@ -101,7 +102,9 @@ def play(spec: Spec, plan: Plan, max_steps: int, opening: Sequence[Action] = ())
     except SpecError as error:
         problem = error.errors[0]
         defaults = {name: param.value for name, param in spec.params.items()}
-        trouble = Trouble(f"with params in bounds, {problem.message}", None, problem.at or "", 0)
+        message = f"with params in bounds, {problem.message}"
+        gave_up = isinstance(error.__cause__, GaveUp)
+        trouble = Trouble(message, None, problem.at or "", 0, gave_up=gave_up)
         return Played(Replay(plan.seed, defaults | dict(plan.settings), []), trouble)
     player = _Player(machine, max_steps)
     replay = Replay(plan.seed, dict(machine.params), player.actions)
@@ -118,7 +121,8 @@ def play(spec: Spec, plan: Plan, max_steps: int, opening: Sequence[Action] = ())
         message = f"{fault.code} fault at {fault.at}"
         return Played(replay, Trouble(message, fault.code, fault.at, fault.step, player.policy))
     except GaveUp as error:
-        return Played(replay, Trouble(str(error), None, error.at, machine.steps, player.policy))
+        trouble = Trouble(str(error), None, error.at, machine.steps, player.policy, gave_up=True)
+        return Played(replay, trouble)
     return Played(replay)
 
 

@@ -16,9 +16,10 @@ from playspec._workers.errors import HostError
 from playspec.conformance._builtin import BuiltinHost, PythonHost
 from playspec.conformance._cases import all_policies
 from playspec.conformance._findings import Difference, Divergence, Failure, Replay
-from playspec.conformance._fuzz.plans import Plan, Played, plans, play
+from playspec.conformance._fuzz.plans import Plan, Played, Trouble, plans, play
 from playspec.conformance._host import Host
 from playspec.conformance._shrink import shrink
+from playspec.sim import GaveUp
 from playspec.spec import Spec
 
 MAX_SHRINK_PLANS = 300
@@ -35,7 +36,8 @@ def fuzz(spec: Spec, hosts: Sequence[Host], examples: int, max_steps: int) -> li
     search = _Search(spec, [reference, *hosts], max_steps)
     with _no_files_left():
         while search.tried < examples and search.find_one(examples - search.tried):
-            pass
+            if search.gave_up:
+                break
     return search.findings
 
 
@@ -56,6 +58,8 @@ class _Found(Exception):
 class _Search:
     def __init__(self, spec: Spec, hosts: list[Host], max_steps: int) -> None:
         self.tried = 0
+        self.gave_up = False
+        """Then nothing more is played, not even to shrink: each plan could take as long."""
         self.findings: list[Finding] = []
         self._spec = spec
         self._hosts = hosts
@@ -87,6 +91,8 @@ class _Search:
         return self._report()
 
     def _shows_something(self, plan: Plan) -> bool:
+        if self.gave_up:
+            return self._verdicts.get(plan) is not None
         if self._lead is None:
             self.tried += 1
             found = self._examine(plan)
@@ -99,8 +105,13 @@ class _Search:
         self._lead = found or self._lead
         return found is not None
 
-    def _examine(self, plan: Plan) -> _Lead | None:
+    def _play(self, plan: Plan) -> Played:
         played = play(self._spec, plan, self._max_steps)
+        self.gave_up |= played.fault is not None and played.fault.gave_up
+        return played
+
+    def _examine(self, plan: Plan) -> _Lead | None:
+        played = self._play(plan)
         if played.fault and played.fault.kind not in self._known_faults:
             return _Lead(plan, played)
         leads = (self._on_host(host, plan, played) for host in list(self._hosts))
@@ -108,7 +119,7 @@ class _Search:
 
     def _follow(self, lead: _Lead, plan: Plan) -> _Lead | None:
         """Looks only for the same fault, or for a divergence on the same host."""
-        played = play(self._spec, plan, self._max_steps)
+        played = self._play(plan)
         if lead.host:
             return self._on_host(lead.host, plan, played)
         same = played.fault and lead.played.fault and played.fault.kind == lead.played.fault.kind
@@ -119,6 +130,10 @@ class _Search:
             return None
         try:
             difference = _comparer(host, plan.save_at)(played.replay)
+        except GaveUp as error:
+            self.gave_up = True
+            trouble = Trouble(str(error), None, error.at, len(played.replay.actions), gave_up=True)
+            return _Lead(plan, Played(played.replay, trouble))
         except HostError as error:
             self._hosts.remove(host)
             failure = Failure("host", str(error), host.name, details=error.details())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,7 @@ from playspec.conformance._ports.outcome import (
 )
 from playspec.conformance._ports.prefixes import fill_trace
 from playspec.conformance._ports.probes import probes_of
-from playspec.conformance._ports.reference import actions_of, outcome_of
-from playspec.sim import GaveUp
+from playspec.conformance._ports.reference import actions_of, is_traceable, outcome_of
 from playspec.sim._machine import Machine
 from playspec.sim._program import bind
 from playspec.spec import Spec
@@ -96,7 +96,8 @@ class PortHost:
         def is_right(step: int, digest: str) -> bool:
             return expected.trace.get(step, digest) == digest
 
-        filled = fill_trace(self.ask, replay, actual, difference.step, is_right)
+        ask = partial(self.ask, traced=is_traceable(expected))
+        filled = fill_trace(ask, replay, actual, difference.step, is_right)
         return first_difference(expected, filled) or difference
 
     def notes(self) -> list[str]:
@@ -150,14 +151,11 @@ class PortHost:
         return None
 
     def _play(self, replay: Replay) -> tuple[Outcome, Outcome, Difference] | None:
-        """The reference's outcome and the port's, if they differ."""
-        try:
-            expected = outcome_of(self._machine(replay.params), replay)
-        except GaveUp:
-            return None
+        """The reference's outcome and the port's, if they differ. Raises GaveUp."""
+        expected = outcome_of(self._machine(replay.params), replay)
         if expected.end == "refused" and not self.can_refuse:
             return None
-        actual = self.ask(replay)
+        actual = self.ask(replay, is_traceable(expected))
         difference = first_difference(expected, actual)
         if difference is None and actual.ragged:
             self._process.fail(

@@ -181,10 +181,10 @@ class CompiledMachine:
         return {name: self.shown(compute) for name, compute in self.rules.perceived.items()}
 
     def shown(self, compute: Callable[..., _Result] | None, *args: Any) -> _Result | None:
-        """Something for players' eyes only, or None where it is absent or cannot be computed."""
+        """Something for players' eyes only, or None where it is absent or faults."""
         try:
             return self.call(compute, *args) if compute else None
-        except (Fault, GaveUp):
+        except Fault:
             return None
 
     def state(self) -> dict[str, Json]:

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import NoReturn
 
 STEP_CPU_SECONDS = 22.0
-RUN_MEMORY_BYTES = 700 * 2**20
+RUN_MEMORY_BYTES = 860 * 2**20
 
 _LOOK_EVERY_SECONDS = 0.01
 _IDLE_SECONDS = 2.0
-_QUIET_PULSES = (True,) * 16
+_QUIET_PULSES: tuple[bool, ...] = (True,) * 16
 
 
 class Exhausted(Exception):
@@ -59,11 +59,12 @@ class Watch:
         self._due = time.monotonic() + _LOOK_EVERY_SECONDS
         self._work = (-1, -1)
         self._began = 0.0
+        self._quiet = _QUIET_PULSES
 
     def _look(self) -> Iterable[bool]:
         now = time.monotonic()
         if now < self._due:
-            return _QUIET_PULSES
+            return self._quiet
         work, cpu, memory = (self.calls, self.steps()), time.thread_time(), memory_in_use()
         # What the program around the game took between two calls is not the game's.
         idled = work[0] != self._work[0] and now > self._due + _IDLE_SECONDS
@@ -77,4 +78,7 @@ class Watch:
             return map(_exhausted, ["the run needs too much memory"])
         if cpu - self._began > STEP_CPU_SECONDS:
             return map(_exhausted, [f"the step is still running after {STEP_CPU_SECONDS:g} s"])
-        return _QUIET_PULSES
+        # Much can be built in a few pulses, so with half the memory gone each one counts.
+        is_full = memory - self.memory_floor > RUN_MEMORY_BYTES // 2
+        self._quiet = _QUIET_PULSES[:1] if is_full else _QUIET_PULSES
+        return self._quiet

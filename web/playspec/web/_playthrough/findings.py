@@ -57,6 +57,7 @@ class Outcome:
     reloads: int = 0
     fault: str | None = None
     """Why the game itself broke off, where it did. That is not the page's doing."""
+    gave_up_at: str | None = None
     problem: Problem | None = None
 
     @property

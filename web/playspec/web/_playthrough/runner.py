@@ -11,6 +11,7 @@ from typing import Any
 from playspec.sim import Fault, GaveUp
 from playspec.sim._actions import action_text
 from playspec.spec import Spec
+from playspec.spec._files import unlinked
 from playspec.web._browser import Browser, Tab
 from playspec.web._page import build_page
 from playspec.web._playthrough.comparison import compare
@@ -28,9 +29,14 @@ _FIRST_STEPS = 3
 def short_playthrough(
     browser: Browser, spec: Spec, report_dir: Path | None = None
 ) -> list[Problem]:
-    """The first steps of the spec's own seed, on a phone. A fault of the game is no problem."""
-    outcomes = play_through(browser, spec, [Plan(spec.seed, max_steps=SHORT_STEPS)], report_dir)
-    return [outcome.problem for outcome in outcomes if outcome.problem]
+    """The first steps of the spec's own seed, on a phone. A fault of the game is no problem.
+
+    Raises GaveUp, since nothing else computes the view or the texts.
+    """
+    [outcome] = play_through(browser, spec, [Plan(spec.seed, max_steps=SHORT_STEPS)], report_dir)
+    if outcome.gave_up_at is not None:
+        raise GaveUp(outcome.gave_up_at)
+    return [outcome.problem] if outcome.problem else []
 
 
 def play_through(
@@ -49,11 +55,14 @@ def play_through(
                 outcome = _Run(spec, plan, tab).play(file)
                 if outcome.problem:
                     report_dir = report_dir or Path(tempfile.mkdtemp(prefix="playspec-report-"))
-                    stem = f"{spec.id}-seed-{plan.seed}-{plan.viewport}"
-                    screenshot = _screenshot(tab, report_dir / f"{stem}.png")
-                    trace = _trace(browser, spec, plan, file, report_dir / f"{stem}.trace.zip")
+                    stem = f"{spec.id[:60]}-seed-{plan.seed}-{plan.viewport}"
+                    screenshot = _screenshot(tab, unlinked(report_dir / f"{stem}.png"))
+                    archive = unlinked(report_dir / f"{stem}.trace.zip")
+                    trace = _trace(browser, spec, plan, file, archive)
                     outcome.problem = replace(outcome.problem, files=[screenshot, trace])
             yield outcome
+            if outcome.gave_up_at is not None:
+                return  # Each further run could take as long.
 
 
 def _open_tab(browser: Browser, plan: Plan) -> Tab:
@@ -110,6 +119,7 @@ class _Run:
         except (Fault, GaveUp) as breakage:
             outcome.end = "fault" if isinstance(breakage, Fault) else "gave_up"
             outcome.fault = str(breakage)
+            outcome.gave_up_at = breakage.at if isinstance(breakage, GaveUp) else None
         except Flaw as flaw:
             outcome.end = "problem"
             outcome.problem = Problem(
