@@ -91,12 +91,10 @@ class ClusterJobs(Jobs):
         return self._threads
 
     def _wait_for(self, future: Any, top_up: Callable[[], None]) -> None:
-        from distributed import wait
-
         staffed_at, told = time.monotonic(), False
         while not future.done():
             try:
-                wait([future], timeout=_POLL_SEC)
+                future.exception(timeout=_POLL_SEC)
             except TimeoutError:
                 top_up()
             except Exception as error:
