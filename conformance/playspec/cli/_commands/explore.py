@@ -1,0 +1,24 @@
+from playspec.cli import _options as shared
+from playspec.cli._exact_options import MaxSecondsOption, MaxStatesOption, limits_of
+
+
+def command(
+    spec: shared.SpecArgument,
+    preset: shared.PresetOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    max_states: MaxStatesOption = None,
+    max_seconds: MaxSecondsOption = None,
+    as_csv: shared.CsvOption = False,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Visit every reachable state, and find deadlocks, faults and dead rules."""
+    from playspec.balance._exact.explore import explore
+    from playspec.cli._explore_output import print_exploration
+    from playspec.spec import load
+
+    shared.at_most_one(csv=as_csv, json=as_json)
+    params = shared.parse_settings(settings)
+    found = explore(load(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
+    print_exploration(found, as_json=as_json, as_csv=as_csv)
+    return 1 if found.faults or found.deadlocks else 0

@@ -1,0 +1,59 @@
+from typing import Annotated
+
+import typer
+
+from playspec.cli import _options as shared
+from playspec.cli._exact_options import MaxSecondsOption, MaxStatesOption, limits_of
+
+
+def command(
+    spec: shared.SpecArgument,
+    maximize: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Play for the most of this metric.")
+    ] = None,
+    minimize: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Play for the least of this metric.")
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="SCENARIO", help="Start where this ends.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="ID", help="Solve the runs that this target measures.")
+    ] = None,
+    moves: Annotated[
+        bool, typer.Option("--moves", help="List the best move of every state.")
+    ] = False,
+    policy: shared.PolicyOption = None,
+    preset: shared.PresetOption = None,
+    settings: shared.SetOption = None,
+    max_steps: shared.MaxStepsOption = None,
+    max_states: MaxStatesOption = None,
+    max_seconds: MaxSecondsOption = None,
+    as_csv: shared.CsvOption = False,
+    as_json: shared.JsonOption = False,
+) -> int:
+    """Give each metric's exact odds, under a policy or under optimal play."""
+    from playspec.balance._exact.limits import TooLarge
+    from playspec.balance._exact.solve import Question, solve
+    from playspec.balance._exact.targets import within_target
+    from playspec.cli._solve_output import print_solution
+    from playspec.sim._measure import find_target
+    from playspec.spec import Problem, SpecError, load
+
+    shared.at_most_one(maximize=maximize, minimize=minimize, policy=policy)
+    shared.at_most_one(csv=as_csv, json=as_json)
+    params = shared.parse_settings(settings)
+    game = load(spec)
+    question = Question(policy, preset, params, maximize, minimize, start, max_steps=max_steps)
+    if target is not None:
+        question = within_target(find_target(game, target), question)
+    if moves and question.objective is None:
+        raise typer.TyperException("--moves needs --maximize or --minimize")
+    try:
+        solution = solve(game, question, limits_of(max_states, max_seconds))
+    except TooLarge as error:
+        hint = f"use `playspec simulate`, solve a part with --from, or raise {error.flag}"
+        message = f"too large to solve exactly: {error.reason}"
+        raise SpecError([Problem(message, file=game.path, hint=hint)]) from None
+    print_solution(solution, as_json=as_json, as_csv=as_csv, all_moves=moves)
+    return 1 if solution.faults else 0

@@ -1,0 +1,56 @@
+"""An exploration as text, JSON or CSV."""
+
+import json
+from collections.abc import Iterator
+
+from playspec.balance._exact.explore import Exploration, Finding
+from playspec.cli._output import print_csv, print_json, say
+
+
+def print_exploration(found: Exploration, *, as_json: bool, as_csv: bool) -> None:
+    if as_json:
+        print_json(found.to_json())
+    elif as_csv:
+        print_csv(_rows(found))
+    else:
+        for line in _lines(found):
+            say(line)
+
+
+def _rows(found: Exploration) -> Iterator[tuple[object, ...]]:
+    yield "kind", "name", "value"
+    for name in ("states", "terminal", "won", "deadlocks", "faults", "unwinnable", "complete"):
+        yield "summary", name, getattr(found, name)
+    yield from ((it.kind, it.at, "; ".join(it.actions)) for it in found.findings)
+    for section, names in found.never.items():
+        yield from (("never" if found.complete else "not seen", section, it) for it in names)
+
+
+def _lines(found: Exploration) -> Iterator[str]:
+    ends = f"{found.terminal:,} end the game, {found.won:,} in a win"
+    if found.complete:
+        yield f"complete: {found.states:,} states, of which {ends}"
+    else:
+        yield f"not complete: {found.stopped}"
+        yield f"seen: {found.states:,} states, of which {ends}"
+    counts = f"deadlocks: {found.deadlocks:,}; places that fault: {found.faults:,}"
+    lost = "" if found.unwinnable is None else f"; states past winning: {found.unwinnable:,}"
+    yield counts + lost
+    for section, names in found.never.items():
+        if names:
+            verdict = "can never fire" if found.complete else "were not seen to fire"
+            yield f"{section} that {verdict}: {', '.join(names)}"
+    for finding in found.findings:
+        yield ""
+        yield from _finding_lines(finding)
+
+
+def _finding_lines(finding: Finding) -> Iterator[str]:
+    titles = {"deadlock": "deadlock", "unwinnable": "winning is impossible"}
+    title = titles.get(finding.kind, f"{finding.fault} fault at {finding.at}")
+    steps = len(finding.actions)
+    yield f"{title} after {f'{steps:,} step' + 's' * (steps > 1) if steps else 'setup'}:"
+    if finding.scenario is None:
+        yield f"  {', '.join(finding.actions)} (no seed was found that replays this)"
+    else:
+        yield f"  {json.dumps(finding.scenario, ensure_ascii=False)}"

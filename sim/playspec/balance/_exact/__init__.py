@@ -1,0 +1,1 @@
+"""Exact answers: chance is enumerated instead of drawn."""

@@ -1,0 +1,247 @@
+"""A game as a graph: its merged states, their moves, and what its metrics say where runs end."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from math import lcm
+from typing import Any, NamedTuple
+
+from playspec.balance._exact.counters import Counters
+from playspec.balance._exact.limits import Budget
+from playspec.balance._exact.liveness import Liveness
+from playspec.balance._exact.ordering import Ordering
+from playspec.balance._exact.rewriting import with_lazy_decks, with_rising
+from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper
+from playspec.balance._exact.uses import Uses
+from playspec.sim._runtime.canonical import Action
+from playspec.spec import Spec
+
+ROOT = 0
+"""The node before setup."""
+
+_OUTCOMES_A_STATE = 4
+_STATES_BETWEEN_RESETS = 64
+_Gains = tuple[int, ...]
+
+
+class Move(NamedTuple):
+    """`gains` has, for each target, what is added to each carried counter on the way there."""
+
+    targets: tuple[int, ...]
+    weights: tuple[int, ...]
+    total: int
+    gains: tuple[_Gains, ...]
+
+
+class Reading(NamedTuple):
+    """A metric is `value`, plus each slope times what was carried of that counter.
+
+    A slope is None where nothing can have been carried.
+    """
+
+    value: int
+    slopes: tuple[int | None, ...]
+
+
+class End(NamedTuple):
+    """`readings` has each metric, or None where its `when` fails. A fault has none."""
+
+    readings: tuple[Reading | None, ...] = ()
+    failure: Failure | None = None
+    unfinished: bool = False
+
+
+class Setting(NamedTuple):
+    """`spec` is cut down to what runs. Without a `policy`, every legal action is a move."""
+
+    spec: Spec
+    params: Mapping[str, int]
+    policy: str | None
+    origin: State | None
+    max_steps: int | None
+
+
+class Graph:
+    """Counters in `unfolded` keep their whole value. `build` may raise CounterFell."""
+
+    def __init__(self, setting: Setting, unfolded: Collection[str], budget: Budget) -> None:
+        self.setting = setting
+        self.budget = budget
+        spec, uses = setting.spec, Uses(setting.spec)
+        liveness, ordering = Liveness(uses), Ordering(uses, player_sees=setting.policy is None)
+        self.live = liveness.live
+        self.decks = {name for owner, name in ordering.decks if owner is None}
+        found = Counters(uses, setting.params).find()
+        self.counters = {
+            name: counter
+            for name, counter in found.items()
+            if name not in unfolded and (name in self.live or name == "steps")
+        }
+        if setting.max_steps is not None and "steps" in self.counters:
+            self.counters["steps"].compare_with(setting.max_steps)
+        self.carried = [it for it in self.counters.values() if it.carried]
+        capped = [name for name, it in self.counters.items() if it.cap is not None]
+        changed = with_rising(with_lazy_decks(spec, uses, ordering.decks), uses, capped)
+        widest = budget.limits.states * _OUTCOMES_A_STATE
+        stepper = self.stepper = Stepper(changed, setting.params, budget, widest)
+        slots = stepper.slots
+        self._cleared = [slots[name] for name in spec.variables if name not in self.live]
+        self._blank: dict[int, Any] = {}
+        self._sorted = [slots[name] for name in ordering.piles & self.live]
+        self._folded = [
+            (slots[name], it, [slots[n] for k in it.noted if (n := f"noted.{k}") in slots])
+            for name, it in self.counters.items()
+        ]
+        self._overwritten = {
+            verb: [slots[name] for name in names] for verb, names in liveness.overwritten.items()
+        }
+        self._until = [stepper.rules.probes[it.until.at] for it in spec.targets if it.until]
+        self.states: list[State] = [()]
+        self.moves: list[tuple[Move, ...]] = []
+        self.actions: list[Sequence[Action]] = []
+        """Of each move, when there is no policy."""
+        self.ends: dict[int, End] = {}
+        self._nodes: dict[State, int] = {}
+        self._shared: dict[Any, Any] = {}
+        self._known_moves: dict[tuple[State, Action], Move] = {}
+
+    def build(self) -> None:
+        origin = self.setting.origin
+        first = self.stepper.outcomes(None, ()) if origin is None else ({origin: 1}, 1)
+        self.moves.append((self._move(*first),))
+        self.actions.append(())
+        while (node := len(self.moves)) < len(self.states):
+            if node % _STATES_BETWEEN_RESETS == 0:
+                self.stepper.forget_memory()
+            self.budget.spend()
+            state = self.states[node]
+            end = self._end(state)
+            if end:
+                self.ends[node] = self._share(end)
+            actions, moves = ((), ()) if end else self._moves(state)
+            self.moves.append(moves)
+            self.actions.append(self._share(actions))
+        self._nodes.clear()
+        self._known_moves.clear()
+
+    def _share(self, value: Any) -> Any:
+        """One copy serves for all equal values."""
+        return self._shared.setdefault(value, value)
+
+    def _end(self, state: State) -> End | None:
+        """How a run ends here, if it does. Otherwise the machine is left in this state."""
+        if isinstance(state, Failure):
+            return End(failure=state)
+        if state[OVER]:
+            return self.read(state)
+        self.stepper.enter(state)
+        for until in self._until:
+            if stops := self.stepper.attempt(until):
+                return End(failure=stops) if isinstance(stops, Failure) else self.read(state)
+        limit = self.setting.max_steps
+        if limit is not None and state[STEPS] >= limit:
+            end = self.read(state)
+            return end._replace(unfinished=end.failure is None)
+        return None
+
+    def _moves(self, state: State) -> tuple[tuple[Action, ...], tuple[Move, ...]]:
+        stepper = self.stepper
+        if self.setting.policy is not None:
+            chosen, total = stepper.choices(self.setting.policy)
+            moves = [self._taking(state, action) for action in chosen]
+            return (), (
+                moves[0] if len(moves) == 1 else self._mixed(moves, chosen.values(), total),
+            )
+        legal = stepper.attempt(stepper.rules.legal) or Failure("deadlock", "/verbs")
+        if isinstance(legal, Failure):
+            return (), (self._move({legal: 1}, 1),)
+        return tuple(legal), tuple([self._taking(state, action) for action in legal])
+
+    def _taking(self, state: State, action: Action) -> Move:
+        if isinstance(action, Failure):
+            return self._move({action: 1}, 1)
+        if not (overwritten := self._overwritten[action[0]]):
+            return self._move(*self.stepper.outcomes(state, action))
+        # States that differ only in what the verb overwrites share its move.
+        values = list(state)
+        for slot in overwritten:
+            values[slot] = None
+        key = tuple(values), action
+        if key not in self._known_moves:
+            self._known_moves[key] = self._move(*self.stepper.outcomes(state, action))
+        return self._known_moves[key]
+
+    def _move(self, outcomes: Mapping[State, int], total: int) -> Move:
+        edges: dict[tuple[int, _Gains], int] = {}
+        for outcome, weight in outcomes.items():
+            edge = self._edge(outcome)
+            edges[edge] = edges.get(edge, 0) + weight
+        return self._packed(edges, total)
+
+    def _mixed(self, moves: Sequence[Move], shares: Iterable[int], total: int) -> Move:
+        whole = lcm(*{move.total for move in moves})
+        edges: dict[tuple[int, _Gains], int] = {}
+        for move, share in zip(moves, shares, strict=True):
+            for target, gains, weight in zip(move.targets, move.gains, move.weights, strict=True):
+                held = edges.get((target, gains), 0)
+                edges[target, gains] = held + weight * share * (whole // move.total)
+        return self._packed(edges, whole * total)
+
+    def _packed(self, edges: Mapping[tuple[int, _Gains], int], total: int) -> Move:
+        targets, gains = zip(*edges, strict=True)
+        return Move(targets, self._share(tuple(edges.values())), total, self._share(gains))
+
+    def _edge(self, outcome: State) -> tuple[int, _Gains]:
+        """The node that stands for an outcome, and what folding took off the carried counters."""
+        if isinstance(outcome, Failure):
+            state: State = outcome
+            gains = [0] * len(self.carried)
+        else:
+            values, gains = list(outcome), []
+            for slot in self._cleared:
+                values[slot] = self._blank.setdefault(slot, outcome[slot])
+            for slot in self._sorted:
+                values[slot] = tuple(sorted(values[slot]))
+            for slot, counter, noted in self._folded:
+                folded = values[slot] = counter.folded(outcome[slot])
+                for other in noted:
+                    values[other] = folded
+                if counter.carried:
+                    gains.append(outcome[slot] - folded)
+            state = tuple(values)
+        node = self._nodes.setdefault(state, len(self.states))
+        if node == len(self.states):
+            if node > self.budget.limits.states:
+                raise self.budget.too_many_states()
+            self.states.append(state)
+        return node, tuple(gains)
+
+    def read(self, state: State) -> End:
+        """The metrics of a run that stops in this state."""
+        values = self._metrics(state)
+        if isinstance(values, Failure):
+            return End(failure=values)
+        slopes: list[list[int | None]] = [[] for _ in values]
+        for counter in self.carried:
+            slot = self.stepper.slots[counter.name]
+            is_whole = counter.cap is not None and state[slot] <= counter.cap
+            raised = (*state[:slot], state[slot] + counter.period, *state[slot + 1 :])
+            later = values if is_whole else self._metrics(raised)
+            if isinstance(later, Failure):
+                return End(failure=later)
+            for found, before, after in zip(slopes, values, later, strict=True):
+                found.append(None if is_whole else ((after or 0) - (before or 0)) // counter.period)
+        pairs = zip(values, slopes, strict=True)
+        return End(tuple(None if v is None else Reading(int(v), tuple(it)) for v, it in pairs))
+
+    def _metrics(self, state: State) -> list[int | None] | Failure:
+        self.stepper.enter(state)
+        values = self.stepper.attempt(self.stepper.rules.metrics)
+        return values if isinstance(values, Failure) else list(values.values())
+
+
+def common_slopes(readings: Iterable[Reading], counters: int) -> tuple[int, ...] | None:
+    """The slopes that all these readings agree on, if they do."""
+    distinct = {reading.slopes for reading in readings}
+    options = [{it[k] for it in distinct} - {None} for k in range(counters)]
+    if any(len(it) > 1 for it in options):
+        return None
+    return tuple(next(iter(it), 0) or 0 for it in options)

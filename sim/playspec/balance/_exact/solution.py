@@ -1,0 +1,111 @@
+"""What solving finds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from playspec.balance._exact.odds import fraction_text
+from playspec.balance._exact.stepper import Failure
+from playspec.sim._runtime.canonical import Json
+
+MOVES_IN_JSON = 10_000
+
+
+class Measure(NamedTuple):
+    """One metric, among the runs that count for it, whose probability is `counted`.
+
+    `tail` is the probability of the values that `distribution` leaves out. They lie above the
+    listed ones if `tail_side` is 1, and below if it is -1. `note` says why there is no `mean`.
+    """
+
+    mean: Fraction | None
+    counted: Fraction | None = None
+    distribution: Mapping[int, Fraction] = {}
+    tail: Fraction = Fraction(0)
+    tail_side: int = 1
+    note: str | None = None
+
+    def to_json(self) -> dict[str, Json]:
+        side = "above" if self.tail_side > 0 else "below"
+        edge = (max if self.tail_side > 0 else min)(self.distribution, default=None)
+        return {
+            **number_json(self.mean),
+            "counted": number_json(self.counted),
+            "distribution": [{"value": k, **number_json(p)} for k, p in self.distribution.items()],
+            "tail": {side: edge, **number_json(self.tail)} if self.tail else None,
+            "note": self.note,
+        }
+
+
+class BestMove(NamedTuple):
+    """`state` has only what matters to the choice. `ties` are worth as much, but may stall."""
+
+    state: Mapping[str, Json]
+    action: str
+    ties: list[str]
+    value: Fraction
+
+    def to_json(self) -> dict[str, Json]:
+        move = {"state": dict(self.state), "action": self.action, "ties": self.ties}
+        return move | number_json(self.value)
+
+
+class Play(NamedTuple):
+    """Optimal play. `value` is None when it has no bound. `moves` start nearest to setup."""
+
+    metric: str
+    maximized: bool
+    value: Fraction | None
+    choices: int = 0
+    moves: Callable[[], Iterator[BestMove]] = lambda: iter(())
+
+
+@dataclass
+class Solution:
+    states: int
+    policy: str | None
+    metrics: dict[str, Measure]
+    faults: dict[Failure, Fraction] = field(default_factory=dict)
+    unfinished: Fraction = Fraction(0)
+    play: Play | None = None
+    saw_hidden: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def faulted(self) -> Fraction:
+        return sum(self.faults.values(), Fraction(0))
+
+    def to_json(self, most_moves: int | None = MOVES_IN_JSON) -> dict[str, Json]:
+        faults = self.faults.items()
+        result: dict[str, Json] = {
+            "states": self.states,
+            "policy": self.policy,
+            "metrics": {name: measure.to_json() for name, measure in self.metrics.items()},
+            "faulted": number_json(self.faulted),
+            "faults": [{"fault": it.code, "at": it.at, **number_json(p)} for it, p in faults],
+            "unfinished": number_json(self.unfinished),
+            "saw_hidden": self.saw_hidden,
+            "notes": self.notes,
+        }
+        if play := self.play:
+            goal = "maximize" if play.maximized else "minimize"
+            moves = [move.to_json() for move in islice(play.moves(), most_moves)]
+            best = {goal: play.metric, **number_json(play.value), "choices": play.choices}
+            result["optimal"] = best | {"moves": moves}
+        return result
+
+
+def as_float(value: Fraction) -> float | None:
+    """None for a value that is too large for a float."""
+    try:
+        return float(value)
+    except OverflowError:
+        return None
+
+
+def number_json(value: Fraction | None) -> dict[str, Json]:
+    if value is None:
+        return {"exact": None, "mean": None}
+    return {"exact": fraction_text(value), "mean": as_float(value)}

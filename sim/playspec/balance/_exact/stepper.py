@@ -1,0 +1,92 @@
+"""A machine that gives every outcome of a step, with its weight."""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from playspec.balance._exact.limits import Budget
+from playspec.balance._exact.meetings import with_meetings
+from playspec.balance._exact.streams import BranchingStream
+from playspec.balance._exact.tree import Tree
+from playspec.sim._program import bind
+from playspec.sim._runtime.canonical import Action
+from playspec.sim._runtime.errors import Fault
+from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._runtime.streams import Stream
+from playspec.spec import Spec
+
+State: TypeAlias = tuple[Any, ...]
+"""A machine's snapshot, which ends in `over` and `won`, followed by `steps`."""
+
+OVER, WON, STEPS = -3, -2, -1
+_Result = TypeVar("_Result")
+
+
+class Failure(NamedTuple):
+    """A fault, whatever its step."""
+
+    code: str
+    at: str
+
+
+def rules_only(spec: Spec) -> Spec:
+    """The spec without what no step runs."""
+    nothing: dict[str, Any] = {name: {} for name in ("digest", "metrics", "perceived", "policies")}
+    return spec.replace(scenarios=(), targets=(), migrations=(), view=None, **nothing)
+
+
+class Stepper:
+    def __init__(self, spec: Spec, params: Mapping[str, int], budget: Budget, widest: int) -> None:
+        self.tree = Tree(budget, widest)
+        self.streams: dict[str, BranchingStream] = {}
+        bound = bind(with_meetings(spec), params, probed=bool(spec.targets))
+        self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching)
+        self.rules = self.machine.rules
+        self.slots = {name: slot for slot, name in enumerate(self.rules.read())}
+        """Where each name of `Rules.read` is in a State."""
+        self._heard = {rule.on for rule in spec.rules}
+        self._snapshot: Callable[[], Any] = self.rules.snapshot
+        self.tree.situation = self._situation
+
+    def _branching(self, stream: Stream) -> Stream:
+        return self.streams.setdefault(stream.name, BranchingStream(stream.name, self.tree))
+
+    def _situation(self) -> Hashable:
+        events = self.rules.events
+        heard = repr([it for it in events if it[0] in self._heard]) if events else ""
+        # There is no snapshot until setup has ended, and invariants have noted their values.
+        state = self._snapshot() if self.machine.steps else self._unnoted()
+        return state, len(events), heard
+
+    def _unnoted(self) -> str:
+        return repr([it for name, it in self.rules.read().items() if not name.startswith("noted.")])
+
+    def forget_memory(self) -> None:
+        """Keeps the machine from taking the growing graph for a run that hoards memory."""
+        self.machine.reseed(self.machine.seed)
+
+    def attempt(self, code: Callable[..., _Result], *args: Any) -> _Result | Failure:
+        try:
+            return self.machine.call(code, *args)
+        except Fault as fault:
+            return Failure(fault.code, fault.at)
+
+    def enter(self, state: State) -> None:
+        self.rules.restore(state, state[STEPS])
+
+    def step(self, state: State | None, action: Action) -> State:
+        """One run of a step, for `attempt`. Without a state it is setup."""
+        if state is None:
+            self.rules.setup()
+            return (*self._snapshot(), 0)
+        self.rules.restore(state, state[STEPS])
+        self.rules.act(action)
+        return (*self._snapshot(), state[STEPS] + 1)
+
+    def outcomes(self, state: State | None, action: Action) -> tuple[dict[State, int], int]:
+        """Each next State or Failure with its weight, and the total weight."""
+        return self.tree.outcomes(partial(self.attempt, self.step, state, action))
+
+    def choices(self, policy: str) -> tuple[dict[Action, int], int]:
+        """The same for what a policy chooses in the state last entered."""
+        return self.tree.outcomes(partial(self.attempt, self.machine.policy(policy)))

@@ -1,0 +1,185 @@
+"""Streams that branch instead of drawing, with the extra methods that a rewritten spec calls."""
+
+from collections.abc import Sequence
+from math import comb
+from typing import Any, TypeVar
+
+from playspec.balance._exact.tree import Tree
+from playspec.sim._runtime.canonical import MAX_INT
+from playspec.sim._runtime.errors import Trap
+from playspec.sim._runtime.streams import MODULUS, Stream, total_weight
+
+_Item = TypeVar("_Item")
+
+
+class CounterFell(Exception):
+    """A counter that was taken never to fall did. The argument is its name."""
+
+
+def face_up(item: Any) -> Any:
+    """An item of a lazy deck. One whose place is still open is wrapped in a tuple."""
+    return item[0] if type(item) is tuple else item
+
+
+def _alike(items: Sequence[Any]) -> list[list[int]]:
+    """The positions of each distinct item."""
+    groups: dict[Any, list[int]] = {}
+    plain = not items or items[0].__hash__ is not None
+    for position, item in enumerate(items):
+        groups.setdefault(item if plain else repr(item), []).append(position)
+    return list(groups.values())
+
+
+def _arrangements(groups: list[list[int]], enough: int) -> int:
+    """How many distinct orders there are, or any number above `enough`."""
+    count, placed = 1, 0
+    for group in groups:
+        placed += len(group)
+        count *= comb(placed, len(group))
+        if count > enough:
+            break
+    return count
+
+
+class BranchingStream(Stream):
+    """`script` collects, when it is a list, each result as a scenario's `draws` would force it.
+
+    A shuffle, which cannot be forced, is None there.
+    """
+
+    __slots__ = ("_tree", "fired", "script")
+
+    def __init__(self, name: str, tree: Tree) -> None:
+        super().__init__(name)
+        self._tree = tree
+        self.script: list[int | None] | None = None
+        self.fired: set[str] = set()
+
+    def _gives(self, result: int) -> int:
+        if self.script is not None:
+            self.script.append(result)
+        return result
+
+    def roll(self, low: int, high: int) -> int:
+        if not 0 < high - low + 1 < MODULUS:
+            raise Trap("domain")
+        return self._gives(low + self._tree.branch(high - low + 1))
+
+    def pick(self, items: Sequence[_Item], ids: Sequence[str] = ()) -> _Item:
+        if not items:
+            raise Trap("index")
+        return items[self._gives(self._one_of(_alike(items))[0])]
+
+    def _one_of(self, groups: list[list[int]]) -> list[int]:
+        return groups[self._tree.branch(len(groups), list(map(len, groups)))]
+
+    def chance(self, numerator: int, denominator: int) -> bool:
+        if not 0 < denominator < MODULUS:
+            raise Trap("domain")
+        if not 0 < numerator < denominator:
+            return self._gives(int(numerator > 0)) == 1
+        return self._gives(self._tree.branch(2, (denominator - numerator, numerator))) == 1
+
+    def weighted(self, weights: Sequence[int], ids: Sequence[str] | None = None) -> int:
+        total_weight(weights)
+        possible = [position for position, weight in enumerate(weights) if weight]
+        chosen = self._tree.branch(len(possible), [weights[it] for it in possible])
+        return self._gives(possible[chosen])
+
+    def shuffle(self, items: Sequence[_Item]) -> list[_Item]:
+        """Branches on the distinct arrangements."""
+        groups = _alike(items)
+        if len(groups) < 2:
+            return list(items)
+        self._tree.admit(_arrangements(groups, self._tree.widest))
+        if self.script is not None:
+            self.script.append(None)
+        order = []
+        while groups:
+            group = self._one_of(groups)
+            order.append(items[group.pop()])
+            if not group:
+                groups.remove(group)
+        return order
+
+    def bag(self, items: Sequence[_Item], store: list[_Item]) -> _Item:
+        if not store and not items:
+            raise Trap("index")
+        return super().bag(items, store)
+
+    # Lazy decks: a shuffle decides nothing, and a place gets its item when it is first read.
+
+    def lazy_shuffle(self, items: Sequence[Any]) -> list[Any]:
+        return [(item,) for item in sorted(items)]
+
+    def lazy_bag(self, items: Sequence[Any], store: list[Any]) -> Any:
+        if not store:
+            store += self.lazy_shuffle(items)
+        if not store:
+            raise Trap("index")
+        return store.pop(self.reveal_last(store))
+
+    def reveal(self, deck: list[Any], place: int) -> int:
+        if not 0 <= place < len(deck):
+            raise Trap("index")
+        if type(deck[place]) is tuple:
+            places = [at for at, item in enumerate(deck) if type(item) is tuple]
+            pool = [deck[at] for at in places]
+            deck[place] = pool.pop(self._one_of(_alike(pool))[0])[0]
+            places.remove(place)
+            for at, item in zip(places, pool, strict=True):
+                deck[at] = item
+        return place
+
+    def reveal_last(self, deck: list[Any]) -> int:
+        return self.reveal(deck, len(deck) - 1)
+
+    def lazy_item(self, deck: list[Any], place: int) -> Any:
+        return deck[self.reveal(deck, place)]
+
+    def lazy_first(self, deck: list[Any]) -> Any:
+        return deck[self.reveal(deck, 0)]
+
+    def lazy_last(self, deck: list[Any]) -> Any:
+        return deck[self.reveal_last(deck)]
+
+    def lazy_slice(self, deck: list[Any], start: int, stop: int) -> list[Any]:
+        return [self.lazy_item(deck, at) for at in range(max(start, 0), min(stop, len(deck)))]
+
+    def in_any_order(self, deck: list[Any]) -> list[Any]:
+        return list(map(face_up, deck))
+
+    # Meeting points.
+
+    def begin(self, site: int) -> None:
+        self._tree.stretches.pop(site, None)
+
+    def meet(self, site: int, *held: object) -> None:
+        if self._tree.arrive(site):
+            self._tree.meet(site, repr(held))
+
+    def begin_items(self, site: int, source: _Item) -> _Item:
+        self.begin(site)
+        self._tree.arrive(site)
+        return source
+
+    def meet_item(self, site: int, summed: bool, item: int) -> int:
+        """The next item of a list whose order will not matter, or of which only the sum will."""
+        items = self._tree.stretches[site].items
+        items.append(item)
+        if self._tree.arrive(site):
+            if not summed:
+                self._tree.meet(site, tuple(sorted(items)))
+            self._tree.meet(site, sum(items) if sum(map(abs, items)) <= MAX_INT else tuple(items))
+        return item
+
+    # Reports.
+
+    def rising(self, counter: str, amount: int) -> int:
+        if amount < 0:
+            raise CounterFell(counter)
+        return amount
+
+    def fire(self, at: str, result: bool) -> bool:
+        self.fired.add(at)
+        return result

@@ -1,0 +1,161 @@
+"""Every way that one step can go.
+
+The step is run again for each leaf of its tree of draws. At a meeting point (see `meetings`),
+runs that have come to the same situation by different draws go on as one.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from math import lcm, prod
+from random import Random
+from typing import TypeVar
+
+from playspec.balance._exact.limits import Budget
+from playspec.balance._exact.odds import Ratio, add_to, reduced
+
+Outcome = TypeVar("Outcome", bound=Hashable)
+
+_LEAVES_BEFORE_JUDGING = 300
+_HOPELESS_LEAVES_A_STATE = 1000
+
+
+class _Met(Exception):
+    """The run has reached a meeting point. Its argument tells the situation."""
+
+
+class _Stretch:
+    """One execution of a block, a loop or a comprehension.
+
+    All that is outside it, in its callers too, is settled by the draws made before it began.
+    """
+
+    __slots__ = ("depth", "items", "ordinal", "passes")
+
+    def __init__(self, depth: int, ordinal: int) -> None:
+        self.depth = depth
+        self.ordinal = ordinal
+        self.passes = 0
+        self.items: list[int] = []
+
+
+class Tree:
+    """`widest` is the most outcomes that one draw may have."""
+
+    def __init__(self, budget: Budget, widest: int) -> None:
+        self.budget = budget
+        self.widest = widest
+        self.situation: Callable[[], Hashable] = tuple
+        self.stretches: dict[int, _Stretch] = {}
+        self._picks: list[int] = []
+        self._widths: list[int] = []
+        self._fixed = self._depth = self._meetings = 0
+        self._top = self._bottom = 1
+        self._sampler: Random | None = None
+
+    def branch(self, width: int, weights: Sequence[int] | None = None) -> int:
+        """Which of `width` outcomes this run takes. They are equally likely but for `weights`."""
+        if width == 1:
+            return 0
+        depth = self._depth
+        self._depth = depth + 1
+        if depth < self._fixed:
+            return self._picks[depth]
+        if depth == len(self._picks):
+            self.admit(width)
+            self._picks.append(self._sampler.randrange(width) if self._sampler else 0)
+            self._widths.append(width)
+        pick = self._picks[depth]
+        if weights is None:
+            self._bottom *= width
+        else:
+            self._top *= weights[pick]
+            self._bottom *= sum(weights)
+        return pick
+
+    def admit(self, outcomes: int) -> None:
+        if outcomes > self.widest and not self._sampler:
+            raise self.budget.too_wide()
+
+    def arrive(self, site: int) -> bool:
+        """Passes a meeting point. True if other runs may be here too, so that `meet` is due."""
+        self._meetings += 1
+        stretch = self.stretches.get(site)
+        if stretch is None:
+            self.stretches[site] = _Stretch(self._depth, self._meetings)
+            return False
+        stretch.passes += 1
+        return self._depth > self._fixed and self._depth > stretch.depth and not self._sampler
+
+    def meet(self, site: int, held: Hashable) -> None:
+        """Ends this run for now. `held` is what the stretch may have changed, besides the state."""
+        stretch = self.stretches[site]
+        before = tuple(self._picks[: stretch.depth])
+        raise _Met((before, stretch.ordinal, stretch.passes, held, self.situation()))
+
+    def outcomes(self, run: Callable[[], Outcome]) -> tuple[dict[Outcome, int], int]:
+        """The weight of each distinct result of `run`, and the total weight."""
+        found: dict[Outcome, Ratio] = {}
+        waiting: dict[int, dict[Hashable, Ratio]] = {}
+        trails: dict[tuple[int, Hashable], list[int]] = {}
+        self._follow(run, [], (1, 1), found, waiting, trails)
+        while waiting:
+            level = min(waiting)
+            for key, odds in waiting.pop(level).items():
+                self._follow(run, trails.pop((level, key)), reduced(*odds), found, waiting, trails)
+        if len(found) == 1:
+            return dict.fromkeys(found, 1), 1
+        whole = lcm(*{bottom for _, bottom in found.values()})
+        return {key: top * (whole // bottom) for key, (top, bottom) in found.items()}, whole
+
+    def sample(self, run: Callable[[], Outcome], count: int) -> list[Outcome]:
+        """A few of the results of a tree that is too wide: the same ones each time."""
+        found = []
+        self._sampler = Random(0)
+        try:
+            for _ in range(count):
+                self.budget.spend()
+                self._picks, self._widths = [], []
+                self._fixed = self._depth = 0
+                self._top = self._bottom = 1
+                found.append(run())
+        finally:
+            self._sampler = None
+        return found
+
+    def _follow(
+        self,
+        run: Callable[[], Outcome],
+        picks: list[int],
+        odds: Ratio,
+        found: dict[Outcome, Ratio],
+        waiting: dict[int, dict[Hashable, Ratio]],
+        trails: dict[tuple[int, Hashable], list[int]],
+    ) -> None:
+        """Makes every run that begins with these picks, to its end or its next meeting."""
+        fixed = self._fixed = len(picks)
+        self._picks = picks
+        widths = self._widths = [1] * fixed
+        leaves = 0
+        while True:
+            self.budget.spend()
+            self._depth = self._meetings = 0
+            self._top, self._bottom = odds
+            try:
+                add_to(found, run(), self._top, self._bottom)
+            except _Met as met:
+                key, level = met.args[0], self._meetings
+                add_to(waiting.setdefault(level, {}), key, self._top, self._bottom)
+                trails.setdefault((level, key), picks.copy())
+            leaves += 1
+            if leaves % _LEAVES_BEFORE_JUDGING == 0 or len(trails) > self.widest:
+                self._judge(len(found) + len(trails))
+            while len(picks) > fixed and picks[-1] + 1 == widths[-1]:
+                picks.pop()
+                widths.pop()
+            if len(picks) == fixed:
+                return
+            picks[-1] += 1
+
+    def _judge(self, distinct: int) -> None:
+        """Gives up early on a tree that is plainly too big."""
+        if distinct > self.widest or prod(self._widths) > self.widest * _HOPELESS_LEAVES_A_STATE:
+            raise self.budget.too_wide()
