@@ -77,15 +77,15 @@ test("an illegal action says why, and changes nothing", () => {
 test("a game shows its tables, bounds, public values and rules", () => {
   const game = new Game(shop, { params: { markup: 3 } });
   game.act("buy", "egg", false);
-  expect(game.tables()).toEqual({
+  expect(game._tables()).toEqual({
     Ware: [
       { id: "egg", price: 3 },
       { id: "hen", price: 9 },
     ],
   });
-  expect(game.bounds()).toEqual({ coins: { min: 0, max: 30 } });
-  expect(game.derived()).toEqual({ twice: 4, broken: null });
-  expect(game.rules).toEqual([
+  expect(game._bounds()).toEqual({ coins: { min: 0, max: 30 } });
+  expect(game._derived()).toEqual({ twice: 4, broken: null });
+  expect(game._rules).toEqual([
     { id: "hens", on: "sold", args: { ware: "egg" }, fired: false },
     { id: "always", on: null, args: {}, fired: true },
   ]);

@@ -1,7 +1,8 @@
 /** Compiles calls of routines, draws and list methods. */
 
+import { DRAWS, DRAWS_FOR_POLICY } from "../front/check/effects.ts";
 import type { Expr, ExprOf, Routine } from "../front/model.ts";
-import { isCompound, type ListTy, type Ty } from "../front/types.ts";
+import { isCompound, type ListTy, listOf, TEXT, type Ty } from "../front/types.ts";
 import { type Code, call, listed, operand, pure, risky, sharedBy } from "./code.ts";
 import { compile, held, own, owned, sharing } from "./expressions.ts";
 import { type Body, routineName, type Summary, type Unit } from "./unit.ts";
@@ -9,7 +10,7 @@ import { comparerIfNeeded, copier, isFlat, rowIds } from "./values.ts";
 import { spoils } from "./writes.ts";
 
 /** Routines are compiled in dependency order, so each callee's summary is there. */
-export function summaryOf(unit: Unit, routine: Routine): Summary {
+function summaryOf(unit: Unit, routine: Routine): Summary {
   return unit.summaries.get(routine) as Summary;
 }
 
@@ -30,11 +31,30 @@ function streamText(stream: string): string {
   return stream === "policy" ? "this.policyStream" : `this.$${stream}`;
 }
 
-export function compileDraw(body: Body, { stream, name, args, type }: ExprOf<"draw">): Code {
+/** The id of the row behind each weight of `weighted([row.weight for row in rows])`. */
+function weighedIds({ args: [weights], usage }: ExprOf<"draw">): Expr | null {
+  if (weights?.kind !== "comprehension" || usage.effects & (DRAWS | DRAWS_FOR_POLICY)) return null;
+  const [loop, ...others] = weights.clauses.filter((clause) => "source" in clause);
+  if (loop?.item.type.kind !== "row" || others.length > 0) return null;
+  const { type } = loop.item;
+  const row: Expr = { kind: "local", local: loop.item, type };
+  const item: Expr = { kind: "rowId", row, table: type.table, type: TEXT };
+  return { ...weights, item, type: listOf(TEXT) };
+}
+
+/** What lets a scenario force a draw by a row's id. */
+function idsForScript(body: Body, draw: ExprOf<"draw">): string[] {
+  if (draw.type.kind === "row") return [rowIds(body.unit, draw.type.table)];
+  const ids = draw.name === "weighted" && !body.unit.typed ? weighedIds(draw) : null;
+  return ids ? [`${streamText(draw.stream)}.script ? ${compile(body, ids).text} : undefined`] : [];
+}
+
+export function compileDraw(body: Body, draw: ExprOf<"draw">): Code {
+  const { stream, name, args, type } = draw;
   const method = `${streamText(stream)}.${name}`;
   if (name === "shuffle") return risky(call(method, owned(body, args[0] as Expr), body.site));
   const passed = args.map((arg) => compile(body, arg));
-  const ids = type.kind === "row" ? [rowIds(body.unit, type.table)] : [];
+  const ids = idsForScript(body, draw);
   return sharing(risky(call(method, ...passed, body.site, ...ids)), type, sharedBy(passed));
 }
 

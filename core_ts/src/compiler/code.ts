@@ -9,7 +9,7 @@ export const AND = 2;
 export const COMPARED = 3;
 export const SUMMED = 4;
 export const PREFIXED = 5;
-export const TIGHT = 6;
+const TIGHT = 6;
 
 /** What can change, and so spoil a value that was not copied from it. `any` may be anything. */
 export type Root = Local | Variable | "any";

@@ -33,9 +33,12 @@ export function restoring(spec: Spec, save: string | object): GameOptions {
   return { [RESTORED]: restoreMachine(spec, save) } as GameOptions;
 }
 
-/** All of Game but `restore`, which an exported module declares without the spec. */
+/**
+ * All of Game but `restore`, which an exported module declares without the spec.
+ * Names that begin with `_` are private: they serve the page.
+ */
 export class BaseGame<State> {
-  readonly spec: Spec;
+  private readonly spec: Spec;
   private readonly machine: Machine;
   /** The moves taken, end to end; null for a restored game, whose past is unknown. */
   private readonly moves: number[] | null = null;
@@ -84,7 +87,7 @@ export class BaseGame<State> {
   }
 
   /** The events of the last step, which on a new game is `setup`. */
-  get events(): GameEvent[] {
+  get _events(): GameEvent[] {
     const { machine, spec } = this;
     return this.read(() =>
       machine.queue.map((emitted) => {
@@ -97,7 +100,7 @@ export class BaseGame<State> {
   }
 
   /** The rules that the last step tried, in order. */
-  get rules(): RuleTrial[] {
+  get _rules(): RuleTrial[] {
     const { meta } = this.spec;
     return (this.machine.trials ?? []).map(({ rule, cause, fired }) => {
       const { id, on } = meta.rules[rule] as RuleTrial;
@@ -137,7 +140,7 @@ export class BaseGame<State> {
     });
     if (reason !== null) throw new IllegalAction(reason);
     this.advance(() => this.step());
-    return this.events;
+    return this._events;
   }
 
   /** The action that a policy would take. Only the `policy` stream moves. */
@@ -193,7 +196,7 @@ export class BaseGame<State> {
   }
 
   /** Each resource's bounds as they read now; null where there is none, or it faults. */
-  bounds(): Record<string, { min: number | null; max: number | null }> {
+  _bounds(): Record<string, { min: number | null; max: number | null }> {
     const resources = this.spec.meta.state.filter(({ resource }) => resource);
     return objectOf(resources, ({ name }) => ({
       min: this.readout(`${name}.min`) as number | null,
@@ -202,7 +205,7 @@ export class BaseGame<State> {
   }
 
   /** The derived values that give no hidden state away; null where one faults. */
-  derived(): JsonObject {
+  _derived(): JsonObject {
     const { meta } = this.spec;
     return objectOf(meta.derived, ({ name, type }) => {
       const value = this.readout(name);
@@ -211,7 +214,7 @@ export class BaseGame<State> {
   }
 
   /** Each table's rows, with their ids and cells, under this game's params. */
-  tables(): Record<string, JsonObject[]> {
+  _tables(): Record<string, JsonObject[]> {
     const { meta } = this.spec;
     const tables = meta.tables.map(({ name: table, rows, columns }) => {
       const cells = columns.map(({ name }) => this.machine.cells(`${table}.${name}`));
@@ -225,7 +228,7 @@ export class BaseGame<State> {
   }
 
   /** The `view` section, evaluated; null without one. */
-  view(): View | null {
+  _view(): View | null {
     return this.read(() => this.machine.view());
   }
 

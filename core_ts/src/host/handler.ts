@@ -35,7 +35,7 @@ function inspect(spec: Spec, request: Request): Reply {
     feedback: events.map(({ text, tone, size }) => [text, tone, size]),
     refusals: listField(request, "refusals", []).map((action) => game.refusal(action as Action)),
     metrics: game.metrics(),
-    view: game.view(),
+    view: game._view(),
   };
 }
 

@@ -23,7 +23,7 @@ export function LastStep({ session: { run, source, spec } }: PaneProps) {
       {breakage && <p class="problem">{breakage.message}</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
       <ol class="trace" tabIndex={0} aria-label="Rules tried and events">
-        {game?.rules.map(({ id, on, args, fired }, index) => {
+        {game?._rules.map(({ id, on, args, fired }, index) => {
           const { when, stop } = rules.get(id) ?? {};
           return (
             <li key={index} data-tone={fired ? "green" : undefined}>
@@ -34,7 +34,7 @@ export function LastStep({ session: { run, source, spec } }: PaneProps) {
             </li>
           );
         })}
-        {game?.events.map(({ name, args, text }, index) => (
+        {game?._events.map(({ name, args, text }, index) => (
           <li key={`event ${index}`} data-tone="blue">
             <b>emit {name}</b> {text}
             <code>{argsText(args)}</code>

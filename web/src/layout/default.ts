@@ -66,9 +66,9 @@ export class DefaultLayout {
 
   /** Figures, then what is played on, then the buttons; what merely piles up comes last. */
   widgets(game: Game, looks: Looks): Widget[] {
-    const values = { state: game.state, derived: game.derived() };
+    const values = { state: game.state, derived: game._derived() };
     const maker = new ValueWidgets(this.spec, looks, game.params);
-    const bounds = new Map(Object.entries(game.bounds()));
+    const bounds = new Map(Object.entries(game._bounds()));
     const ranked = this.shown.map(({ name, type, section, hints }) => {
       const value: Json = values[section][name] ?? null;
       const { tone, ...look } = nameLook(name);

@@ -45,7 +45,7 @@ export class Looks {
   private readonly rows = new Map<string, Look>();
 
   constructor(game: Game) {
-    for (const [table, rows] of Object.entries(game.tables())) {
+    for (const [table, rows] of Object.entries(game._tables())) {
       let colour = 0;
       for (const row of rows) {
         const blank = BLANK_ROW.test(String(row.id));

@@ -27,7 +27,7 @@ function looksOf(game: Game): Looks {
 function treeOf({ spec, source, run: { game } }: Session): Tree {
   if (!game) return { widgets: [] };
   try {
-    const view = game.view();
+    const view = game._view();
     if (view) return view;
     defaultLayout ??= new DefaultLayout(spec, source.spec);
     return { help: spec.meta.doc, widgets: defaultLayout.widgets(game, looksOf(game)) };

@@ -39,7 +39,7 @@ export class Run {
     try {
       this.game = restored ?? (origin ? Game.restore(spec, origin) : new Game(spec, settings));
       if (!restored) this.witnessed = this.game;
-      this.record(this.game.events);
+      this.record(this.game._events);
     } catch (error) {
       if (!isBreakage(error)) throw error;
       this.breakage = error;

@@ -109,8 +109,19 @@ function checkBody(scope: Scope, body: StatementSyntax[], inLoop: boolean): Bloc
   return scope.nested(() => body.map((syntax) => checkStatement(scope, syntax, inLoop)));
 }
 
-export function alwaysReturns(block: Block): boolean {
+function breaks(block: Block): boolean {
+  return block.some((statement) =>
+    statement.kind === "if"
+      ? breaks(statement.otherwise ?? []) || statement.branches.some(({ body }) => breaks(body))
+      : statement.kind === "break",
+  );
+}
+
+function alwaysReturns(block: Block): boolean {
   return block.some((statement) => {
+    // Only a `return` or a fault leaves a `while true` that has no `break`.
+    if (statement.kind === "while" && statement.test.kind === "literal")
+      return statement.test.value === true && !breaks(statement.body);
     if (statement.kind !== "if") return statement.kind === "return";
     const { branches, otherwise } = statement;
     return (

@@ -5,7 +5,12 @@ import type { Json } from "../../runtime/meta.ts";
 import { Fraction, type Members, pointer, type Value } from "./json.ts";
 
 const NAME = /^[A-Za-z][A-Za-z0-9_]*$/;
-const ID = /^[A-Za-z0-9_][A-Za-z0-9_.-]*$/;
+const PATTERNS = {
+  name: NAME,
+  key: NAME,
+  id: /^[A-Za-z0-9_][A-Za-z0-9_.-]*$/,
+  title: /^\P{Cc}+$/u,
+};
 
 export const RESERVED = new Set(
   "let if elif else for in while break continue return emit choose and or not true false".split(
@@ -13,13 +18,15 @@ export const RESERVED = new Set(
   ),
 );
 
-/** A `name` may stand in expressions; a `key` may be a reserved word; an `id` is looser still. */
-export type Naming = "name" | "key" | "id" | "free";
+/**
+ * A `name` may stand in expressions; a `key` may be a reserved word; an `id` is looser still, and
+ * a `title` is any one line.
+ */
+export type Naming = keyof typeof PATTERNS | "free";
 
-export function checkNaming(text: string, naming: Naming, at: string): string {
+function checkNaming(text: string, naming: Naming, at: string): string {
   if (naming === "free") return text;
-  if (!(naming === "id" ? ID : NAME).test(text))
-    reject(at, `${JSON.stringify(text)} is not a name`);
+  if (!PATTERNS[naming].test(text)) reject(at, `${JSON.stringify(text)} is not a name`);
   if (naming === "name" && RESERVED.has(text)) reject(at, `${text} is a reserved word`);
   return text;
 }
@@ -133,11 +140,14 @@ export class Entry {
 }
 
 /** The items of an array whose `id`s must differ. */
-export function itemsWithIds(list: Entry | undefined): [id: string, item: Entry][] {
+export function itemsWithIds(
+  list: Entry | undefined,
+  naming: Naming = "id",
+): [id: string, item: Entry][] {
   const seen = new Set<string>();
   return (list?.items() ?? []).map((item) => {
     const entry = item.get("id") ?? item.fail("id is missing");
-    const id = entry.text("id");
+    const id = entry.text(naming);
     if (seen.has(id)) entry.fail(`the id ${id} stands twice`);
     seen.add(id);
     return [id, item];

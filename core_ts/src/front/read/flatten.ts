@@ -12,7 +12,7 @@ const NOT_IN_PARTS = ["spec_version", "id", "title", "version", "extends", "incl
 const DROPPED_FROM_PARTS = ["doc", "$schema"];
 const IN_ONE_FILE = ["setup", "random", "view"];
 
-export function normalisePath(path: string): string {
+function normalisePath(path: string): string {
   const parts: string[] = [];
   for (const part of path.split("/")) {
     if (part === ".." && parts.length > 0 && parts[parts.length - 1] !== "..") parts.pop();
