@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from playspec.spec._render import printable
+from playspec.spec._render import printable_lines
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -18,17 +18,12 @@ _PROGRESS_LINE_SEC = 10.0
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+|/\d+)?")
 
 
-def plain(text: str) -> str:
-    """Shows the characters that would steer a terminal as escapes."""
-    return "\n".join(map(printable, text.split("\n")))
-
-
 def say(text: str = "") -> None:
-    print(plain(text))
+    print(printable_lines(text))
 
 
 def warn(text: str) -> None:
-    print(plain(text), file=sys.stderr)
+    print(printable_lines(text), file=sys.stderr)
 
 
 def json_text(result: Mapping[str, Any]) -> str:
@@ -60,7 +55,7 @@ def csv_cell(value: object) -> str:
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """A Rich console that reads no markup: style with `rich.text.Text(plain(...))`."""
+    """A Rich console that reads no markup: style with `rich.text.Text(printable_lines(...))`."""
     from rich.console import Console
 
     class PipeAwareConsole(Console):
@@ -91,7 +86,7 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     ) as bar:
         task = bar.add_task("", total=None)
         yield lambda label, done, total: bar.update(
-            task, description=plain(label), completed=done, total=total
+            task, description=printable_lines(label), completed=done, total=total
         )
 
 

@@ -6,6 +6,7 @@ from playspec.cli._errors import BAD_INPUT, OK, show_problems
 from playspec.cli._output import print_json, say, warn
 from playspec.sim._program import check_bindings
 from playspec.spec import Problem, SpecError, load
+from playspec.spec._hints import plural
 
 
 def validate(paths: Sequence[str], *, as_json: bool) -> int:
@@ -30,5 +31,5 @@ def validate(paths: Sequence[str], *, as_json: bool) -> int:
             say(f"{each['file']}: ok")
         if errors:
             show_problems(errors)
-            warn(f"\n{len(errors)} error{'s' * (len(errors) > 1)}")
+            warn(f"\n{plural(len(errors), 'error')}")
     return BAD_INPUT if errors else OK

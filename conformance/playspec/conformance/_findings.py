@@ -129,6 +129,9 @@ class Failure:
     moves: list[str] = field(default_factory=list)
 
 
+Finding = Divergence | Failure
+
+
 @dataclass(frozen=True)
 class Unreached:
     name: str

@@ -1,4 +1,4 @@
-"""Words shared by error messages."""
+"""Words shared by error messages and reports."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -47,8 +47,12 @@ def a(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit] + "…"
 
 
 def scale_hint(number: str) -> str:

@@ -23,6 +23,10 @@ def printable(text: str) -> str:
     return _LOG_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def render_problem(problem: "Problem", severity: str) -> str:
     place = ":".join(str(part) for part in (problem.file, problem.line, problem.column) if part)
     lines = [f"{place}{': ' if place else ''}{severity}: {_shorten(problem.message)}"]

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Any, NoReturn, Self, cast
 
 from playspec._workers.errors import HostError
+from playspec.spec._hints import clipped
 
 MAX_LINE_BYTES = 64 * 2**20
 MAX_BANNER_LINES = 10_000
@@ -314,4 +315,4 @@ def _is_first_reply(reply: Message, request_id: int) -> bool:
 
 def _excerpt(line: bytes) -> str:
     text = line[: EXCERPT_CHARS * 4].decode("utf-8", "replace").strip()
-    return text if len(text) <= EXCERPT_CHARS else text[:EXCERPT_CHARS] + "…"
+    return clipped(text, EXCERPT_CHARS)

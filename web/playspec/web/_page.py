@@ -16,6 +16,7 @@ from playspec._workers.node import NodeKernel
 from playspec.sim._program import check_bindings
 from playspec.spec import Spec
 from playspec.spec._files import spare_spec, write_atomic
+from playspec.spec._hints import plural
 
 if TYPE_CHECKING:
     import jinja2
@@ -70,7 +71,7 @@ def write_page(spec: Spec, file: Path) -> int:
 
 
 def error_page(errors: Sequence[str], revision: str) -> str:
-    title = f"The spec has {len(errors)} error{'' if len(errors) == 1 else 's'}"
+    title = f"The spec has {plural(len(errors), 'error')}"
     return _render(
         "errors.html", [], revision, title=title, language="en", icon=_icon("⚠️"), errors=errors
     )

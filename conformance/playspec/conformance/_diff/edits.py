@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playspec.spec import Spec
+from playspec.spec._hints import clipped
 from playspec.spec._limits import deep_recursion
 
 _ORDER = "(order)"
@@ -38,7 +39,7 @@ class Edit:
     def summary(self) -> str:
         if self.kind == "changed":
             if lines := self.lines():
-                return f"{self.path}: {_clip('  '.join(lines))}"
+                return f"{self.path}: {clipped('  '.join(lines), _MAX_VALUE_CHARS)}"
             return f"{self.path}: {_shown(self.old)} → {_shown(self.new)}"
         return f"{self.path}: {self.kind} {_shown(self.new if self.kind == 'added' else self.old)}"
 
@@ -48,11 +49,7 @@ def _is_block(value: Any) -> bool:
 
 
 def _shown(value: Any) -> str:
-    return _clip(json.dumps(value, ensure_ascii=False))
-
-
-def _clip(text: str) -> str:
-    return text if len(text) <= _MAX_VALUE_CHARS else text[:_MAX_VALUE_CHARS] + "…"
+    return clipped(json.dumps(value, ensure_ascii=False), _MAX_VALUE_CHARS)
 
 
 def edits_between(old: Spec, new: Spec) -> list[Edit]:

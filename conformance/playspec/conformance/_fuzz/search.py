@@ -15,7 +15,7 @@ from hypothesis.errors import Flaky
 from playspec._workers.errors import HostError
 from playspec.conformance._builtin import BuiltinHost, PythonHost
 from playspec.conformance._cases import all_policies
-from playspec.conformance._findings import Difference, Divergence, Failure, Replay
+from playspec.conformance._findings import Difference, Divergence, Failure, Finding, Replay
 from playspec.conformance._fuzz.plans import Plan, Played, Trouble, plans, play
 from playspec.conformance._host import Host
 from playspec.conformance._shrink import shrink
@@ -25,8 +25,6 @@ from playspec.spec import Spec
 MAX_SHRINK_PLANS = 300
 MAX_SHRINK_SEC = 20.0
 _SEED = 1
-
-Finding = Divergence | Failure
 
 
 def fuzz(spec: Spec, hosts: Sequence[Host], examples: int, max_steps: int) -> list[Finding]:
@@ -179,12 +177,7 @@ def _divergence(spec: Spec, lead: _Lead, host: Host, difference: Difference) -> 
         preset=None,
         params=replay.params,
         actions=replay.actions,
-        step=difference.step,
-        field=difference.field,
-        expected=difference.expected,
-        actual=difference.actual,
-        expected_state=difference.expected_state,
-        actual_state=difference.actual_state,
+        **vars(difference),
     )
 
 

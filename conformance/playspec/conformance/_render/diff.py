@@ -9,7 +9,8 @@ from playspec.conformance._diff.effects import Diff, PlayDiff, Stored
 from playspec.conformance._diff.paired import Movement
 from playspec.conformance._findings import case_label
 from playspec.conformance._render.markdown import escaped, fenced, table
-from playspec.conformance._render.wording import count, shown
+from playspec.conformance._render.wording import shown
+from playspec.spec._hints import plural
 from playspec.spec._render import printable
 
 _METRIC_HEAD = ("metric", "old", "new", "change", "95 % interval")
@@ -25,7 +26,7 @@ def diff_json(diff: Diff) -> dict[str, Any]:
 
 
 def diff_text(diff: Diff) -> str:
-    lines = [_verdict(diff), "", f"Spec: {count(len(diff.edits), 'edit')}"]
+    lines = [_verdict(diff), "", f"Spec: {plural(len(diff.edits), 'edit')}"]
     lines += [f"  {line}" for edit in diff.edits for line in _edit_lines(edit)]
     for play in diff.plays:
         lines += ["", _headline(play), *(f"  {line}" for line in _notes(play))]
@@ -50,8 +51,8 @@ def diff_markdown(diff: Diff) -> str:
 def _verdict(diff: Diff) -> str:
     runs, differing = sum(p.runs for p in diff.plays), sum(p.differing for p in diff.plays)
     if differing:
-        return f"Play changed in {differing:,} of {count(runs, 'run')}."
-    return f"Play is the same in all {count(runs, 'run')}."
+        return f"Play changed in {differing:,} of {plural(runs, 'run')}."
+    return f"Play is the same in all {plural(runs, 'run')}."
 
 
 def _edit_lines(edit: Edit) -> list[str]:
@@ -61,7 +62,7 @@ def _edit_lines(edit: Edit) -> list[str]:
 
 def _headline(play: PlayDiff) -> str:
     label = case_label(play.policy, play.preset)
-    return f"{label}: {play.differing:,} of {count(play.runs, 'seed')} play differently"
+    return f"{label}: {play.differing:,} of {plural(play.runs, 'seed')} play differently"
 
 
 def _notes(play: PlayDiff) -> Iterator[str]:

@@ -2,9 +2,9 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from playspec.conformance._findings import Failure, Report, SpecResult
-from playspec.conformance._render.wording import Finding, Told, tell
-from playspec.spec._render import printable
+from playspec.conformance._findings import Failure, Finding, Report, SpecResult
+from playspec.conformance._render.wording import Told, tell
+from playspec.spec._render import printable, printable_lines
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -27,8 +27,7 @@ def junit_xml(report: Report) -> str:
 
 def _text(text: str) -> str:
     """XML has no way to write control characters, or these two."""
-    lines = "\n".join(map(printable, text.split("\n")))
-    return lines.replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
+    return printable_lines(text).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
 
 
 def _suite(result: SpecResult) -> Element:

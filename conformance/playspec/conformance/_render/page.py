@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playspec.conformance._difference import first_field
-from playspec.conformance._findings import Divergence, Report
+from playspec.conformance._findings import Divergence, Finding, Report
 from playspec.conformance._render import wording
 from playspec.spec._render import printable
 
@@ -49,7 +49,7 @@ def html_page(report: Report) -> str:
     )
 
 
-def _state_rows(finding: wording.Finding) -> list[StateRow]:
+def _state_rows(finding: Finding) -> list[StateRow]:
     """The two states side by side, with what differs first."""
     if not isinstance(finding, Divergence):
         return []

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from playspec.conformance._findings import Report, SpecResult
-from playspec.conformance._render.wording import count, coverage_lines, summary, tell
+from playspec.conformance._render.wording import coverage_lines, summary, tell
+from playspec.spec._hints import plural
 from playspec.spec._render import printable
 
 
@@ -14,7 +15,7 @@ def report_lines(report: Report) -> Iterator[Text]:
         yield from _result_lines(result)
     failed = sum(not result.ok for result in report.specs)
     if len(report.specs) > 1:
-        verdict = f"{failed} of {count(len(report.specs), 'spec')} failed"
+        verdict = f"{failed} of {plural(len(report.specs), 'spec')} failed"
         yield Text(verdict if failed else f"{len(report.specs)} specs passed", "bold")
 
 

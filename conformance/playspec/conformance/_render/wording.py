@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from playspec.conformance._difference import field_path
-from playspec.conformance._findings import Coverage, Divergence, Failure, Place, SpecResult
+from playspec.conformance._findings import Coverage, Divergence, Failure, Finding, Place, SpecResult
+from playspec.spec._hints import clipped, plural
 
 _MAX_VALUE_CHARS = 200
 _MAX_MOVES = 30
 _MAX_LOG_LINES = 5
 _MAX_NAMES = 5
-
-Finding = Divergence | Failure
 
 
 @dataclass(frozen=True)
@@ -35,13 +34,9 @@ class Told:
         return [f"{label:<10} {text}" for label, text in self.facts]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shown(value: Any) -> str:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=repr)
-    return text if len(text) <= _MAX_VALUE_CHARS else text[:_MAX_VALUE_CHARS] + "…"
+    return clipped(text, _MAX_VALUE_CHARS)
 
 
 def where(place: Place) -> str:
@@ -49,11 +44,11 @@ def where(place: Place) -> str:
 
 
 def summary(result: SpecResult) -> str:
-    parts = [f"{count(result.runs, 'run')} on {', '.join(result.hosts)}"]
+    parts = [f"{plural(result.runs, 'run')} on {', '.join(result.hosts)}"]
     if result.shard:
         parts.append(f"shard {result.shard}")
     if result.scenarios:
-        parts.append(count(len(result.scenarios), "scenario"))
+        parts.append(plural(len(result.scenarios), "scenario"))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):
         parts.append("lock held")
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
@@ -99,7 +94,7 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
         yield from (("also", _run(other)) for other in others)
     elif names := [each.scenario for each in others if isinstance(each, Failure) and each.scenario]:
         listed = ", ".join([*names[:_MAX_NAMES], *["…"] * (len(names) > _MAX_NAMES)])
-        yield "also", f"{count(len(names), 'more scenario')}: {listed}"
+        yield "also", f"{plural(len(names), 'more scenario')}: {listed}"
     if finding.moves:
         yield "actions", _moves(finding)
     if isinstance(finding, Failure):
@@ -136,7 +131,7 @@ def _run(finding: Finding) -> str:
     if isinstance(finding, Failure) and finding.step is not None:
         parts.append(f"step {finding.step}")
     more = (finding.runs or 1) - 1
-    return ", ".join(parts) + (f" (and {count(more, 'more seed')})" if more else "")
+    return ", ".join(parts) + (f" (and {plural(more, 'more seed')})" if more else "")
 
 
 def _moves(finding: Finding) -> str:
@@ -158,7 +153,7 @@ def coverage_lines(result: SpecResult) -> list[str]:
     if quirks := result.quirks:
         labels = {
             "caught": "these seeds would catch",
-            "missed": f"that {count(quirks['runs'], 'run')} would miss",
+            "missed": f"that {plural(quirks['runs'], 'run')} would miss",
             "inapplicable": "that cannot apply",
         }
         for key, label in labels.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .._hints import counted
+from .._hints import plural
 from .._model import code as c
 from .._model.types import BOOL, INT, REAL, TEXT, ListType, RowType, Type
 from .._syntax.tree import Syntax
@@ -101,7 +101,7 @@ def _usage(name: str, form: Form) -> str:
 
 def _wrong_count(scope: Scope, node: Syntax, forms: list[Form], given: int) -> None:
     counts = [len(form.types) for form in forms]
-    wanted = "".join(f"{count} or " for count in counts[:-1]) + counted(counts[-1], "argument")
+    wanted = "".join(f"{count} or " for count in counts[:-1]) + plural(counts[-1], "argument")
     hint = "write " + " or ".join(_usage(node.text, form) for form in forms)
     if node.text == "pop":
         hint += "; to remove by position, use take(i)"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._hints import a, counted
+from .._hints import a, plural
 from .._model import code as c
 from .._model.types import BOOL, INT, ListType, RecordType, RowType, Type
 from .._syntax.tree import Syntax
@@ -92,7 +92,7 @@ def arguments(
             ]
         )
     if wanted is not None:
-        message = f"'{name}' takes {counted(len(wanted), 'argument')}, but is given {len(args)}"
+        message = f"'{name}' takes {plural(len(wanted), 'argument')}, but is given {len(args)}"
         scope.error(node.offset, message, f"write {name}({', '.join(a.name for a in wanted)})")
     _abandon(scope, args)
     return ()

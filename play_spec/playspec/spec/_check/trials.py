@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from .._hints import counted
+from .._hints import plural
 from .._model import code as c
 from .._model import sections as s
 from .._model.types import BOOL, RowType, Type
@@ -133,7 +133,7 @@ def _action(scope: Scope, given: Any, at: str) -> c.Action:
     if wanted is None or verb is None:
         return c.Action("", (), at, "")
     if len(wanted) != len(values):
-        message = f"'{verb}' takes {counted(len(wanted), 'argument')}, but is given {len(values)}"
+        message = f"'{verb}' takes {plural(len(wanted), 'argument')}, but is given {len(values)}"
         world.report.error(
             at, message, f"they are: {', '.join(arg.name for arg in wanted) or 'none'}"
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from playspec.spec import Spec
+from playspec.spec._hints import clipped
 from playspec.web._playthrough.findings import Flaw
 from playspec.web._playthrough.reference import Moment
 
@@ -40,8 +41,7 @@ def compare(spec: Spec, moment: Moment, page: Reading) -> None:
 
 
 def _quote(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+    return clipped(json.dumps(value, ensure_ascii=False), _LONGEST_QUOTE)
 
 
 def _expect(what: str, expected: Any, actual: Any) -> None:
