@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
 from playspec.sim._export import export_python
 from playspec.sim._program import check_bindings
@@ -22,9 +21,4 @@ def export(path: Path, language: str, output: Path) -> None:
 def _typescript(spec: Spec) -> str:
     check_bindings(spec)
     with NodeKernel() as kernel:
-        reply = kernel.request({"cmd": "load", "path": spec.path, "files": dict(spec.files)})
-        if reply.get("ok"):
-            reply = kernel.request({"cmd": "compile", "target": "typescript"})
-    if "source" not in reply:
-        raise HostError("ts", f"could not compile the spec: {reply.get('errors', reply)}")
-    return str(reply["source"])
+        return kernel.compile(spec, "typescript")

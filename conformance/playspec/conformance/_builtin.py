@@ -1,7 +1,7 @@
 """The three hosts that ship with playspec. All answer the same requests."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playspec._workers.errors import HostError
@@ -126,10 +126,7 @@ class NodeHost(BuiltinHost):
         self._kernel = NodeKernel()
 
     def _open(self) -> None:
-        message = {"cmd": "load", "path": self.spec.path, "files": dict(self.spec.files)}
-        reply = self._kernel.request(message, BASE_TIMEOUT_SEC)
-        if not reply.get("ok"):
-            self._kernel.fail(f"could not load the spec: {_refusal(reply)}")
+        self._kernel.load(self.spec)
 
     def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
         if not self._kernel.running:
@@ -138,11 +135,6 @@ class NodeHost(BuiltinHost):
 
     def close(self) -> None:
         self._kernel.kill()
-
-
-def _refusal(reply: Mapping[str, Any]) -> str:
-    errors = [f"{error['message']} at {error['at']}" for error in reply.get("errors", ())]
-    return "; ".join(errors) or str(reply.get("error"))
 
 
 class BrowserHost(BuiltinHost):

@@ -3,13 +3,15 @@
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from playspec._workers.errors import HostError
 from playspec._workers.process import JsonLinesProcess, Message
+from playspec.spec import Spec
 
 KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"
 MAX_REPLY_BYTES = 512 * 2**20
+LOAD_TIMEOUT_SEC = 120.0
 
 
 def find_node() -> str:
@@ -39,3 +41,18 @@ class NodeKernel(JsonLinesProcess):
                 raise HostError(self.name, f"could not start: {self._bundle} is missing; {cure}")
             super().request({"cmd": "hello", "protocol": 1})
         return super().request(message, timeout_sec)
+
+    def load(self, spec: Spec) -> None:
+        """The kernel reads the spec's own text, so it owes nothing to the Python front end."""
+        message = {"cmd": "load", "path": spec.path, "files": dict(spec.files)}
+        reply = self.request(message, LOAD_TIMEOUT_SEC)
+        if not reply.get("ok"):
+            errors = [f"{error['message']} at {error['at']}" for error in reply.get("errors", ())]
+            self.fail(f"could not load the spec: {'; '.join(errors) or reply.get('error')}")
+
+    def compile(self, spec: Spec, target: Literal["page", "typescript"]) -> str:
+        self.load(spec)
+        reply = self.request({"cmd": "compile", "target": target}, LOAD_TIMEOUT_SEC)
+        if "source" not in reply:
+            self.fail(f"could not compile the spec: {reply.get('error')}")
+        return str(reply["source"])

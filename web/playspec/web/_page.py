@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import jinja2
 
 _FOLDER = Path(__file__).parent
-_COMPILE_TIMEOUT_SEC = 120
 _HAN = re.compile("[\u4e00-\u9fff]")
 _KANA = re.compile("[\u3040-\u30ff]")
 # Inside a script element, either of these could end it or change where it ends.
@@ -43,7 +42,7 @@ def build_page(spec: Spec, kernel: NodeKernel | None = None, revision: str | Non
     if kernel is None:
         with NodeKernel() as own:
             return build_page(spec, own, revision)
-    compiled = _compile(spec, kernel)
+    compiled = kernel.compile(spec, "page")
     source = {
         "spec": spec.flattened,
         "build": hashlib.sha256(compiled.encode()).hexdigest()[:16],
@@ -75,18 +74,6 @@ def error_page(errors: Sequence[str], revision: str) -> str:
     return _render(
         "errors.html", [], revision, title=title, language="en", icon=_icon("⚠️"), errors=errors
     )
-
-
-def _compile(spec: Spec, kernel: NodeKernel) -> str:
-    """The kernel reads the spec's own text, so the page owes nothing to the Python front end."""
-    load = {"cmd": "load", "path": spec.path, "files": dict(spec.files)}
-    reply = kernel.request(load, _COMPILE_TIMEOUT_SEC)
-    if reply.get("ok"):
-        reply = kernel.request({"cmd": "compile", "target": "page"}, _COMPILE_TIMEOUT_SEC)
-    if "source" not in reply:
-        errors = "; ".join(f"{e['at']}: {e['message']}" for e in reply.get("errors", []))
-        raise HostError("web", f"could not compile the spec: {errors or reply.get('error')}")
-    return str(reply["source"])
 
 
 def _render(template: str, scripts: list[str], revision: str | None, **fields: Any) -> str:
