@@ -9,8 +9,6 @@ import typer
 
 from playspec.conformance._seeds import MAX_SEED, Seeds
 
-DEFAULT_MAX_STEPS = 10_000
-
 SpecArgument = Annotated[
     Path,
     typer.Argument(metavar="SPEC", help="A spec's file, or a folder that holds play_spec.json."),

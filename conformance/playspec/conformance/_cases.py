@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from playspec.conformance._findings import Case, Params
 from playspec.sim._program import bind
+from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.spec import Problem, Spec, SpecError
 from playspec.spec._hints import did_you_mean
 
-DEFAULT_MAX_STEPS = 10_000
 BUILT_IN_POLICIES = ("random", "first")
 # A built-in policy can go round in circles, in a game that was never meant to end under it.
 PROBE_MAX_STEPS = 500
@@ -46,7 +46,7 @@ def make_case(
     """Raises SpecError for an unknown policy or preset, or a bad param."""
     overrides = dict(overrides or {})
     params = dict(bind(spec, overrides, preset).params)
-    steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
+    steps = MAX_STEPS if max_steps is None else max_steps
     return Case(resolve_policy(spec, policy), preset, params, steps, overrides)
 
 
@@ -74,6 +74,6 @@ def case_flags(case: Case) -> list[str]:
     flags = ["--policy", case.policy, *(["--preset", case.preset] if case.preset else [])]
     for name, value in case.overrides.items():
         flags += ["--set", f"{name}={str(value).lower()}"]
-    if case.max_steps != DEFAULT_MAX_STEPS:
+    if case.max_steps != MAX_STEPS:
         flags += ["--max-steps", str(case.max_steps)]
     return flags

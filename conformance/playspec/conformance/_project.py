@@ -8,6 +8,7 @@ from playspec.sim._program import check_bindings
 from playspec.spec import Spec, load
 from playspec.spec._files import file_error
 from playspec.spec._load import SPEC_FILE
+from playspec.spec._project import git_root
 
 CONFIG_FILE = "playspec.toml"
 _FOREIGN_FOLDERS = {"node_modules", "__pycache__", "site-packages"}
@@ -31,11 +32,6 @@ def find_specs(folder: Path) -> Iterator[Path]:
 def _is_ours(folder: Path) -> bool:
     foreign = folder.name.startswith(".") or folder.name in _FOREIGN_FOLDERS
     return not foreign and not os.path.lexists(folder / "pyvenv.cfg")
-
-
-def git_root(path: Path) -> Path | None:
-    path = path.resolve()
-    return next((each for each in (path, *path.parents) if os.path.lexists(each / ".git")), None)
 
 
 def confined(path: Path) -> Path:

@@ -4,12 +4,13 @@ import posixpath
 import subprocess
 from pathlib import Path
 
-from playspec.conformance._project import git_root, load_checked
+from playspec.conformance._project import load_checked
 from playspec.sim._program import check_bindings
 from playspec.spec import Spec, SpecError
 from playspec.spec._files import decode, file_error
 from playspec.spec._limits import MAX_FILE_BYTES
 from playspec.spec._load import SPEC_FILE, load_from
+from playspec.spec._project import git_root
 
 GIT_TIMEOUT_SEC = 60
 

@@ -21,7 +21,7 @@ class ProjectReader:
             return read_text(self.file)
         # From the real folder, so that `..` means the same when the spec is reached through a link.
         target = _real(folder / os.path.relpath(path, posixpath.dirname(self.root) or "."))
-        if repository := _repository(folder):
+        if repository := git_root(folder):
             if not target.is_relative_to(repository):
                 raise file_error(path, "it is outside the spec's git repository", "copy it inside")
         elif not any(map(target.is_relative_to, (folder.parent, _real(Path())))):
@@ -35,7 +35,7 @@ class ProjectReader:
 
     def confine_root(self, folder: Path) -> None:
         """A link that came with a repository may not show what lies outside it."""
-        repository = _repository(folder) if self.file.is_symlink() else None
+        repository = git_root(folder) if self.file.is_symlink() else None
         if repository and not _real(self.file).is_relative_to(repository):
             message = "it is a link to a file outside its git repository"
             raise file_error(self.root, message, "name the real file instead")
@@ -48,5 +48,6 @@ def _real(path: Path) -> Path:
         raise file_error(path, "this is not a valid path") from None
 
 
-def _repository(folder: Path) -> Path | None:
-    return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
+def git_root(path: Path) -> Path | None:
+    path = path.resolve()
+    return next((top for top in (path, *path.parents) if os.path.lexists(top / ".git")), None)

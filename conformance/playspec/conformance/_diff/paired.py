@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-_Z = 1.959963984540054
+from playspec.balance._statistics import Z, student
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,13 @@ class Pairs:
     def _rate_interval(self) -> tuple[float, float]:
         """Agresti and Min's: half a run in each cell keeps it honest when few runs flip."""
         n, total = self._count + 2, self._new - self._old
-        reach = _Z * math.sqrt(self._squares + 1 - total**2 / n) / n
+        reach = Z * math.sqrt(self._squares + 1 - total**2 / n) / n
         return max(-1, total / n - reach), min(1, total / n + reach)
 
     def _mean_interval(self) -> tuple[float | None, float | None]:
-        from scipy.special import stdtrit
-
         n, total = self._count, self._new - self._old
         if n < 2:
             return None, None
         variance = (n * self._squares - total**2) / (n * (n - 1))
-        reach = float(stdtrit(n - 1, 0.975)) * math.sqrt(variance / n)
+        reach = student(n - 1) * math.sqrt(variance / n)
         return total / n - reach, total / n + reach

@@ -92,12 +92,8 @@ class PortHost:
         if found is None:
             return None
         expected, actual, difference = found
-
-        def is_right(step: int, digest: str) -> bool:
-            return expected.trace.get(step, digest) == digest
-
         ask = partial(self.ask, traced=is_traceable(expected))
-        filled = fill_trace(ask, replay, actual, difference.step, is_right)
+        filled = fill_trace(ask, replay, actual, difference.step, expected.admits)
         return first_difference(expected, filled) or difference
 
     def notes(self) -> list[str]:

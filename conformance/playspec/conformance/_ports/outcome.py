@@ -28,6 +28,10 @@ class Outcome:
     ragged: bool = False
     """The reply had a trace of the wrong length, which is left out."""
 
+    def admits(self, step: int, digest: str) -> bool:
+        """Whether that is the digest after the step, as far as the trace shows."""
+        return self.trace.get(step, digest) == digest
+
     def digests(self) -> Iterator[tuple[int, str]]:
         yield from sorted(self.trace.items())
         if self.digest is not None:

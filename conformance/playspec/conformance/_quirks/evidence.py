@@ -74,11 +74,7 @@ class Witness:
             expected = outcome_of(bind(self._spec, replay.params), replay)
             actual = ask(replay)
             if difference := first_difference(expected, actual):
-
-                def is_right(step: int, digest: str) -> bool:
-                    return expected.trace.get(step, digest) == digest
-
-                actual = fill_trace(ask, replay, actual, difference.step, is_right)
+                actual = fill_trace(ask, replay, actual, difference.step, expected.admits)
         except (HostError, SenselessReply, GaveUp):
             self._crashes += 1
             return None

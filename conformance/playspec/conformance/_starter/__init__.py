@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from playspec.conformance._lock import write_lock
-from playspec.conformance._project import git_root
 from playspec.spec import Problem, SpecError, load
 from playspec.spec._files import file_error, write_atomic
 from playspec.spec._load import SPEC_FILE
+from playspec.spec._project import git_root
 from playspec.spec._schema import SCHEMA_PATH
 
 _HERE = Path(__file__).parent
