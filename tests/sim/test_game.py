@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from playspec.sim import Event, Fault, Game, GaveUp, IllegalAction, SaveError
-from playspec.sim._actions import action_text, parse_action
+from playspec.sim._actions import action_text
+from playspec.sim._program import blueprint_of
+from playspec.sim._runtime.actions import read_action
 from playspec.spec import SpecError
 from support.games import example, spec_doing, spec_of
 
@@ -87,7 +89,7 @@ def test_a_refusal_says_why():
 
 def test_action_text_reads_back():
     for action in Game(BETS).legal():
-        assert list(parse_action(BETS, action_text(BETS, action))) == action
+        assert list(read_action(blueprint_of(BETS), action_text(BETS, action))) == action
 
 
 def test_params_go_over_the_preset():

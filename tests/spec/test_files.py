@@ -6,7 +6,7 @@ import os
 import pytest
 
 from playspec.spec import SpecError, load
-from playspec.spec._files import read_json, read_text, write_atomic
+from playspec.spec._files import json_value, read_text, write_atomic
 from support.loading import HEAD, spec_text
 
 
@@ -59,10 +59,10 @@ def test_the_size_limit(tmp_path):
     "text",
     ['{"a": 1, "a": 2}', "[NaN]", "[1e999]", '"\\udc00"', "[" * 101 + "]" * 101, "[" * 10**5],
 )
-def test_read_json_is_as_strict_as_a_spec(tmp_path, text):
+def test_other_json_is_as_strict_as_a_spec(tmp_path, text):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(SpecError) as raised:
-        read_json(tmp_path / "a.json")
+        json_value(read_text(tmp_path / "a.json"), "a.json")
     assert raised.value.errors[0].line == 1
 
 

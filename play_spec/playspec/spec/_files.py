@@ -69,13 +69,8 @@ def _encoding(data: bytes) -> str:
     return _UNMARKED.get(zeros) or _UNMARKED.get(zeros[:2], "utf-8")
 
 
-def read_json(path: FilePath, limit: int = MAX_FILE_BYTES) -> Any:
-    """A JSON file's value. Raises SpecError, also for a duplicate key or deep nesting."""
-    return json_value(read_text(path, limit), os.fspath(path))
-
-
 def json_value(text: str, name: str) -> Any:
-    """As `read_json`, for text; `name` is the file that errors name."""
+    """Raises SpecError, placed in the file `name`, also for a duplicate key or deep nesting."""
     text = text.lstrip("\ufeff")
     with suppress(ValueError, RecursionError):
         return parse_plain_json(text)
