@@ -40,6 +40,18 @@ def install_browser() -> None:
         bootstrap.apt_install("chromium", "fonts-noto-color-emoji")
 
 
+def install_rivals() -> None:
+    """The frameworks that the benchmark races, pinned, and apart from the project's packages."""
+    rivals, target = Path("benchmarks/rivals"), bootstrap.ROOT / ".tools" / "rivals"
+    pins = [str(rivals / name) for name in ("requirements.txt", "package-lock.json")]
+
+    def install() -> None:
+        bootstrap.pip_install("--no-deps", "--upgrade", "--target", str(target), "-r", pins[0])
+        bootstrap.run("npm", "ci", "--prefix", str(rivals), "--ignore-scripts", "--no-audit")
+
+    bootstrap.when_changed(pins, target / "stamp", install)
+
+
 def run(session: nox.Session, program: str, *arguments: str) -> None:
     build()
     path = bootstrap.search_path()
@@ -82,6 +94,15 @@ def report(session: nox.Session) -> None:
     install_browser()
     for example in session.posargs or EXAMPLES:
         run(session, "playspec", "report", example, "-o", f"reports/{Path(example).name}.html")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed and memory as ratios; `-- PART` runs one part."""
+    install_browser()
+    if not session.posargs or "tic_tac_toe" in session.posargs:
+        install_rivals()
+    run(session, "python", "-m", "benchmarks", *session.posargs)
 
 
 @nox.session

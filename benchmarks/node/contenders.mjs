@@ -1,0 +1,88 @@
+// Answers {contender, runs, ...} with the CPU seconds that it took, and what came of the runs.
+
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { crc32 } from "../../core_ts/src/host/crc32.ts";
+import { Game, load } from "../../core_ts/src/index.ts";
+import { createKernel } from "../../core_ts/src/kernel.ts";
+
+const BATCH = 1000;
+const handle = createKernel({ library: "" });
+const fromRoot = (path) => import(pathToFileURL(path).href);
+
+function ask(request) {
+  const reply = handle(request);
+  if (reply.error || reply.errors) throw new Error(JSON.stringify(reply));
+  return reply;
+}
+
+/** The text that printing the digests of seeds 1 to `runs` would write, in pieces. */
+function printed(runs, digestsOf) {
+  const pieces = [];
+  for (let first = 1; first <= runs; first += BATCH) {
+    const seeds = Array.from({ length: Math.min(BATCH, runs - first + 1) }, (_, i) => first + i);
+    pieces.push(digestsOf(seeds).join("\n"));
+  }
+  return pieces;
+}
+
+async function countWins(runs, playout) {
+  let wins = 0;
+  for (let run = 0; run < runs; run++) if (await playout()) wins += 1;
+  return wins;
+}
+
+/** Each prepares, and gives the function to time. That gives a number, or digests to sum up. */
+const contenders = {
+  load({ path, files }) {
+    return () => Number(ask({ cmd: "load", path, files }).ok);
+  },
+
+  digests({ runs, policy, params }) {
+    const batch = (seeds) => ask({ cmd: "batch", seeds, policy, params }).runs;
+    return () => printed(runs, (seeds) => batch(seeds).map((run) => run.digest));
+  },
+
+  async handwritten({ runs }) {
+    const { run } = await fromRoot("benchmarks/handwritten/ashdeck.mjs");
+    return () => printed(runs, (seeds) => seeds.map(run));
+  },
+
+  playouts({ runs }) {
+    const request = { cmd: "measure", start: 0, count: runs, policy: "random" };
+    return () => ask(request).metrics.won.reduce((wins, won) => wins + won);
+  },
+
+  playoutsByGame({ runs, text }) {
+    const spec = load(text);
+    return () =>
+      countWins(runs, () => {
+        const game = new Game(spec);
+        while (!game.over) {
+          const legal = game.legal();
+          game.act(legal[Math.floor(Math.random() * legal.length)]);
+        }
+        return game.won;
+      });
+  },
+
+  async boardgameIo({ runs, way }) {
+    const rival = await fromRoot("benchmarks/rivals/boardgame-io.mjs");
+    return () => countWins(runs, rival[way]);
+  },
+};
+
+async function lap(request) {
+  const play = await contenders[request.contender](request);
+  const began = process.cpuUsage();
+  const result = await play();
+  const { user, system } = process.cpuUsage(began);
+  const outcome = Array.isArray(result) ? crc32(result.join("\n"), 0) : result;
+  return { seconds: (user + system) / 1e6, outcome };
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const request = JSON.parse(line);
+  const reply = await lap(request).catch((error) => ({ error: String(error) }));
+  console.log(JSON.stringify({ id: request.id, ...reply }));
+}

@@ -1,0 +1,1 @@
+"""Each module's `measure(bench)` gives the rows of one part."""
