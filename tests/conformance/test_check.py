@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from playspec._workers import node
-from playspec.conformance import _explain, _units
+from playspec.conformance._check import units
+from playspec.conformance._explain import explainer
 from playspec.web._playthrough import runner
 from support.cli import ASHDECK, ROOT, playspec, write_spec
 from support.planted import COUNTDOWN, copy_ashdeck, countdown_port, edit, misread, patch_kernel
@@ -122,7 +123,7 @@ def test_a_bug_in_dungeon_sweeper_comes_out_as_a_short_replay_and_its_line(tmp_p
     # Neither the lock nor the search for a cause is at stake here, and both are slow.
     unlocked = shutil.ignore_patterns("*.lock.json")
     game = shutil.copytree(ROOT / "examples/dungeon_sweeper", tmp_path / "game", ignore=unlocked)
-    monkeypatch.setattr(_explain, "NAMING_SEC_PER_HOST", 0)
+    monkeypatch.setattr(explainer, "NAMING_SEC_PER_HOST", 0)
     misread(monkeypatch, ".taken += lost", ".taken += lost + 1")
     flags = ("--hosts", "ts", "--seeds", "1", "--policy", "normal", "--preset", "level1")
     found = checked(game, *flags)["divergences"][0]
@@ -195,7 +196,7 @@ def test_no_more_seeds_are_played_after_giving_up(tmp_path, monkeypatch):
     def batch(machine, seeds, *_):
         return [{"end": "gave_up", "at": "/verbs/burn/do/0", "steps": 1} for _ in seeds]
 
-    monkeypatch.setattr(_units, "batch", batch)
+    monkeypatch.setattr(units, "batch", batch)
     result = checked(write_spec(tmp_path, **COUNTDOWN), "--hosts", "py")
     [failure] = result["failures"]
     assert (result["runs"], failure["kind"], failure["at"]) == (1, "fault", "/verbs/burn/do/0")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from playspec._workers import node
-from playspec.conformance import _traces
+from playspec.conformance._hosts import traces
 from playspec.conformance._ports import reference
 from playspec.sim import Game
 from playspec.spec import load
@@ -29,7 +29,7 @@ def spec(tmp_path):
 
 def shorten_lines(monkeypatch):
     """The whole trace takes about 100,000 bytes."""
-    monkeypatch.setattr(_traces, "PAGE_CHARS", 6_000)
+    monkeypatch.setattr(traces, "PAGE_CHARS", 6_000)
     monkeypatch.setattr(node, "MAX_REPLY_BYTES", 20_000)
 
 
@@ -59,7 +59,7 @@ def test_saves_are_crossed_in_pages(monkeypatch, spec):
 
 def test_a_late_divergence_is_found_on_its_page(monkeypatch, spec):
     shorten_lines(monkeypatch)
-    monkeypatch.setattr("playspec.conformance._shrink.MAX_TRIES", 2)
+    monkeypatch.setattr("playspec.conformance._explain.shrink.MAX_TRIES", 2)
     monkeypatch.setattr("playspec.conformance._quirks.likely_cause", lambda *_: None)
     misread(monkeypatch, "cells[0] = 7", "cells[0] = 8")
     flags = ["--hosts", "ts", "--seeds", "1", "--policy", "first", "--json"]

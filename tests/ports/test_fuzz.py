@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import closing
 
-from playspec.conformance._builtin import PythonHost, open_builtin
 from playspec.conformance._fuzz import fuzz
+from playspec.conformance._hosts.builtin import PythonHost, open_builtin
 from playspec.spec import load
 from support.ports import (
     COUNTER,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from playspec.conformance import _plan
+from playspec.conformance._check import plan
 from support.cli import ASHDECK, playspec, write_spec
 from support.planted import COUNTDOWN, countdown_port, write_config
 
@@ -11,7 +11,7 @@ DRIFTS = "half += seed % 50 == 17"
 
 @pytest.fixture(autouse=True)
 def small_units(monkeypatch):
-    monkeypatch.setattr(_plan, "SEEDS_PER_UNIT", range(7, 8))
+    monkeypatch.setattr(plan, "SEEDS_PER_UNIT", range(7, 8))
 
 
 def ported(folder, on_run):
@@ -22,7 +22,7 @@ def ported(folder, on_run):
 def test_a_divergence_depends_neither_on_jobs_nor_on_how_work_is_cut(tmp_path, monkeypatch):
     command = ("check", *ported(tmp_path, DRIFTS), "--seeds", "1..1500", "--policy", "first")
     spread = playspec(*command, "--json", "--jobs", 3)
-    monkeypatch.setattr(_plan, "SEEDS_PER_UNIT", range(2000, 2001))
+    monkeypatch.setattr(plan, "SEEDS_PER_UNIT", range(2000, 2001))
     alone = playspec(*command, "--json", "--jobs", 1)
     [divergence] = alone.json["specs"][0]["divergences"]
     assert (alone.status, divergence["seed"], divergence["runs"]) == (1, 17, 30)

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from playspec.conformance._builtin import open_builtin
+from playspec.conformance._hosts.builtin import open_builtin
 from playspec.sim._host import Session
 from playspec.spec._load import load_from
 from support.vector_runs import mismatches

@@ -8,8 +8,8 @@ from playspec._workers.errors import HostError
 from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
 from playspec.cli._output import JSON_FORMAT, print_csv, warn
 from playspec.conformance._findings import Params
-from playspec.conformance._host import Run
-from playspec.conformance._story import step_lines, steps_of
+from playspec.conformance._hosts.host import Run
+from playspec.conformance._run.story import step_lines, steps_of
 from playspec.spec import Problem, Spec
 from playspec.spec._render import printable
 

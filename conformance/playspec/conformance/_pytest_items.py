@@ -9,14 +9,14 @@ from typing import Any
 import pytest
 
 from playspec._workers.jobs import Jobs
-from playspec.conformance._check import with_replays
+from playspec.conformance._check.plan import Options, Plan, make_plan
+from playspec.conformance._check.runner import with_replays
+from playspec.conformance._check.spec_check import SpecCheck
 from playspec.conformance._findings import Failure, SpecResult
-from playspec.conformance._plan import Options, Plan, make_plan
-from playspec.conformance._pool import HostRef, host_name
-from playspec.conformance._project import confined, load_checked, shortest
+from playspec.conformance._hosts.pool import HostRef, host_name
+from playspec.conformance._project.paths import confined, load_checked, shortest
 from playspec.conformance._render.wording import tell
 from playspec.conformance._seeds import Seeds
-from playspec.conformance._spec_check import SpecCheck
 from playspec.spec import SpecError
 from playspec.spec._render import printable
 

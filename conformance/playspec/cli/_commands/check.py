@@ -7,7 +7,7 @@ from playspec.cli import _options as shared
 from playspec.cli import _scale_options as scale
 
 if TYPE_CHECKING:
-    from playspec.conformance._pool import Port
+    from playspec.conformance._hosts.pool import Port
 
 
 def command(
@@ -57,8 +57,8 @@ def command(
     """Run scenarios and seeds on every host, compare them, and hold the lock."""
     from playspec.cli._check_output import show_report
     from playspec.cli._output import progress
-    from playspec.conformance._check import check
-    from playspec.conformance._plan import Options
+    from playspec.conformance._check.plan import Options
+    from playspec.conformance._check.runner import check
 
     playing = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
     further = {"locked": locked, "coverage": coverage, "fuzz": fuzz or None, "shard": shard}
@@ -89,8 +89,8 @@ def command(
 
 
 def _parse_ports(flags: list[str]) -> list["Port"]:
-    from playspec.conformance._config import port_command, port_name
-    from playspec.conformance._pool import Port
+    from playspec.conformance._hosts.pool import Port
+    from playspec.conformance._project.config import port_command, port_name
 
     ports: dict[str, Port] = {}
     for flag in flags:

@@ -24,10 +24,10 @@ def command(
 ) -> int:
     """Show what a change to a spec does to play."""
     from playspec.cli._output import print_json, progress
-    from playspec.conformance._config import Config, read_config
     from playspec.conformance._diff.effects import DiffOptions, diff_specs
+    from playspec.conformance._project.config import Config, read_config
+    from playspec.conformance._project.revisions import load_version
     from playspec.conformance._render.diff import diff_json, diff_markdown, diff_text
-    from playspec.conformance._revisions import load_version
 
     shared.at_most_one(runs=runs, seeds=seeds)
     shared.at_most_one(markdown=markdown, json=as_json)

@@ -8,8 +8,8 @@ def command(
 ) -> int:
     """Record what the game does today, beside the spec."""
     from playspec.cli._output import print_json, progress, say, warn
-    from playspec.conformance._lock import write_lock
-    from playspec.conformance._project import load_checked
+    from playspec.conformance._project.lock import write_lock
+    from playspec.conformance._project.paths import load_checked
 
     game = load_checked(spec)
     with progress() as show:

@@ -27,9 +27,9 @@ def command(
 ) -> int:
     """Play seeds or a replay on one host, and print each run's digest."""
     from playspec.cli._run_output import RunPrinter
-    from playspec.conformance import _running
-    from playspec.conformance._builtin import open_builtin
     from playspec.conformance._cases import make_case
+    from playspec.conformance._hosts.builtin import open_builtin
+    from playspec.conformance._run import running
     from playspec.conformance._seeds import Seeds
     from playspec.spec import load
 
@@ -41,15 +41,15 @@ def command(
     game = load(spec)
     with contextlib.closing(open_builtin(host)) as player:
         if replay:
-            played = _running.adjusted_replay(replay, game, preset, overrides, max_steps)
+            played = running.adjusted_replay(replay, game, preset, overrides, max_steps)
             player.load(game)
-            params, runs = played.params, _running.run_replay(player, played, replay, traced=trace)
+            params, runs = played.params, running.run_replay(player, played, replay, traced=trace)
         else:
             case = make_case(game, policy, preset, overrides, max_steps)
             one = Seeds.of([game.seed if seed is None else seed])
             chosen = one if seeds is None else shared.parse_seeds(seeds)
             player.load(game)
-            params, runs = case.params, _running.run_seeds(player, case, chosen, traced=trace)
+            params, runs = case.params, running.run_seeds(player, case, chosen, traced=trace)
         printer = RunPrinter(game, params, runs, traced=trace)
         (printer.print_json if as_json else printer.print_csv if as_csv else printer.print_lines)()
     return printer.status

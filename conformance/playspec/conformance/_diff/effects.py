@@ -14,12 +14,12 @@ from playspec.conformance._cases import (
     make_cases,
     resolve_policy,
 )
-from playspec.conformance._config import Config
 from playspec.conformance._diff.edits import Edit, edits_between
 from playspec.conformance._diff.paired import Movement, Pairs
 from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Action, Case, Params, Progress
 from playspec.conformance._playing import Played, play
+from playspec.conformance._project.config import Config
 from playspec.conformance._seeds import Seeds
 from playspec.sim import Fault, Game, SaveError
 from playspec.sim._actions import action_text

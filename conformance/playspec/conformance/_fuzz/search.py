@@ -13,12 +13,12 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky
 
 from playspec._workers.errors import HostError
-from playspec.conformance._builtin import BuiltinHost, PythonHost
 from playspec.conformance._cases import all_policies
+from playspec.conformance._explain.shrink import shrink
 from playspec.conformance._findings import Difference, Divergence, Failure, Finding, Replay
 from playspec.conformance._fuzz.plans import Plan, Played, Trouble, plans, play
-from playspec.conformance._host import Host
-from playspec.conformance._shrink import shrink
+from playspec.conformance._hosts.builtin import BuiltinHost, PythonHost
+from playspec.conformance._hosts.host import Host
 from playspec.sim import GaveUp
 from playspec.spec import Spec
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from playspec._workers.process import DEFAULT_TIMEOUT_SEC, JsonLinesProcess
 from playspec.conformance._findings import Case, Difference, Params, Replay
-from playspec.conformance._host import Run, Verdict
+from playspec.conformance._hosts.host import Run, Verdict
 from playspec.conformance._ports.outcome import (
     Outcome,
     SenselessReply,

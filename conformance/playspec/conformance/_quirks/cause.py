@@ -6,7 +6,7 @@ from itertools import chain
 from weakref import WeakKeyDictionary
 
 from playspec.conformance._findings import Case, Replay
-from playspec.conformance._host import Host
+from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports.host import PortHost, run_request
 from playspec.conformance._ports.outcome import by_value, read_reply
 from playspec.conformance._ports.prefixes import Ask

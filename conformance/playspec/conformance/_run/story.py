@@ -7,7 +7,7 @@ from typing import Any
 
 from playspec.conformance._difference import differing_fields
 from playspec.conformance._findings import Params
-from playspec.conformance._host import Run
+from playspec.conformance._hosts.host import Run
 from playspec.sim import Fault
 from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer

@@ -18,11 +18,11 @@ from typing import Literal
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs, Kept
-from playspec.conformance._coverage import Reach
+from playspec.conformance._check.coverage import Reach
+from playspec.conformance._check.known import KnownFailure, KnownRecord
 from playspec.conformance._findings import Case
-from playspec.conformance._host import Run
-from playspec.conformance._known import KnownFailure, KnownRecord
-from playspec.conformance._pool import HostPool, HostRef, Seat, host_name, patience_sec
+from playspec.conformance._hosts.host import Run
+from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, patience_sec
 from playspec.sim._program import bind
 from playspec.sim._runs import batch
 from playspec.spec import Spec

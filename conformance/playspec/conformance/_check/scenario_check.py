@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from playspec.conformance._builtin import BuiltinHost
 from playspec.conformance._difference import compare_digests, first_field, flat_state
+from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Action, Failure, Replay
-from playspec.conformance._host import Host
-from playspec.conformance._places import place_of
+from playspec.conformance._hosts.builtin import BuiltinHost
+from playspec.conformance._hosts.host import Host
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import canonical

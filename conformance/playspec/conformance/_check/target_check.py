@@ -3,9 +3,9 @@
 import shlex
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.plan import Plan, spec_argument
+from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Failure, Progress, SpecResult
-from playspec.conformance._places import place_of
-from playspec.conformance._plan import Plan, spec_argument
 from playspec.sim import GaveUp
 from playspec.spec import SpecError
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from playspec.conformance._builtin import BuiltinHost, trace_request
 from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Case, Difference, Replay
+from playspec.conformance._hosts.builtin import BuiltinHost, trace_request
+from playspec.conformance._hosts.traces import NO_FRAMES, first_parting
 from playspec.conformance._playing import play
-from playspec.conformance._traces import NO_FRAMES, first_parting
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
 

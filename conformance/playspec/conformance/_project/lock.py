@@ -10,10 +10,10 @@ from typing import Any
 
 from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._cases import all_policies, make_case, make_cases
-from playspec.conformance._config import Config, read_config
 from playspec.conformance._findings import Case, Progress, case_label
 from playspec.conformance._playing import play
-from playspec.conformance._project import lock_path
+from playspec.conformance._project.config import Config, read_config
+from playspec.conformance._project.paths import lock_path
 from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED, Seeds
 from playspec.sim._program import bind
 from playspec.spec import Spec, SpecError

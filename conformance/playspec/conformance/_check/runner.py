@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.plan import Options, Plan, make_plan, spec_argument
+from playspec.conformance._check.spec_check import SpecCheck
+from playspec.conformance._check.target_check import check_targets
 from playspec.conformance._findings import Failure, Progress, Report, SpecResult
-from playspec.conformance._plan import Options, Plan, make_plan, spec_argument
-from playspec.conformance._pool import host_name
-from playspec.conformance._project import confined, find_specs, load_checked
-from playspec.conformance._replays import Finding, with_replay_file
-from playspec.conformance._spec_check import SpecCheck
-from playspec.conformance._target_check import check_targets
+from playspec.conformance._hosts.pool import host_name
+from playspec.conformance._project.paths import confined, find_specs, load_checked
+from playspec.conformance._project.replays import Finding, with_replay_file
 from playspec.sim._actions import action_text
 from playspec.spec import Problem, SpecError
 from playspec.spec._load import spec_file

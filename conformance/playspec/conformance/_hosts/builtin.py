@@ -7,8 +7,8 @@ from typing import Any
 from playspec._workers.errors import HostError
 from playspec.conformance._difference import runs_agree
 from playspec.conformance._findings import Case, Difference, Replay
-from playspec.conformance._host import Run, Verdict
-from playspec.conformance._traces import Tracing, first_parting
+from playspec.conformance._hosts.host import Run, Verdict
+from playspec.conformance._hosts.traces import Tracing, first_parting
 from playspec.sim._host import Session
 from playspec.spec import Spec
 

@@ -10,10 +10,15 @@ from pathlib import Path
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
-from playspec.conformance._builtin import BrowserHost, BuiltinHost
 from playspec.conformance._cases import case_flags, is_probe
-from playspec.conformance._coverage import Reach, coverage_of
-from playspec.conformance._explain import (
+from playspec.conformance._check.coverage import Reach, coverage_of
+from playspec.conformance._check.known import KnownFailure, KnownRecord, unexpected_pass
+from playspec.conformance._check.lock_check import check_lock
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._check.saves import CROSSED_SEEDS, cross_saves
+from playspec.conformance._check.scenario_check import Result, compare_scenarios, failure_of
+from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
+from playspec.conformance._explain.explainer import (
     Explainer,
     describe,
     fault_failure,
@@ -21,17 +26,12 @@ from playspec.conformance._explain import (
     host_failure,
     playthrough_failure,
 )
+from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Case, Divergence, Failure, Grid, Replay, SpecResult
-from playspec.conformance._host import Host
-from playspec.conformance._known import KnownFailure, KnownRecord, unexpected_pass
-from playspec.conformance._lock_check import check_lock
-from playspec.conformance._places import place_of
-from playspec.conformance._plan import Plan
-from playspec.conformance._pool import HostPool, HostRef, host_name
-from playspec.conformance._saves import CROSSED_SEEDS, cross_saves
-from playspec.conformance._scenario_checks import Result, compare_scenarios, failure_of
+from playspec.conformance._hosts.builtin import BrowserHost, BuiltinHost
+from playspec.conformance._hosts.host import Host
+from playspec.conformance._hosts.pool import HostPool, HostRef, host_name
 from playspec.conformance._seeds import Seeds
-from playspec.conformance._units import SAMPLED_SEEDS, Tally, run_units
 from playspec.sim import GaveUp
 from playspec.sim._scenarios import run_scenarios
 

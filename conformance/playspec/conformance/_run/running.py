@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from playspec.conformance._builtin import BuiltinHost, policy_fields, trace_request
 from playspec.conformance._findings import Case, Params, Replay
-from playspec.conformance._host import Run
-from playspec.conformance._replays import read_replay
+from playspec.conformance._hosts.builtin import BuiltinHost, policy_fields, trace_request
+from playspec.conformance._hosts.host import Run
+from playspec.conformance._hosts.traces import NO_FRAMES, whole_trace
+from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import Seeds
-from playspec.conformance._traces import NO_FRAMES, whole_trace
 from playspec.sim import SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from playspec._workers.errors import HostError
-from playspec.conformance._builtin import open_builtin
-from playspec.conformance._host import Host
+from playspec.conformance._hosts.builtin import open_builtin
+from playspec.conformance._hosts.host import Host
 from playspec.spec import Spec
 
 PORT_TIMEOUT_SEC = 10.0

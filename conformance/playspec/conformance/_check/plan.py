@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from playspec._workers.shard import WHOLE, Shard
-from playspec.conformance._builtin import BUILT_IN_HOSTS
 from playspec.conformance._cases import make_cases
-from playspec.conformance._config import Config, read_config
+from playspec.conformance._check.units import Unit
 from playspec.conformance._findings import Case, Params, Replay
-from playspec.conformance._lock import Lock, read_lock
-from playspec.conformance._pool import HostRef, Port, host_name
-from playspec.conformance._project import lock_path
-from playspec.conformance._replays import read_replay
+from playspec.conformance._hosts.builtin import BUILT_IN_HOSTS
+from playspec.conformance._hosts.pool import HostRef, Port, host_name
+from playspec.conformance._project.config import Config, read_config
+from playspec.conformance._project.lock import Lock, read_lock
+from playspec.conformance._project.paths import lock_path
+from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
-from playspec.conformance._units import Unit
 from playspec.spec import Problem, Spec, SpecError
 from playspec.spec._hints import did_you_mean
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playspec.conformance._builtin import BUILT_IN_HOSTS
 from playspec.conformance._cases import all_policies
-from playspec.conformance._known import KnownFailure
-from playspec.conformance._pool import PORT_TIMEOUT_SEC, Port
-from playspec.conformance._project import find_config
+from playspec.conformance._check.known import KnownFailure
+from playspec.conformance._hosts.builtin import BUILT_IN_HOSTS
+from playspec.conformance._hosts.pool import PORT_TIMEOUT_SEC, Port
+from playspec.conformance._project.paths import find_config
+from playspec.conformance._project.toml import Keys, TomlFile
 from playspec.conformance._seeds import Seeds
-from playspec.conformance._toml import Keys, TomlFile
 from playspec.spec import Spec, SpecError
 from playspec.spec._hints import did_you_mean
 

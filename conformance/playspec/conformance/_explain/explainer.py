@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from playspec._workers.errors import HostError
 from playspec.conformance._cases import case_flags
+from playspec.conformance._check.plan import Plan, spec_argument
+from playspec.conformance._check.units import Sample
 from playspec.conformance._difference import field_path
+from playspec.conformance._explain.places import blame, place_of
+from playspec.conformance._explain.shrink import shrink
 from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
-from playspec.conformance._host import Host
-from playspec.conformance._places import blame, place_of
-from playspec.conformance._plan import Plan, spec_argument
+from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
-from playspec.conformance._shrink import shrink
-from playspec.conformance._units import Sample
 from playspec.sim._program import bind
 from playspec.spec import Spec
 

@@ -7,10 +7,10 @@ from playspec._workers.jobs import Jobs
 from playspec.balance._render.wording import plural
 from playspec.balance._report.checklist import item
 from playspec.balance._results import Result
-from playspec.conformance._check import check
-from playspec.conformance._config import read_config
+from playspec.conformance._check.plan import Options
+from playspec.conformance._check.runner import check
 from playspec.conformance._findings import Params, Progress, SpecResult
-from playspec.conformance._plan import Options
+from playspec.conformance._project.config import read_config
 from playspec.conformance._seeds import Seeds
 from playspec.spec import Spec, SpecError
 

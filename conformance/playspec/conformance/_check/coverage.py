@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Set
 
+from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Coverage, Unreached
-from playspec.conformance._places import place_of
 from playspec.sim._observer import Observer
 from playspec.sim._program import reachable_lines
 from playspec.sim._runtime.canonical import Action, Json

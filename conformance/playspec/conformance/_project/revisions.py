@@ -4,7 +4,7 @@ import posixpath
 import subprocess
 from pathlib import Path
 
-from playspec.conformance._project import load_checked
+from playspec.conformance._project.paths import load_checked
 from playspec.sim._program import check_bindings
 from playspec.spec import Spec, SpecError
 from playspec.spec._files import decode, file_error

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.plan import Plan, spec_argument
 from playspec.conformance._findings import Failure
-from playspec.conformance._lock import lock_changes
-from playspec.conformance._plan import Plan, spec_argument
-from playspec.conformance._project import lock_path
+from playspec.conformance._project.lock import lock_changes
+from playspec.conformance._project.paths import lock_path
 from playspec.spec import Spec
 
 _MAX_EDITS_SHOWN = 10
@@ -39,7 +39,7 @@ def check_lock(plan: Plan, jobs: Jobs) -> Failure | None:
 
 def _edits_since_locked(spec: Spec) -> Iterator[str]:
     from playspec.conformance._diff.edits import edits_between
-    from playspec.conformance._revisions import spec_when_locked
+    from playspec.conformance._project.revisions import spec_when_locked
 
     commit, old = spec_when_locked(spec, lock_path(spec)) or ("", None)
     edits = edits_between(old, spec) if old else []

@@ -1,0 +1,1 @@
+"""`check`: its plan, its stages, and the units in which its seeds are played."""

@@ -1,0 +1,1 @@
+"""The built-in hosts, the interface that they share with ports, and the pool that keeps them."""

@@ -1,0 +1,1 @@
+"""The files around a spec: playspec.toml, the lock, replays and git revisions."""
