@@ -63,7 +63,8 @@ export type ExprTerm =
   | { kind: "conditional"; branches: { test: Expr; value: Expr }[]; otherwise: Expr }
   | { kind: "builtin"; name: string; args: Expr[] }
   | { kind: "call"; routine: Routine; args: Expr[] }
-  | { kind: "draw"; stream: string; name: Draw; args: Expr[] }
+  /** For `weighted`, `usage` is what computing the weights does. */
+  | { kind: "draw"; stream: string; name: Draw; args: Expr[]; usage: Usage }
   | { kind: "bag"; stream: string; place: Expr; items: Expr }
   | { kind: "method"; name: ListMethod; place: Expr; args: Expr[] }
   | { kind: "legal"; action: ActionExpr }

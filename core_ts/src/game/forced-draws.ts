@@ -49,14 +49,17 @@ export class ForcedDraws implements DrawScript {
     return this.refuse(`a pick of these ${length}`);
   }
 
-  weighted(weights: number[]): number {
+  weighted(weights: number[], ids: string[] | undefined): number {
     const value = this.next();
-    const position = typeof value === "string" ? this.rowAmong(weights.length, value) : value;
+    const position =
+      typeof value === "string"
+        ? (ids?.indexOf(value) ?? this.rowAmong(weights.length, value))
+        : value;
     if (typeof position === "number" && (weights[position] ?? 0) > 0) return position;
     return this.refuse(`weighted([${weights.slice(0, 20).join(", ")}])`);
   }
 
-  /** Weights name no rows themselves: the id is looked up in a table with a row for each. */
+  /** Where the weights name no rows, the id is looked up in a table with a row for each. */
   private rowAmong(length: number, id: string): number | undefined {
     const fitting = this.tables.filter((rows) => rows.length === length);
     return [...fitting, ...this.tables].find((rows) => rows.includes(id))?.indexOf(id);

@@ -40,7 +40,7 @@ export interface DrawScript {
   roll(low: number, high: number): number;
   chance(num: number, den: number): boolean;
   pick(length: number, items: unknown[] | undefined, ids: string[] | undefined): number;
-  weighted(weights: number[]): number;
+  weighted(weights: number[], ids: string[] | undefined): number;
 }
 
 export class Stream {
@@ -90,11 +90,12 @@ export class Stream {
     return this.script?.left ? this.script.pick(length, items, ids) : this.below(length | 0);
   }
 
-  weighted(weights: number[], site: number): number {
+  /** `ids` names the row behind each weight, where a script may need that. */
+  weighted(weights: number[], site: number, ids?: string[]): number {
     let total = 0;
     for (const weight of weights) total += weight < 0 ? fault("domain", site) : weight;
     checkBound(total, site);
-    if (this.script?.left) return this.script.weighted(weights);
+    if (this.script?.left) return this.script.weighted(weights, ids);
     let position = 0;
     for (let left = this.below(total); left >= 0; position++) left -= weights[position] as number;
     return position - 1;

@@ -28,7 +28,8 @@ class Source:
     def chance(self, stream: Stream, numerator: int, denominator: int) -> bool:
         return stream.chance(numerator, denominator)
 
-    def weighted(self, stream: Stream, weights: Sequence[int]) -> int:
+    def weighted(self, stream: Stream, weights: Sequence[int], ids: Sequence[str] | None) -> int:
+        """`ids` names the row behind each weight, where a scenario may need that."""
         return stream.weighted(weights)
 
     def shuffle(self, stream: Stream, items: Sequence[Item]) -> list[Item]:
@@ -73,9 +74,9 @@ class SourcedStream(Stream):
             raise Trap("domain")
         return self._source.chance(self._generator, numerator, denominator)
 
-    def weighted(self, weights: Sequence[int]) -> int:
+    def weighted(self, weights: Sequence[int], ids: Sequence[str] | None = None) -> int:
         total_weight(weights)
-        return self._source.weighted(self._generator, weights)
+        return self._source.weighted(self._generator, weights, ids)
 
     def shuffle(self, items: Sequence[Item]) -> list[Item]:
         return self._source.shuffle(self._generator, items)

@@ -71,10 +71,10 @@ class ForcedDraws(Source):
         )
         return stream.chance(numerator, denominator) if forced is None else forced == 1
 
-    def weighted(self, stream: Stream, weights: Sequence[int]) -> int:
+    def weighted(self, stream: Stream, weights: Sequence[int], ids: Sequence[str] | None) -> int:
         def position(forced: int | str) -> int | None:
             if isinstance(forced, str):
-                tables = [rows for rows in self._tables if forced in rows]
+                tables = [it for it in (self._tables if ids is None else [ids]) if forced in it]
                 tables.sort(key=lambda rows: len(rows) != len(weights))
                 forced = tables[0].index(forced) if tables else -1
             return _among([i for i, weight in enumerate(weights) if weight], forced)

@@ -153,7 +153,12 @@ function checkDraw(scope: Scope, stream: string, name: string, syntax: Syntax[])
   scope.usage.does(stream === "policy" ? DRAWS_FOR_POLICY : DRAWS, scope.at);
   if (name === "bag") return checkBag(scope, stream, syntax);
   const signature = DRAW_METHODS.get(name) ?? scope.fail(`a stream has no draw ${name}`);
+  const outer = scope.usage;
+  const usage = name === "weighted" ? scope.names.graph.add(scope.at, 0) : outer;
+  if (usage !== outer) outer.use(usage, scope.at);
+  scope.usage = usage;
   const args = checkEach(scope, syntax);
+  scope.usage = outer;
   const takesList = name === "pick" || name === "shuffle";
   const [types, type] = signature(takesList && args[0] ? itemType(scope, args[0]) : INT);
   return {
@@ -161,6 +166,7 @@ function checkDraw(scope: Scope, stream: string, name: string, syntax: Syntax[])
     stream,
     name: name as Draw,
     args: fitArguments(scope, name, args, types),
+    usage,
     type,
   };
 }

@@ -1,6 +1,7 @@
 """Facts about a spec's code that are needed before any of it is written."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import TypeAlias
 
@@ -87,6 +88,36 @@ class Analysis:
             elif (routine := routine_called(node)) and not self._effects(routine).constant:
                 return False
         return read <= bound
+
+    def weighed_ids(self, draw: c.Draw) -> c.Expr | None:
+        """The id of the row behind each weight of `weighted([row.weight for row in rows])`.
+
+        None unless a scenario forces a row's id on that stream, and it is safe to loop again.
+        """
+        weights = draw.args[0]
+        if draw.stream not in self._streams_forced_by_id or type(weights) is not c.Comprehension:
+            return None
+        loop, *others = [it for it in weights.clauses if isinstance(it, c.ForClause)]
+        row = loop.source.type.item if isinstance(loop.source.type, t.ListType) else None
+        if others or not isinstance(row, t.RowType) or self._draws(weights):
+            return None
+        id_ = c.IdOf(t.TEXT, c.LocalRef(row, loop.name), row.table)
+        return c.Comprehension(t.ListType(t.TEXT), id_, weights.clauses)
+
+    @cached_property
+    def _streams_forced_by_id(self) -> set[str]:
+        return {
+            stream
+            for scenario in self._spec.scenarios
+            for stream, results in scenario.draws.items()
+            if str in map(type, results)
+        }
+
+    def _draws(self, expr: c.Expr) -> bool:
+        return any(
+            isinstance(node, c.Draw) or ((it := routine_called(node)) and self._effects(it).draws)
+            for node in c.walk(expr)
+        )
 
     def _effects(self, routine: Routine) -> s.Effects:
         spec, (table, name) = self._spec, routine

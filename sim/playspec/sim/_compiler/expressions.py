@@ -366,6 +366,8 @@ def _draw(scope: Scope, node: c.Draw) -> Code:
             return args[0].part(call(method, args[0].iterable))
         case "weighted":
             scope.spend(args[0].size)
+            if scope.unit.options.probed and (ids := scope.unit.analysis.weighed_ids(node)):
+                args.append(expression(scope, ids))
             return Code(call(method, *args), low=0, high=args[0].size)
         case "shuffle":
             scope.spend(args[0].size)

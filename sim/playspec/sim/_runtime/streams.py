@@ -65,7 +65,7 @@ class Stream:
         self.position = position = self.position * 48271 % 2147483647
         return position % denominator < numerator
 
-    def weighted(self, weights: Sequence[int]) -> int:
+    def weighted(self, weights: Sequence[int], ids: Sequence[str] | None = None) -> int:
         total = total_weight(weights)
         self.position = position = self.position * 48271 % 2147483647
         left = position % total
