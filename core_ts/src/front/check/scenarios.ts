@@ -147,7 +147,7 @@ export function checkScenarios(
   tuning: Tuning,
   seed: number,
 ): Scenario[] {
-  return itemsWithIds(section).map(([id, entry]) => {
+  return itemsWithIds(section, "title").map(([id, entry]) => {
     const fields = entry.fields(["id"], SCENARIO_KEYS);
     const scope = names.scope(entry.at, PURE, { legal: true });
     if (fields.digest?.isObject === false) fields.digest.fail("expected an object");
@@ -175,7 +175,7 @@ export function checkTargets(
 ): Target[] {
   const metrics = new Set(["won", "steps", ...known.metrics.flatMap(metricNames)]);
   const scenarios = new Map(known.scenarios.map(({ id }, position) => [id, position]));
-  return itemsWithIds(section).map(([id, entry]) => {
+  return itemsWithIds(section, "title").map(([id, entry]) => {
     const { metric, per, maximize, min, max, stat, policy, from, ...rest } = entry.fields(
       ["id", "metric"],
       TARGET_KEYS,

@@ -34,13 +34,30 @@ def check_block(scope: Scope, block: str | Sequence[str | None] | None, at: str)
 
 def _always_returns(block: c.Block) -> bool:
     for statement in block:
-        if isinstance(statement, c.Return):
+        if isinstance(statement, c.Return) or _is_endless(statement):
             return True
-        if isinstance(statement, c.If):
-            bodies = [statement.otherwise, *(branch.body for branch in statement.branches)]
-            if False not in [_always_returns(body) for body in bodies]:
-                return True
+        if isinstance(statement, c.If) and False not in map(_always_returns, _bodies(statement)):
+            return True
     return False
+
+
+def _is_endless(statement: c.Statement) -> bool:
+    """Only a `return` or a fault leaves a `while true` that has no `break`."""
+    match statement:
+        case c.While(condition=c.Literal(value=True)):
+            return not _breaks(statement.body)
+    return False
+
+
+def _breaks(block: c.Block) -> bool:
+    return any(
+        any(map(_breaks, _bodies(it))) if isinstance(it, c.If) else isinstance(it, c.Break)
+        for it in block
+    )
+
+
+def _bodies(statement: c.If) -> list[c.Block]:
+    return [statement.otherwise, *(branch.body for branch in statement.branches)]
 
 
 def _block(scope: Scope, lines: list[Line]) -> c.Block:

@@ -5,6 +5,7 @@ from .shapes import (
     EXPRESSION_TYPES,
     ID_PATTERN,
     NAME_PATTERN,
+    TITLE_PATTERN,
     Schema,
     array,
     block,
@@ -176,7 +177,7 @@ _METRIC = fixed(
 _TARGET = fixed(
     "A design goal on a metric.",
     {
-        "id": identifier("The target's name."),
+        "id": text("The target's name, in any words.", pattern=TITLE_PATTERN),
         "metric": text("The metric to measure."),
         "min": typed("number", "The least acceptable value. It may have a fraction."),
         "max": typed("number", "The greatest acceptable value. It may have a fraction."),
@@ -213,7 +214,7 @@ _PLAY = fixed(
 _SCENARIO = fixed(
     "A worked example, run on every host.",
     {
-        "id": identifier("The scenario's name."),
+        "id": text("The scenario's name, in any words.", pattern=TITLE_PATTERN),
         "seed": _SEED,
         "preset": _PRESET,
         "params": _SETTINGS,

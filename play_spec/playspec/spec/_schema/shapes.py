@@ -11,6 +11,7 @@ Schema: TypeAlias = dict[str, Any]
 # Python's `$` also matches before a final line break.
 NAME_PATTERN = r"^[A-Za-z][A-Za-z0-9_]*$(?!\n)"
 ID_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$(?!\n)"
+TITLE_PATTERN = r"^[^\x00-\x1f\x7f-\x9f]+$(?!\n)"
 EXPRESSION_TYPES = ["string", "integer", "boolean"]
 
 

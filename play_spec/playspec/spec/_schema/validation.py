@@ -15,7 +15,7 @@ from .._limits import MAX_INT
 from .._report import Report
 from .._sources import Node, pointer
 from .definition import SCHEMA
-from .shapes import EXPRESSION_TYPES, ID_PATTERN, NAME_PATTERN
+from .shapes import EXPRESSION_TYPES, ID_PATTERN, NAME_PATTERN, TITLE_PATTERN
 
 _Path = tuple[str | int, ...]
 
@@ -30,6 +30,7 @@ _KINDS = {
 _NAME_RULES = {
     NAME_PATTERN: "a name is an ASCII letter, then letters, digits or _",
     ID_PATTERN: "use ASCII letters, digits, _, - and .",
+    TITLE_PATTERN: "write one line of text, without control characters",
 }
 # What people call a key when they have not read the manual.
 _SYNONYMS = {
