@@ -87,6 +87,15 @@ def test_a_refusal_says_why():
     assert str(refused.value) == "bet(Tier.big, false): big needs 5 coins."
 
 
+def test_taking_each_choice_plays_as_the_policy_does():
+    game = Game(example("ashdeck"), seed=7)
+    while not game.over:
+        game.act(game.choose("random"))
+    assert game.digest() == Game(example("ashdeck"), seed=7).play("random")
+    with pytest.raises(IllegalAction):
+        game.choose()
+
+
 def test_action_text_reads_back():
     for action in Game(BETS).legal():
         assert list(read_action(blueprint_of(BETS), action_text(BETS, action))) == action

@@ -53,10 +53,6 @@ class Game(BaseGame):
         game._spec = spec
         return game
 
-    def _choose(self, policy: str = "default") -> list[Json]:
-        """The action that a policy would take. Only the `policy` stream moves."""
-        return list(self._machine.choose(policy))
-
     def _view(self) -> Json:
         """The evaluated view, or None if the spec has none."""
         mirror = self._mirror()

@@ -110,6 +110,13 @@ class BaseGame:
         self._record(chosen)
         return [self._event(name, values) for name, *values in self._machine.rules.events]
 
+    def choose(self, policy: str = "default") -> list[Json]:
+        """The action that a policy would take. Only the `policy` stream moves."""
+        choose = self._machine.policy(policy)
+        if self._ended_by or self.over:
+            raise IllegalAction(f"policy {policy}", NOT_POSSIBLE)
+        return list(self._machine.call(choose))
+
     def play(self, policy: str = "default", max_steps: int = MAX_STEPS) -> str:
         """Lets a policy play until the run is over or has `max_steps` steps; gives the digest."""
         machine = self._machine

@@ -49,7 +49,7 @@ def moments(spec: Spec, plan: Plan) -> Iterator[Moment]:
     while not game.over and game.steps < plan.max_steps:
         if not moment.legal:
             raise Fault("deadlock", "/verbs", game.steps)
-        action = game._choose(plan.policy)
+        action = game.choose(plan.policy)
         try:
             news = [event.text for event in game.act(action) if event.text]
             moment = _moment(spec, game, action, news)
