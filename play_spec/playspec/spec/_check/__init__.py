@@ -116,6 +116,8 @@ def _with_effects(world: World, sections: dict[str, Any]) -> dict[str, Any]:
             for name, thing in things.items()
         }
 
+    for verb in sections["verbs"].values():
+        behaviour.warn_of_telling_guard(world, verb)
     tables: dict[str, s.Table] = sections["tables"]
     return {
         "derived": completed(sections["derived"], "derived"),
@@ -123,9 +125,5 @@ def _with_effects(world: World, sections: dict[str, Any]) -> dict[str, Any]:
         "tables": {
             name: table.replace(functions=completed(table.functions, "column", f"{name}."))
             for name, table in tables.items()
-        },
-        "verbs": {
-            name: behaviour.with_guard_effects(world, verb)
-            for name, verb in sections["verbs"].items()
         },
     }

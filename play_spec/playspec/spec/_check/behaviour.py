@@ -59,7 +59,7 @@ def check_verb(world: World, name: str, given: dict[str, Any] | None, at: str) -
         if item is not None
     )
     body = check_block(action, given.get("do"), f"{at}/do")
-    return s.Verb(name, at, args, when, requires, body, False)
+    return s.Verb(name, at, args, when, requires, body)
 
 
 def _verb_argument(scope: Scope, text: str | None, at: str) -> s.VerbArgument | None:
@@ -79,14 +79,13 @@ def _verb_argument(scope: Scope, text: str | None, at: str) -> s.VerbArgument | 
     return s.VerbArgument(clause.name, found, c.Formula(clause.source, at, source))
 
 
-def with_guard_effects(world: World, verb: s.Verb) -> s.Verb:
+def warn_of_telling_guard(world: World, verb: s.Verb) -> None:
     key = Key("guard", verb.name)
     if not world.graph.effects(key).reads_hidden:
-        return verb
+        return
     message = f"the buttons of '{verb.name}' give hidden state away: "
     hint = 'decide legality from what players see, or through a "public" value'
     world.report.warn(verb.at, message + world.graph.explain(key, READS_HIDDEN), hint)
-    return verb.replace(guard_reads_hidden=True)
 
 
 def check_rule(world: World, given: dict[str, Any], at: str) -> s.Rule:

@@ -149,7 +149,6 @@ class Verb(Frozen):
     when: Formula | None
     requires: tuple[Requirement, ...]
     body: Block
-    guard_reads_hidden: bool
 
 
 class Rule(Frozen):
