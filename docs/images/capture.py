@@ -32,9 +32,9 @@ class Shot(NamedTuple):
 SHOTS = [
     Shot("ashdeck", 20261014, 4, "dark"),
     Shot("dungeon_sweeper", 7, 14, "light"),
-    Shot("dice_house", 7, 3, "dark"),
-    Shot("lucky_dice", 7, 5, "light"),
-    Shot("treasure_dive", 7, 3, "light"),
+    Shot("dice_house", 3, 3, "dark"),
+    Shot("lucky_dice", 1, 22, "light"),
+    Shot("treasure_dive", 9, 10, "light"),
 ]
 DRAWER = SHOTS[3]
 

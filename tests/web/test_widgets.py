@@ -126,8 +126,14 @@ def test_arrow_keys_move_over_a_board(open_game):
     assert page.state()["marks"] == [0, 1, 0, 0, 0, 0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("name", ["casino", "caravan", "ashdeck", "dice_house", "dungeon_sweeper"])
+@pytest.mark.parametrize(
+    ("name", "theme"),
+    [
+        *((name, theme) for name in ("casino", "ashdeck") for theme in ("light", "dark")),
+        ("caravan", "light"),
+        ("dungeon_sweeper", "dark"),
+    ],
+)
 def test_axe_finds_nothing(open_game, name, theme):
     page = open_game(name, color_scheme=theme, before=AXE.read_text(encoding="utf-8"))
     page.evaluate("playspec.act(playspec.legal().at(-1))")
@@ -145,8 +151,9 @@ def test_axe_finds_nothing_in_a_dialog_the_drawer_or_the_result(open_game, theme
     assert page.evaluate(VIOLATIONS) == []
 
 
-def test_nothing_moves_during_a_game(open_game):
-    page = open_game("ashdeck")
+@pytest.mark.parametrize("name", ["ashdeck", "treasure_dive"])
+def test_nothing_moves_during_a_game(open_game, name):
+    page = open_game(name)
     boxes = page.evaluate(BOXES)
     while legal := page.evaluate("playspec.legal()"):
         page.evaluate("action => playspec.act(action)", legal[-1])

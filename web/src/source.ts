@@ -34,3 +34,10 @@ export interface Source {
 export function readSource(): Source {
   return JSON.parse(document.getElementById("playspec-source")?.textContent ?? "");
 }
+
+/** Whether a view's `cards` are cards or chips. The items cannot say, since there may be none. */
+export function hasLargeItems(spec: SpecSource, widgetAt: string): boolean {
+  const keys = `${widgetAt}/item`.split("/").slice(1);
+  const item = keys.reduce<object>((node, key) => Reflect.get(node, key), spec);
+  return ["action", "alt", "text", "covered"].some((key) => key in item);
+}

@@ -12,6 +12,9 @@ import { type ListHints, NO_HINTS, ValueWidgets } from "./values.ts";
 const STANDING_BUTTONS = 8;
 /** A bound above this is a safety limit, not a bar to fill. */
 const LARGEST_METER = 99_999;
+/** More stats, or a thing of more parts, would push the buttons off a phone's screen. */
+const PARTS_ABOVE_THE_BUTTONS = 12;
+const RANK = { meter: 0, stat: 1, table: 2, played: 3, actions: 4, lateStat: 5, rest: 6 };
 const BOARD_NAME = /\b(board|grid|cells|tiles|field|map|squares|lights|maze|view)\b/i;
 const DEVELOPER_NAME = /\b(seed|rng|debug|nonce|session id|action id)\b/i;
 
@@ -44,7 +47,7 @@ export class DefaultLayout {
       const board =
         BOARD_NAME.test(humanize(field.name)) ||
         bound.some(({ planar }) => planar) ||
-        (field.type.item.kind === "list" && !isResized(field.name, source));
+        ((field.type.item.kind === "list" || bound.length > 0) && !isResized(field.name, source));
       const numbered = isPickedFrom(field.name, source) || bound.length > 1;
       return { ...field, section, hints: { bindings: bound, board, numbered } };
     };
@@ -79,26 +82,28 @@ export class DefaultLayout {
       else if (typeof max === "number" && max <= LARGEST_METER) {
         widget = { ...head, type: "meter", tone, value: Number(value), min: min ?? 0, max };
       } else widget = maker.widget(head, type, value, hints);
-      const piles = type.kind === "list" && type.item.kind !== "record" && widget.type === "cards";
-      return { widget, rank: rankOf(widget, hints.bindings.length > 0, piles) };
+      return { widget, rank: rankOf(widget, hints.bindings.length > 0) };
     });
+    const stats = ranked.filter(({ rank }) => rank === RANK.stat);
+    for (const late of stats.slice(PARTS_ABOVE_THE_BUTTONS)) late.rank = RANK.lateStat;
     const rest: Widget[] = [
       { type: "actions", at: "/verbs", items: this.buttons },
       { type: "actions", at: "/verbs" },
     ];
-    ranked.push(...rest.map((widget) => ({ widget, rank: ACTIONS_RANK })));
+    ranked.push(...rest.map((widget) => ({ widget, rank: RANK.actions })));
     const widgets = ranked.sort((a, b) => a.rank - b.rank).map(({ widget }) => widget);
     const tells = Object.values(this.source.feedback ?? {}).some((event) => event.text);
     return tells ? [...widgets, { type: "log", at: "/feedback" }] : widgets;
   }
 }
 
-const ACTIONS_RANK = 4;
-
-function rankOf(widget: Widget, played: boolean, piles: boolean): number {
-  if (widget.type === "meter") return 0;
-  if (widget.type === "stat") return 1;
-  if (played) return 3;
-  if (widget.widgets?.some(({ type }) => type === "panel")) return ACTIONS_RANK + 1;
-  return piles && !/\bhand\b/i.test(widget.label ?? "") ? ACTIONS_RANK + 1 : 2;
+function rankOf(widget: Widget, played: boolean): number {
+  if (widget.type === "meter") return RANK.meter;
+  if (widget.type === "stat") return RANK.stat;
+  if (played) return RANK.played;
+  if (widget.type === "grid") return RANK.table;
+  const parts = widget.widgets ?? widget.items ?? [];
+  const isDeep = widget.widgets?.some(({ type }) => type === "panel");
+  const piles = widget.type === "cards" && !widget.large;
+  return piles || isDeep || parts.length > PARTS_ABOVE_THE_BUTTONS ? RANK.rest : RANK.table;
 }

@@ -6,6 +6,7 @@ import type { Item } from "./tree.ts";
 
 const ROW_TONES = ["red", "blue", "green", "orange", "purple", "yellow"];
 const BLANK_ROW = /^(empty|none|blank|nobody|nothing|free|vacant)$/i;
+const COVERED_ROW = /^(covered|hidden|closed|unknown|unrevealed|face_?down)$/i;
 const NAME_COLUMN = /^(name|label|title)$/;
 const ICON_COLUMN = /^(icon|emoji|symbol|glyph)$/;
 const TEXT_COLUMN = /^(text|description|desc|blurb)$/;
@@ -81,6 +82,7 @@ export class Looks {
     if (type.kind !== "row") return { value: String(value) };
     const { icon, label = "", tone } = this.card(type, value);
     if (icon) return { icon, tone, text: label };
+    if (COVERED_ROW.test(String(value))) return { covered: true, text: label };
     if (!tone) return { text: label };
     return label.length <= 2 ? { value: label, tone } : { label, tone };
   }

@@ -16,6 +16,8 @@ export interface Item extends ViewItem {
 export interface Widget extends ViewWidget {
   widgets?: Widget[];
   items?: Item[];
+  /** Whether the default layout wants cards rather than chips. */
+  large?: boolean;
 }
 
 export interface Tree extends View {

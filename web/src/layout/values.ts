@@ -17,7 +17,10 @@ import type { Item, Widget } from "./tree.ts";
 /** Past these a page is no use to a player, and slow to draw. */
 const ITEMS_IN_A_LIST = 400;
 const VALUES_ON_A_PAGE = 3000;
+/** A shorter flat list reads better as a row. */
+const SMALLEST_FOLD = 9;
 const WIDTH_PARAM = /^(board|grid|map)?_?(width|cols|columns|w|size|side)$/i;
+const HAND_NAME = /\bhand\b/i;
 const DICE_NAME = /\b(dice|die|rolls?|faces)\b/i;
 
 /** What is known of a list at the top of the state. */
@@ -81,7 +84,8 @@ export class ValueWidgets {
   }
 
   private list(name: Named, item: Type, all: Json[], hints: ListHints): Widget {
-    const board = hints.board ? this.board(name, item, all, hints.bindings) : null;
+    const isDice = item.kind === "int" && DICE_NAME.test(name.label) && all.length <= 12;
+    const board = hints.board && !isDice ? this.board(name, item, all, hints.bindings) : null;
     if (board) return board;
     const values = this.within(all);
     const label = values.length < all.length ? ` (${values.length} / ${all.length})` : "";
@@ -100,8 +104,8 @@ export class ValueWidgets {
       if (hints.numbered) card.label = `#${index} ${card.label ?? ""}`.trim();
       return { ...card, action: this.action(binding, { index, row: 0, column: index, value }) };
     });
-    const isDice = item.kind === "int" && DICE_NAME.test(name.label) && values.length <= 12;
-    return { ...head, type: isDice ? "dice" : "cards", items };
+    const large = Boolean(binding) || item.kind === "record" || HAND_NAME.test(name.label);
+    return { ...head, type: isDice ? "dice" : "cards", items, large };
   }
 
   private card(at: string, type: Type, value: Json): Omit<Item, "at"> {
@@ -156,7 +160,7 @@ export class ValueWidgets {
     const widths = Object.entries(this.params).filter(([name]) => WIDTH_PARAM.test(name));
     const candidates = [...widths.map(([, width]) => Number(width)), Math.sqrt(length)];
     const fits = (width: number) => Number.isInteger(width) && width > 1 && length % width === 0;
-    return length > 0 ? (candidates.find(fits) ?? null) : null;
+    return length >= SMALLEST_FOLD ? (candidates.find(fits) ?? null) : null;
   }
 
   private action(binding: Binding | undefined, place: Place): string | undefined {

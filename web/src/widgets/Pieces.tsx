@@ -1,11 +1,12 @@
 /** Cards and dice. */
 
-import { useRef } from "preact/hooks";
 import type { Item, Widget } from "../layout/tree.ts";
+import { hasLargeItems } from "../source.ts";
 import { words } from "../words.ts";
 import { Control } from "./Control.tsx";
 import { animate, useStep } from "./motion.ts";
 import { Text } from "./Text.tsx";
+import { useTable } from "./table.ts";
 
 export interface PiecesProps {
   widget: Widget;
@@ -51,12 +52,9 @@ const DEAL = [{ translate: "0 12px", scale: 0.94 }, {}];
 
 export function Cards({ widget, swapped }: PiecesProps) {
   const items = widget.items ?? [];
-  // Once cards, always cards: an emptied hand keeps its place.
-  const large = useRef(false);
-  const isPlain = (item: Item) =>
-    !(item.action || item.alt || item.text || item.covered || item.facts?.some(({ at }) => at));
-  large.current ||= !items.every(isPlain);
-  const kind = large.current ? "card" : "chip";
+  const { spec } = useTable().session.source;
+  const large = widget.large ?? hasLargeItems(spec, widget.at);
+  const kind = large ? "card" : "chip";
   const wordy = items.some(
     ({ text = "", label = "" }) => text.length > 28 || /[!-~]{9}/.test(`${label} ${text}`),
   );
@@ -80,7 +78,7 @@ export function Cards({ widget, swapped }: PiecesProps) {
             <Text of={item} part="value" />
             <Text of={item} part="label" />
             <Text of={item} part="text" />
-            {large.current &&
+            {large &&
               item.facts?.map((fact) => (
                 <span key={fact.label} class="fact">
                   {fact.label} <Text of={fact} part="value" />
