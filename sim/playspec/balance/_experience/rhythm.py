@@ -38,7 +38,7 @@ class Rhythm:
 
     def spectrum(self) -> list[dict[str, float]]:
         """Each period's share of the power. Empty if rewards never come, or never pause."""
-        power = _power(self._beats)
+        power = np.trim_zeros(_power(self._beats), "b")
         shares = zip(PERIODS.tolist(), power.tolist(), strict=False)
         return [{"period": p, "power": round(share / float(power.sum()), 6)} for p, share in shares]
 

@@ -10,7 +10,7 @@ _MEANINGS = {
     "policy_entropy": "bits of variety in the actions chosen; 0 is always the same one",
     "emergence": "different three-step sequences for each verb and rule",
     "dominance": "how often the strongest action is the best, where the choice matters",
-    "skill_gap": "{metric} under the best policy, less under random play",
+    "skill_gap": "how far the best policy is ahead of random play, in {metric}",
     "solvable_rate": "seeds that some play is known to win",
     "reward_gap": "steps from one reward to the next",
     "reward_irregularity": "0 is a steady beat, about 1 is pure chance",

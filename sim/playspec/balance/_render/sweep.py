@@ -1,5 +1,6 @@
 """What `sweep` prints."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from playspec.balance._render import wording as w
@@ -86,6 +87,17 @@ def flip_sentence(result: Data, flip: Data) -> str:
         return f"{text} The range does not hold the whole of the flip."
     stretch = f"from {position(flip['from'])} to {position(flip['to'])}"
     return f"{text} The critical width is {position(flip['width'])}, {stretch}."
+
+
+def is_sudden(flip: Data) -> bool:
+    """Whether it all happens between two neighbouring values."""
+    return flip["width"] is not None and math.ceil(flip["to"]) - math.floor(flip["from"]) <= 1
+
+
+def flip_place(flip: Data) -> str:
+    if is_sudden(flip):
+        return f"between {math.floor(flip['from']):,} and {math.ceil(flip['to']):,}"
+    return f"at {position(flip['at'])}"
 
 
 def position(value: float) -> str:

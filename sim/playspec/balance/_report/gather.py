@@ -47,24 +47,22 @@ def gather(
     base, metric = focused(setting, metric)
     bench = Bench(sampler, base, metric, seed, None, lines=LINES_A_SECTION, fewest_runs=FEWEST_RUNS)
     bench = replace(bench, most_runs=min(bench.most_runs, runs or bench.most_runs))
+    result = simulate(sampler, base, runs, seed, Extras(tuning))
+    # Small changes show nothing in a metric that is the same in every run.
+    varied = (name for name in (metric, *result["metrics"]) if result["metrics"][name]["sd"])
+    close_up = replace(bench, metric=next(varied, metric))
     sections: dict[str, Callable[[], object]] = {
         "run": lambda: one_run(setting, seed),
         "players": lambda: _players(bench),
         "curves": lambda: curves(bench),
-        "sensitivity": lambda: sweep_sensitivity(bench) if spec.params else None,
-        "mechanics": lambda: _mechanics(bench),
+        "sensitivity": lambda: sweep_sensitivity(close_up) if spec.params else None,
+        "mechanics": lambda: _mechanics(close_up),
         "solve": lambda: _solution(setting),
         "explore": lambda: _exploration(setting),
-        "experience": lambda: Study(base, sampler, seed, metric, runs=runs).to_json(),
+        "experience": lambda: Study(base, sampler, seed, close_up.metric, runs=runs).to_json(),
     }
-    report: Result = {
-        "spec": spec.id,
-        "title": spec.title,
-        "metric": metric,
-        "rate": bench.rate,
-        "simulate": simulate(sampler, base, runs, seed, Extras(tuning)),
-        "skipped": {},
-    }
+    report: Result = {"spec": spec.id, "title": spec.title, "metric": metric, "rate": bench.rate}
+    report |= {"simulate": result, "skipped": {}}
     for done, (name, analyse) in enumerate(sections.items()):
         sampler.progress(f"report: {name}", done, len(sections))
         report[name] = None
@@ -73,7 +71,10 @@ def gather(
         except SpecError as error:
             report["skipped"][name] = error.errors[0].message
         except GaveUp as error:
-            report["skipped"][name] = str(error)
+            # Each further section could take as long.
+            for left in list(sections)[done:]:
+                report[left], report["skipped"][left] = None, str(error)
+            break
         except TooLarge:
             report["skipped"][name] = "the game is too large to solve in a few seconds"
     return report

@@ -17,7 +17,6 @@ from playspec.spec._render import printable
 MOST_PLOTS = 12
 _LONGEST_FRACTION = 60
 _MOST_GAPS = 40
-_FLIPS_IN_BRIEF = 3
 
 
 def report_page(report: Data, path: str) -> str:
@@ -63,18 +62,14 @@ def in_brief(report: Data) -> list[str]:
         lines = [f"{player} wins {mean} of runs ({w.interval(found, rate)})."]
     else:
         lines = [f"{player} averages {mean} for {metric} ({w.interval(found, rate)})."]
-    gap = report["experience"] and report["experience"]["measures"]["skill_gap"]
-    if gap and gap["low"] is not None and gap["low"] > 0:
-        lines.append(
-            f"Skill counts: the best policy is {w.change(gap['value'], rate)} on random play."
-        )
+    for point in report["players"] or ():
+        if point["policy"] == "random" != result["policy"] and point["preset"] == result["preset"]:
+            theirs = w.amount(point["metrics"][metric]["mean"], rate)
+            lines.append(f"Playing at random gives {theirs}.")
     flipping = [curve for curve in report["curves"] or () if curve["flips"] and rate]
-    for curve in sorted(flipping, key=_nearness)[:_FLIPS_IN_BRIEF]:
-        at = sweep.position(curve["flips"][0]["at"])
-        lines.append(f"The game flips at {curve['param']} = {at}; it is now {curve['value']:,}.")
-    effects = (report["sensitivity"] or {}).get("sensitivity", [])
-    if effects and effects[0]["effect"]:
-        lines.append(f"The touchiest param is {effects[0]['param']}.")
+    for curve in sorted(flipping, key=_nearness):
+        where = sweep.flip_place(curve["flips"][0])
+        lines.append(f"{curve['param']} is {curve['value']:,}, and flips the game {where}.")
     return lines
 
 

@@ -39,6 +39,7 @@ _STYLE = {
     "ytick.labelcolor": FAINT,
     "ytick.left": False,
 }
+_ROUND = (1, 2, 5, 10)
 _WIDTH_INCHES = 3.6
 _PREFIXES = ((10**15, "e15"), (10**12, "T"), (10**9, "B"), (10**6, "M"), (10**4, "k"))
 _MOST_DRAWN_STEPS = 1000
@@ -66,7 +67,7 @@ class Plotter:
         with self._axes(height=1.7, x_label="step") as axes:
             axes.step(steps, values, where="post", color=ACCENT, linewidth=1.6)
             axes.fill_between(steps, values, step="post", color=ACCENT, alpha=0.12, linewidth=0)
-            axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+            axes.yaxis.set_major_locator(MaxNLocator(5, steps=_ROUND, integer=True))
             return self._svg(axes, f"{name} after each step, from {series[0]} to {series[-1]}")
 
     def curve(self, curve: Data, metric: str, rate: bool) -> Markup:
@@ -88,6 +89,7 @@ class Plotter:
             axes.annotate("now", (curve["value"], 1.02), xycoords=top, ha="center")
             if rate:
                 axes.set_ylim(-0.04, 1.04)
+                axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
             return self._svg(axes, f"{metric} against {param}")
 
     def bars(self, title: str, x_label: str, xs: Sequence[int], counts: Sequence[float]) -> Markup:
@@ -107,9 +109,9 @@ class Plotter:
             figure = Figure((_WIDTH_INCHES, height))
             axes = figure.add_axes((0.13, bottom, 0.83, 1 - bottom - 0.18 / height))
             axes.set_xlabel(x_label)
-            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+            axes.xaxis.set_major_locator(MaxNLocator(7, steps=_ROUND, integer=True, min_n_ticks=1))
             axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _short(value)))
-            axes.yaxis.set_major_locator(MaxNLocator(4))
+            axes.yaxis.set_major_locator(MaxNLocator(5, steps=_ROUND))
             shown = w.percent if share else _short
             axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: shown(round(value, 9))))
             yield axes

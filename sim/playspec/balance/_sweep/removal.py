@@ -7,7 +7,7 @@ from typing import Any
 
 from playspec.balance._setting import Setting, bad_input, unknown_name
 from playspec.balance._variants import as_written, variant
-from playspec.spec import Spec, SpecError
+from playspec.spec import Problem, Spec, SpecError
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model.types import ListType, MapType, RowType, Type
 
@@ -59,11 +59,15 @@ def without(setting: Setting, mechanics: Sequence[str], metric: str) -> Setting:
         reduced.machine()
     except SpecError as error:
         cause = error.errors[0]
-        problem = as_written(spec).problem(cause.at or "", f"{refusal}: {cause.message}")
+        problem = as_written(spec).problem(cause.at or "", f"{refusal}, which {_needs(cause)}")
         raise SpecError([problem]) from None
     if metric not in reduced.spec.metrics:
         raise bad_input(spec, f"{refusal}: the metric {metric} needs it")
     return reduced
+
+
+def _needs(cause: Problem) -> str:
+    return f"{cause.at} names" if " row " in cause.message else f"gives: {cause.message}"
 
 
 def _kept_for_part(setting: Setting, metric: str) -> dict[str, Any]:
