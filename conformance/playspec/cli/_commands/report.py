@@ -36,8 +36,8 @@ def command(
     from playspec.balance._report.page import report_page
     from playspec.balance._variants import focused
     from playspec.cli._output import print_json, say
-    from playspec.conformance._plan import spec_argument
-    from playspec.conformance._readiness import checked_items
+    from playspec.conformance._check.plan import spec_argument
+    from playspec.conformance._check.readiness import checked_items
     from playspec.spec._files import write_atomic
 
     setting = balancing.read_setting(spec, policy, preset, settings, max_steps)

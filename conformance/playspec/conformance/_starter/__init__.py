@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from playspec.conformance._lock import write_lock
+from playspec.conformance._project.lock import write_lock
 from playspec.spec import Problem, SpecError, load
 from playspec.spec._files import file_error, write_atomic
 from playspec.spec._load import SPEC_FILE
