@@ -30,7 +30,7 @@ class Basin:
         return System(rows, budget)
 
     def shares(self, arriving: dict[int, Ratio]) -> Iterable[tuple[int, Ratio]]:
-        """Takes out what arrives at the members. Gives what then flows along each unit of weight."""
+        """Takes out what arrives at the members. Gives what flows along each unit of weight."""
         if self._system:
             right = [reduced(*arriving.pop(node, (0, 1))) for node in self._members]
             return zip(self._members, self._system.solve(right), strict=True)

@@ -5,10 +5,10 @@ constants, all values above the greatest constant fold into one period. What fol
 carried on the move, which is enough for a metric that is linear in the counter.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import lcm
 
-from playspec.balance._exact.uses import Site, Uses, constant_of
+from playspec.balance._exact.uses import Owner, Site, Uses, constant_of
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -48,7 +48,10 @@ def added(node: object) -> tuple[str, c.Expr] | None:
 
 
 class Counters:
-    def __init__(self, uses: Uses, params: Mapping[str, int]) -> None:
+    """Only the code of `owners` is taken to use a counter."""
+
+    def __init__(self, uses: Uses, params: Mapping[str, int], owners: Collection[Owner]) -> None:
+        self._owners = owners
         self._uses = uses
         self._params = params
 
@@ -61,7 +64,7 @@ class Counters:
         counter, uses = Counter(name), self._uses
         resource = uses.spec.resources.get(name)
         bounds = [it.expr for it in (resource.min, resource.max) if it] if resource else []
-        sites = [site for site in uses.state[name] if site.owner in uses.after_setup]
+        sites = [site for site in uses.state[name] if site.owner in self._owners]
         fits = self._compared(counter, bounds) and all(self._fits(counter, it) for it in sites)
         return counter if fits and not (counter.falls and counter.cap is not None) else None
 
@@ -108,6 +111,7 @@ class Counters:
         while site.parent and self._keeps_linear(site):
             site = site.parent
         if (readers := self._uses.readers(site)) is not None:
+            readers = [it for it in readers if it.owner in self._owners]
             return depth > 0 and all(self._is_linear(it, depth - 1) for it in readers)
         return site.owner[0] == "/metrics" and isinstance(site.outer, c.Formula)
 

@@ -8,6 +8,7 @@ from playspec.balance._exact.counters import Counters
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.liveness import Liveness
 from playspec.balance._exact.ordering import Ordering
+from playspec.balance._exact.reuse import Reuse
 from playspec.balance._exact.rewriting import with_lazy_decks, with_rising
 from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper
 from playspec.balance._exact.uses import Uses
@@ -69,7 +70,7 @@ class Graph:
         liveness, ordering = Liveness(uses), Ordering(uses, player_sees=setting.policy is None)
         self.live = liveness.live
         self.decks = {name for owner, name in ordering.decks if owner is None}
-        found = Counters(uses, setting.params).find()
+        found = Counters(uses, setting.params, uses.after_setup).find()
         self.counters = {
             name: counter
             for name, counter in found.items()
@@ -90,9 +91,7 @@ class Graph:
             (slots[name], it, [slots[n] for k in it.noted if (n := f"noted.{k}") in slots])
             for name, it in self.counters.items()
         ]
-        self._overwritten = {
-            verb: [slots[name] for name in names] for verb, names in liveness.overwritten.items()
-        }
+        self._reuse = Reuse(stepper, uses, liveness.overwritten, self._move)
         self._until = [stepper.rules.probes[it.until.at] for it in spec.targets if it.until]
         self.states: list[State] = [()]
         self.moves: list[tuple[Move, ...]] = []
@@ -101,7 +100,6 @@ class Graph:
         self.ends: dict[int, End] = {}
         self._nodes: dict[State, int] = {}
         self._shared: dict[Any, Any] = {}
-        self._known_moves: dict[tuple[State, Action], Move] = {}
 
     def build(self) -> None:
         origin = self.setting.origin
@@ -120,7 +118,7 @@ class Graph:
             self.moves.append(moves)
             self.actions.append(self._share(actions))
         self._nodes.clear()
-        self._known_moves.clear()
+        self._reuse.known.clear()
 
     def _share(self, value: Any) -> Any:
         """One copy serves for all equal values."""
@@ -158,16 +156,7 @@ class Graph:
     def _taking(self, state: State, action: Action) -> Move:
         if isinstance(action, Failure):
             return self._move({action: 1}, 1)
-        if not (overwritten := self._overwritten[action[0]]):
-            return self._move(*self.stepper.outcomes(state, action))
-        # States that differ only in what the verb overwrites share its move.
-        values = list(state)
-        for slot in overwritten:
-            values[slot] = None
-        key = tuple(values), action
-        if key not in self._known_moves:
-            self._known_moves[key] = self._move(*self.stepper.outcomes(state, action))
-        return self._known_moves[key]
+        return self._reuse.move(state, action)
 
     def _move(self, outcomes: Mapping[State, int], total: int) -> Move:
         edges: dict[tuple[int, _Gains], int] = {}

@@ -15,7 +15,7 @@ from playspec.balance._exact.solution import Measure, Play, Solution
 from playspec.balance._exact.spread import Spread, fractions_of, spread_of
 from playspec.balance._exact.stepper import Failure, State, rules_only
 from playspec.balance._exact.streams import CounterFell
-from playspec.balance._exact.uses import Uses
+from playspec.balance._exact.uses import SETUP, Uses
 from playspec.sim._program import bind, settings_checked
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._scenarios import machine_after
@@ -118,13 +118,15 @@ def _without(setting: Setting, names: Iterable[str]) -> Setting:
 
 def _costly_metrics(setting: Setting) -> set[str]:
     """The metrics that keep a counter from being folded."""
+    uses = Uses(setting.spec)
+    play = uses.reached(it for it in uses.roots if it != SETUP and it[0] != "/metrics")
 
-    def counters(metrics: set[str]) -> set[str]:
-        spec = _without(setting, setting.spec.metrics.keys() - metrics).spec
-        return set(Counters(Uses(spec), setting.params).find())
+    def counters(*metrics: str) -> set[str]:
+        owners = play | uses.reached(("/metrics", name) for name in metrics)
+        return set(Counters(uses, setting.params, owners).find())
 
-    foldable = counters(set())
-    return {name for name in setting.spec.metrics if counters({name}) != foldable}
+    foldable = counters()
+    return {name for name in setting.spec.metrics if counters(name) != foldable}
 
 
 def _solved(setting: Setting, question: Question, limits: Limits) -> Solution:

@@ -20,6 +20,7 @@ State: TypeAlias = tuple[Any, ...]
 
 OVER, WON, STEPS = -3, -2, -1
 _Result = TypeVar("_Result")
+_Swaps: TypeAlias = Mapping[str, object] | None
 
 
 class Failure(NamedTuple):
@@ -74,12 +75,14 @@ class Stepper:
     def enter(self, state: State) -> None:
         self.rules.restore(state, state[STEPS])
 
-    def step(self, state: State | None, action: Action) -> State:
-        """One run of a step, for `attempt`. Without a state it is setup."""
+    def step(self, state: State | None, action: Action, swaps: _Swaps = None) -> State:
+        """One run of a step, for `attempt`. Without a state it is setup. `swaps` replace fields."""
         if state is None:
             self.rules.setup()
             return (*self._snapshot(), 0)
         self.rules.restore(state, state[STEPS])
+        if swaps:
+            self.rules.write({**self.rules.read(), **swaps})
         self.rules.act(action)
         return (*self._snapshot(), state[STEPS] + 1)
 

@@ -14,7 +14,9 @@ from playspec.balance._exact.odds import Ratio, add_to, reduced
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 
-_LEAVES_BEFORE_JUDGING = 300
+_LEAVES_BETWEEN_LOOKS = 250
+_LEAVES_BEFORE_SAMPLING = 1000
+_FEW_SAMPLES, _MANY_SAMPLES = 10, 400
 _HOPELESS_LEAVES_A_STATE = 1000
 
 
@@ -48,6 +50,7 @@ class Tree:
         self._picks: list[int] = []
         self._widths: list[int] = []
         self._fixed = self._depth = self._meetings = 0
+        self._leaves = self._sampled_leaves = 0
         self._top = self._bottom = 1
         self._sampler: Random | None = None
 
@@ -96,6 +99,7 @@ class Tree:
         found: dict[Outcome, Ratio] = {}
         waiting: dict[int, dict[Hashable, Ratio]] = {}
         trails: dict[tuple[int, Hashable], list[int]] = {}
+        self._leaves = 0
         self._follow(run, [], (1, 1), found, waiting, trails)
         while waiting:
             level = min(waiting)
@@ -108,7 +112,7 @@ class Tree:
 
     def sample(self, run: Callable[[], Outcome], count: int) -> list[Outcome]:
         """A few of the results of a tree that is too wide: the same ones each time."""
-        found = []
+        found, trail = [], (self._picks, self._widths, self._fixed)
         self._sampler = Random(0)
         try:
             for _ in range(count):
@@ -117,8 +121,10 @@ class Tree:
                 self._fixed = self._depth = 0
                 self._top = self._bottom = 1
                 found.append(run())
+            self._sampled_leaves = prod(self._widths)
         finally:
             self._sampler = None
+            self._picks, self._widths, self._fixed = trail
         return found
 
     def _follow(
@@ -134,7 +140,6 @@ class Tree:
         fixed = self._fixed = len(picks)
         self._picks = picks
         widths = self._widths = [1] * fixed
-        leaves = 0
         while True:
             self.budget.spend()
             self._depth = self._meetings = 0
@@ -145,9 +150,9 @@ class Tree:
                 key, level = met.args[0], self._meetings
                 add_to(waiting.setdefault(level, {}), key, self._top, self._bottom)
                 trails.setdefault((level, key), picks.copy())
-            leaves += 1
-            if leaves % _LEAVES_BEFORE_JUDGING == 0 or len(trails) > self.widest:
-                self._judge(len(found) + len(trails))
+            self._leaves += 1
+            if self._leaves % _LEAVES_BETWEEN_LOOKS == 0:
+                self._judge(run, len(found) + len(trails))
             while len(picks) > fixed and picks[-1] + 1 == widths[-1]:
                 picks.pop()
                 widths.pop()
@@ -155,7 +160,16 @@ class Tree:
                 return
             picks[-1] += 1
 
-    def _judge(self, distinct: int) -> None:
-        """Gives up early on a tree that is plainly too big."""
-        if distinct > self.widest or prod(self._widths) > self.widest * _HOPELESS_LEAVES_A_STATE:
+    def _judge(self, run: Callable[[], Outcome], distinct: int) -> None:
+        """Gives up early on a tree that is plainly too big.
+
+        One with a vast number of leaves is, if they never meet, or if no two samples end alike.
+        """
+        vast = self.widest * _HOPELESS_LEAVES_A_STATE
+        if distinct > self.widest or prod(self._widths) > vast:
+            raise self.budget.too_wide()
+        if self._leaves == _LEAVES_BEFORE_SAMPLING and all(
+            len(set(self.sample(run, count))) == count and self._sampled_leaves > vast
+            for count in (_FEW_SAMPLES, _MANY_SAMPLES)
+        ):
             raise self.budget.too_wide()

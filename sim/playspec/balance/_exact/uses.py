@@ -70,7 +70,7 @@ class Uses:
         self.shuffles: list[Site] = []
         self.code = dict(_roots(spec))
         self._calls: dict[Owner, set[Owner]] = defaultdict(set)
-        roots = list(self.code)
+        roots = self.roots = list(self.code)
         pending = roots.copy()
         while pending:
             owner = pending.pop()
