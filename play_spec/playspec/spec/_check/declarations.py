@@ -8,7 +8,7 @@ from .._model.sections import Argument, Param
 from .._model.types import BOOL, INT, RecordType, Type
 from .._settings import setting_problem
 from .._syntax.tree import Snippet
-from .graph import components, cycle_through
+from .graph import cycle_through, use_order
 from .inference import BASIC_TYPES, BROKEN, layers
 from .signatures import LIST_METHODS
 from .world import Declared, Shape, Signature, World, entries, items, long_form
@@ -113,7 +113,7 @@ def _measure_records(world: World) -> None:
         return core.record if isinstance(core, RecordType) else ""
 
     edges = {name: [*map(inner, record.values.values())] for name, record in world.records.items()}
-    for component in components(edges):
+    for component in use_order(edges):
         if path := cycle_through(min(component), component, edges):
             field = next(f for f in world.records[path[0]].values.values() if inner(f) == path[1])
             message = f"record '{path[0]}' contains itself, in the cycle {' -> '.join(path)}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .._model.sections import Effects
 from .._report import Report
 from .._syntax.tree import Snippet
-from .graph import components, cycle_through
+from .graph import cycle_through, use_order
 
 CHANGES, EMITS, DRAWS, READS_STATE, READS_HIDDEN = Effects._fields
 IMPURE = frozenset({CHANGES, EMITS, DRAWS})
@@ -100,7 +100,7 @@ class EffectGraph:
     def resolve(self) -> None:
         """Finds cycles, spreads effects to all users, and reports those that are not allowed."""
         edges = {key: [use.key for use in unit.uses] for key, unit in self.units.items()}
-        for component in components(edges):
+        for component in use_order(edges):
             self.order += component
             if len(component) > 1 or component[0] in edges[component[0]]:
                 start = min(

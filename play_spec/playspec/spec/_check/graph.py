@@ -4,43 +4,14 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from .._components import components
+
 Key = TypeVar("Key", bound=Hashable)
 
 
-def components(edges: Mapping[Key, Sequence[Key]]) -> Iterator[list[Key]]:
-    """Strongly connected components, each after all that it uses (Tarjan's algorithm)."""
-    order: dict[Key, int] = {}
-    low: dict[Key, int] = {}
-    waiting: list[Key] = []
-    walk: list[tuple[Key, Iterator[Key], int]] = []
-
-    def enter(node: Key) -> None:
-        order[node] = low[node] = len(order)
-        walk.append((node, iter(edges[node]), len(waiting)))
-        waiting.append(node)
-
-    for root in edges:
-        if root not in order:
-            enter(root)
-        while walk:
-            node, successors, position = walk[-1]
-            for successor in successors:
-                if successor in low:
-                    low[node] = min(low[node], order[successor])
-                elif successor in edges and successor not in order:
-                    enter(successor)
-                    break
-            else:
-                walk.pop()
-                if low[node] == order[node]:
-                    component = waiting[position:]
-                    del waiting[position:]
-                    for member in component:
-                        del low[member]
-                    yield component
-                else:
-                    parent = walk[-1][0]
-                    low[parent] = min(low[parent], low[node])
+def use_order(edges: Mapping[Key, Sequence[Key]]) -> Iterator[list[Key]]:
+    """Groups that use each other, each after all that it uses."""
+    return components(edges, lambda key: (used for used in edges[key] if used in edges))
 
 
 def cycle_through(

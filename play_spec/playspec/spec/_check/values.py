@@ -11,7 +11,7 @@ from .._syntax.tree import Snippet, Syntax
 from .effects import Context, Key, pure, shown
 from .expressions import infer
 from .formulas import formula, optional, source_text
-from .graph import components
+from .graph import use_order
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, spelled
 from .scope import Scope
 from .world import RUN_VALUES, World, long_form
@@ -53,7 +53,7 @@ def _inferred(
         name: [read for read in node.names() if not (reals and read in world.kinds)] if node else []
         for name, (_, _, node) in parsed.items()
     }
-    for component in components(reads):
+    for component in use_order(reads):
         for name in component:
             given, at, node = parsed[name]
             unit = world.graph.unit(Key(section, name), public=bool(given.get("public")))

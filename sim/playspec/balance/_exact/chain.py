@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import mul
 
-from playspec.balance._exact.components import components
 from playspec.balance._exact.graph import ROOT, End, Graph, Move, Reading
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.linear import System
 from playspec.balance._exact.odds import Ratio, add_to, reduced
+from playspec.spec._components import components
 
 
 class Basin:

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import mul
 
-from playspec.balance._exact.components import components
 from playspec.balance._exact.graph import ROOT, Move
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.linear import System
 from playspec.balance._exact.odds import Ratio, reduced, weighted_sum
+from playspec.spec._components import components
 
 Options = Sequence[Sequence[Move]]
 """The moves open to each node."""

@@ -1,16 +1,18 @@
 """Strongly connected components, by Tarjan's algorithm without recursion."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TypeVar
 
 _DONE = 2**62
+Node = TypeVar("Node", bound=Hashable)
 
 
 def components(
-    roots: Iterable[int], successors: Callable[[int], Iterable[int]]
-) -> Iterator[list[int]]:
+    roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]
+) -> Iterator[list[Node]]:
     """Those that the roots reach, each after all that it leads to."""
-    lowest: dict[int, int] = {}
-    open_nodes: list[int] = []
+    lowest: dict[Node, int] = {}
+    open_nodes: list[Node] = []
     for root in roots:
         if root in lowest:
             continue
