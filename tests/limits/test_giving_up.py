@@ -59,6 +59,7 @@ COMMANDS = {
     "sweep": (["sweep", "--host", "py", "--vary", "size=1..9"], ["verb"]),
     "solve": (["solve"], ["verb", "guard"]),
     "explore": (["explore"], ["verb", "arguments"]),
+    "report": (["report", "--hosts", "py"], ["verb", "metric"]),
     "playthrough": (["playthrough", "--seeds", "1..3"], ["view"]),
 }
 

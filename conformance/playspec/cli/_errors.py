@@ -13,6 +13,8 @@ OK, GAME_AT_FAULT, BAD_INPUT, HOST_FAILED = range(4)
 
 def report_error(error: Exception, *, as_json: bool) -> int:
     """Shows the error and gives its exit status. Raises again what is a bug of ours."""
+    if isinstance(error, MemoryError):
+        error.__traceback__ = error.__context__ = None  # Their frames hold what filled it.
     status, problems = _classify(error)
     if as_json:
         print_json({"ok": False, "errors": [problem.to_json() for problem in problems]})
@@ -34,6 +36,9 @@ def _classify(error: Exception) -> tuple[int, list[Problem]]:
         return BAD_INPUT, error.errors
     if isinstance(error, HostError):
         return HOST_FAILED, [Problem(str(error))]
+    if isinstance(error, MemoryError):
+        hint = "a spec needs up to 100 times its size; allow more memory, or use fewer --jobs"
+        return BAD_INPUT, [Problem("there is not enough memory", hint=hint)]
     if isinstance(error, OSError):
         file = None if error.filename is None else os.fsdecode(error.filename)
         return BAD_INPUT, [Problem(error.strerror or str(error), file=file)]

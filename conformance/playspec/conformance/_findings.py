@@ -174,6 +174,7 @@ class SpecResult:
     scenarios: list[str] = field(default_factory=list)
     locked: bool = False
     """Whether there was a lock to hold it to."""
+    gave_up_at: str | None = None
     divergences: list[Divergence] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

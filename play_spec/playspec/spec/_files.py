@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from ._errors import Problem, SpecError
 from ._json import parse_json, parse_plain_json
-from ._limits import MAX_FILE_BYTES
+from ._limits import MAX_FILE_BYTES, MAX_NESTING
 from ._sources import SourceFile
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -69,13 +69,13 @@ def _encoding(data: bytes) -> str:
     return _UNMARKED.get(zeros) or _UNMARKED.get(zeros[:2], "utf-8")
 
 
-def json_value(text: str, name: str) -> Any:
+def json_value(text: str, name: str, nesting: int = MAX_NESTING) -> Any:
     """Raises SpecError, placed in the file `name`, also for a duplicate key or deep nesting."""
     text = text.lstrip("\ufeff")
     with suppress(ValueError, RecursionError):
-        return parse_plain_json(text)
+        return parse_plain_json(text, nesting)
     problems: list[Problem] = []
-    tree = parse_json(SourceFile(name, text), problems)
+    tree = parse_json(SourceFile(name, text), problems, nesting)
     if problems or tree is None:
         raise SpecError(problems)
     return tree.plain()

@@ -31,9 +31,11 @@ class _Unreadable(Exception):
     """Reading cannot go on."""
 
 
-def parse_json(file: SourceFile, problems: list[Problem]) -> Node | None:
+def parse_json(
+    file: SourceFile, problems: list[Problem], nesting: int = MAX_NESTING
+) -> Node | None:
     """The file's value, or None if it cannot be made out. Adds what is wrong to `problems`."""
-    reader = _Reader(file)
+    reader = _Reader(file, nesting)
     try:
         return reader.document()
     except _Unreadable:
@@ -42,13 +44,13 @@ def parse_json(file: SourceFile, problems: list[Problem]) -> Node | None:
         problems += reader.problems
 
 
-def parse_plain_json(text: str) -> Any:
+def parse_plain_json(text: str, nesting: int = MAX_NESTING) -> Any:
     """A quick way for big saves and replays. Raises ValueError where `parse_json` might object."""
     if _DOUBTFUL.search(text):
         raise ValueError
     value = json.loads(text, object_pairs_hook=_distinct, parse_constant=int, parse_float=_finite)
     level = [value]
-    for _ in range(MAX_NESTING + 1):
+    for _ in range(nesting + 1):
         holders = [item for item in level if isinstance(item, dict | list)]
         if not holders:
             return value
@@ -70,7 +72,8 @@ def _finite(number: str) -> float:
 
 
 class _Reader:
-    def __init__(self, file: SourceFile) -> None:
+    def __init__(self, file: SourceFile, nesting: int) -> None:
+        self.nesting = nesting
         self.file = file
         self.text = file.text
         self.offset = 0
@@ -126,8 +129,8 @@ class _Reader:
         start = self.offset
         value: Any
         if char in _CLOSERS:
-            if len(self.path) >= MAX_NESTING:
-                self.fail(start, f"JSON nests more than {MAX_NESTING} deep, which is the limit")
+            if len(self.path) >= self.nesting:
+                self.fail(start, f"JSON nests more than {self.nesting} deep, which is the limit")
             value = self.members() if char == "{" else self.items()
         else:
             value = self.string() if self.at_string(char) else self.scalar(char)

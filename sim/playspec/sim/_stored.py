@@ -14,9 +14,12 @@ from playspec.sim._runtime.shapes import mismatch, read_object
 from playspec.spec import Spec, SpecError
 from playspec.spec._files import FilePath, json_value, read_text
 from playspec.spec._json import parse_json
+from playspec.spec._limits import MAX_NESTING
 from playspec.spec._sources import SourceFile, Sources
 
 MAX_STORED_BYTES = 64 * 2**20
+# The deepest value lies in `state`, in the save itself.
+_NESTING = MAX_NESTING + 2
 
 
 class Replay(NamedTuple):
@@ -67,9 +70,9 @@ def stored_json(path: FilePath) -> Iterator[Json]:
     """A file's JSON. What is then found wrong with it is placed in the file."""
     name, text = str(path), read_text(path, MAX_STORED_BYTES)
     try:
-        yield json_value(text, name)
+        yield json_value(text, name, _NESTING)
     except (SaveError, SettingError) as error:
-        tree = parse_json(SourceFile(name, text), [])
+        tree = parse_json(SourceFile(name, text), [], _NESTING)
         assert tree is not None
         place = Sources(name, {name: text}, tree).locate(error.at)
         raise SpecError([place.problem(error.at, error.args[0])]) from None

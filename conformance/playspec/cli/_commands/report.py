@@ -38,14 +38,15 @@ def command(
     from playspec.cli._output import print_json, say
     from playspec.conformance._check.plan import spec_argument
     from playspec.conformance._check.readiness import checked_items
-    from playspec.spec._files import write_atomic
+    from playspec.spec._files import spare_spec, unlinked, write_atomic
 
     setting = balancing.read_setting(spec, policy, preset, settings, max_steps)
     game, tuning = setting.spec, shared.parse_settings(settings)
     _, metric = focused(setting, metric)
-    file = output or Path(f"{game.id}.report.html")
+    file = output or unlinked(Path(f"{game.id}.report.html"))
     if file.suffix.lower() == ".json":
         raise typer.BadParameter("the report is HTML; for JSON, use --json", param_hint="--output")
+    spare_spec(file, game.files)
     file.parent.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     with balancing.open_sampler(None, jobs, cluster) as sampler:
         names = [name.strip() for name in hosts.split(",")]

@@ -12,6 +12,7 @@ from playspec.conformance._check.runner import check
 from playspec.conformance._findings import Params, Progress, SpecResult
 from playspec.conformance._project.config import read_config
 from playspec.conformance._seeds import Seeds
+from playspec.sim import GaveUp
 from playspec.spec import Spec, SpecError
 
 FEW_SEEDS = Seeds.parse("1..20")
@@ -20,7 +21,7 @@ FEW_SEEDS = Seeds.parse("1..20")
 def checked_items(
     spec: Spec, hosts: Sequence[str], overrides: Params, jobs: Jobs, progress: Progress
 ) -> list[Result]:
-    """Raises SpecError for a bad host, lock or playspec.toml."""
+    """Raises SpecError for a bad host, lock or playspec.toml, and GaveUp."""
     given = read_config(spec).seeds
     seeds = None if given is not None and len(given) <= len(FEW_SEEDS) else FEW_SEEDS
     options = Options(seeds, hosts, overrides=overrides, playthrough=False, targets=False)
@@ -28,6 +29,8 @@ def checked_items(
     if report.errors:
         raise SpecError(report.errors)
     result = report.specs[0]
+    if result.gave_up_at is not None:
+        raise GaveUp(result.gave_up_at)
     return [_hosts(result), *([_scenarios(result)] if result.scenarios else [])]
 
 

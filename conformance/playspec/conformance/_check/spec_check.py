@@ -41,7 +41,6 @@ class SpecCheck:
 
     def __init__(self, plan: Plan, jobs: Jobs) -> None:
         self.result = SpecResult(plan.spec.id, plan.spec.path, hosts=["py"])
-        self.gave_up = False
         self._plan = plan
         self._spec = plan.spec
         self._jobs = jobs
@@ -50,6 +49,10 @@ class SpecCheck:
         self._explainer = Explainer(plan)
         self._known: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
         self._reach = Reach(plan.spec) if plan.options.coverage else None
+
+    @property
+    def gave_up(self) -> bool:
+        return self.result.gave_up_at is not None
 
     def start_hosts(self) -> None:
         refs = ("py", *self._plan.hosts)
@@ -68,7 +71,8 @@ class SpecCheck:
         for result in reference:
             failure = None if result["ok"] else failure_of(self._spec, "py", result)
             self._note_scenario("py", result["id"], failure)
-            self.gave_up |= "gave_up" in result
+            if "gave_up" in result:
+                self.result.gave_up_at = result["problems"][-1]["at"]
         for host in self._working_hosts():
             with self._noting_errors():
                 for name, failure in compare_scenarios(self._spec, host, reference):
@@ -80,8 +84,8 @@ class SpecCheck:
         for tally in run_units(units, self._hosts, self._jobs):
             advance(tally.runs)
             tallies[tally.case.label].absorb(tally)
-            self.gave_up |= any(code == "gave_up" for code, _ in tally.faults)
-            if self.gave_up:
+            if places := [at for code, at in tally.faults if code == "gave_up"]:
+                self.result.gave_up_at = min(places)
                 break
         for case, seeds in self._plan.share:
             self._read_tally(tallies[case.label], seeds)
@@ -145,7 +149,7 @@ class SpecCheck:
         try:
             yield
         except GaveUp as error:
-            self.gave_up = True
+            self.result.gave_up_at = error.at
             self.result.failures.append(give_up_failure(self._spec, error.at))
 
     def finish(self, *, judge_known: bool) -> SpecResult:

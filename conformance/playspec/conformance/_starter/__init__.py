@@ -1,5 +1,6 @@
 """`init`: the files that a new game starts from."""
 
+import contextlib
 import json
 import os
 import re
@@ -37,9 +38,13 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
     }
     kept = [path for path in contents if os.path.lexists(path)]
     written = [path for path in contents if path not in kept]
-    for path in written:
-        write_atomic(path, contents[path])
-    written.append(write_lock(load(spec))[0])
+    with contextlib.ExitStack() as undo:
+        # Half a starter would make the next `init` refuse the folder.
+        for path in written:
+            write_atomic(path, contents[path])
+            undo.callback(path.unlink)
+        written.append(write_lock(load(spec))[0])
+        undo.pop_all()
     warnings = [f"kept {path.as_posix()}, which was already there" for path in kept]
     if folder / _WORKFLOW in written:
         warnings += _workflow_warnings(folder, source)

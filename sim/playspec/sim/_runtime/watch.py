@@ -17,6 +17,8 @@ RUN_MEMORY_BYTES = 860 * 2**20
 
 _LOOK_EVERY_SECONDS = 0.01
 _IDLE_SECONDS = 2.0
+_UNSEEN_BYTES = 250 * 2**20
+"""What a run can build before the first look at it."""
 _QUIET_PULSES: tuple[bool, ...] = (True,) * 16
 
 
@@ -59,6 +61,7 @@ class Watch:
         self._due = time.monotonic() + _LOOK_EVERY_SECONDS
         self._work = (-1, -1)
         self._began = 0.0
+        self._memory = memory_in_use()
         self._quiet = _QUIET_PULSES
 
     def _look(self) -> Iterable[bool]:
@@ -69,7 +72,8 @@ class Watch:
         # What the program around the game took between two calls is not the game's.
         idled = work[0] != self._work[0] and now > self._due + _IDLE_SECONDS
         if self.memory_floor is None or idled:
-            self.memory_floor = memory
+            self.memory_floor = max(min(memory, self._memory), memory - _UNSEEN_BYTES)
+        self._memory = memory
         if work != self._work:
             self._work, self._began = work, cpu
         self._due = now + _LOOK_EVERY_SECONDS
