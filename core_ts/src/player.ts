@@ -4,8 +4,9 @@ import * as runtime from "./runtime/index.ts";
 import type { Spec } from "./runtime/machine.ts";
 
 export * from "./api.ts";
-export { GENERIC_REFUSAL } from "./game/actions.ts";
+export { NOT_POSSIBLE } from "./game/actions.ts";
 export { createHandler } from "./host/handler.ts";
+export { MAX_STEPS } from "./runtime/machine.ts";
 export type * from "./runtime/meta.ts";
 export { canonical } from "./runtime/texts.ts";
 

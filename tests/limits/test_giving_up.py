@@ -117,7 +117,7 @@ def test_what_is_only_shown_is_given_up_on_too(give_ups):
 
 @pytest.fixture
 def impatient_kernel(monkeypatch, tmp_path):
-    patch_kernel(monkeypatch, tmp_path, "MOST_PASSES = 4e8", "MOST_PASSES = 4e3")
+    patch_kernel(monkeypatch, tmp_path, "MAX_PASSES = 4e8", "MAX_PASSES = 4e3")
 
 
 @pytest.mark.parametrize("place", ["verb", "guard", "arguments", "policy", "digest"])

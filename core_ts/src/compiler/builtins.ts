@@ -9,7 +9,7 @@ import type { Body } from "./unit.ts";
 import { comparer, comparerIfNeeded, jsonWriter, shown } from "./values.ts";
 
 /** Engines take only so many arguments in a call. */
-const MOST_ARGUMENTS = 1000;
+const MAX_ARGUMENTS = 1000;
 
 /** The runtime functions that take a built-in's arguments as they are, and then the site. */
 const CHECKED = new Map(
@@ -36,7 +36,7 @@ export function rangeBounds(body: Body, expr: Expr): { start: Code; end: Code } 
 
 function compileExtreme(body: Body, name: string, args: Code[]): Code {
   const sign = name.endsWith("max") ? 1 : -1;
-  if (args.length > 1 && args.length <= MOST_ARGUMENTS)
+  if (args.length > 1 && args.length <= MAX_ARGUMENTS)
     return pure(`Math.${name}(${listed(args)})`, args);
   const list = args.length > 1 ? `[${listed(args)}]` : listed(args);
   return risky(call(name.startsWith("arg") ? "extremeAt" : "extreme", list, sign, body.site));

@@ -14,7 +14,7 @@ const TIGHT = 6;
 /** What can change, and so spoil a value that was not copied from it. `any` may be anything. */
 export type Root = Local | Variable | "any";
 
-const MOST_ROOTS = 16;
+const MAX_ROOTS = 16;
 
 export interface Code {
   text: string;
@@ -53,7 +53,7 @@ export function call(name: string, ...args: (Code | string | number)[]): string 
 export function sharedBy(parts: Pick<Code, "shares">[]): Root[] | null {
   if (parts.every(({ shares }) => shares === null)) return null;
   const roots = new Set(parts.flatMap(({ shares }) => shares ?? []));
-  return roots.size > MOST_ROOTS ? ["any"] : [...roots];
+  return roots.size > MAX_ROOTS ? ["any"] : [...roots];
 }
 
 /** Whether it costs nothing to write this twice. */

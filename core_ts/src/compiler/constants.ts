@@ -1,7 +1,7 @@
 /** Decides which constants are written in place, and where the others are kept. */
 
 import type { Column, Constant, Expr, FieldDef } from "../front/model.ts";
-import { MOST_ITEMS } from "../runtime/lists.ts";
+import { MAX_LENGTH } from "../runtime/lists.ts";
 import { isTooLong } from "../runtime/texts.ts";
 
 /** Whether it is a scalar literal or an empty list, which are written wherever they are needed. */
@@ -21,7 +21,7 @@ export function isStatic(expr: Expr): boolean {
     case "literal":
       return typeof expr.value !== "string" || !isTooLong(expr.value);
     case "list":
-      return expr.items.length <= MOST_ITEMS && expr.items.every(isStatic);
+      return expr.items.length <= MAX_LENGTH && expr.items.every(isStatic);
     case "record":
       return (
         expr.fields.every(({ value }) => isStatic(value)) &&

@@ -2,7 +2,7 @@
 
 import type { Constant, Expr, ExprOf, RecordDef } from "../front/model.ts";
 import { isCompound, TEXT, type Ty } from "../front/types.ts";
-import { MOST_ITEMS } from "../runtime/lists.ts";
+import { MAX_LENGTH } from "../runtime/lists.ts";
 import { compileBuiltin } from "./builtins.ts";
 import { compileBag, compileCall, compileDraw, compileMethod } from "./calls.ts";
 import {
@@ -172,7 +172,7 @@ function compileList(body: Body, expr: ExprOf<"list">): Code {
   }
   const items = expr.items.map((item) => compileItem(body, item));
   const text = listText(body, items, expr.type);
-  if (items.length > MOST_ITEMS && expr.type.kind === "list")
+  if (items.length > MAX_LENGTH && expr.type.kind === "list")
     return risky(`(${text}, fault("limit", ${body.site}))`);
   return { ...pure(text, items), shares: sharedBy(items) };
 }

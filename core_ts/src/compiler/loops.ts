@@ -2,7 +2,7 @@
 
 import type { Expr, ExprOf, Loop } from "../front/model.ts";
 import { BOOL, INT, isCompound } from "../front/types.ts";
-import { MOST_ITEMS } from "../runtime/lists.ts";
+import { MAX_LENGTH } from "../runtime/lists.ts";
 import { rangeBounds } from "./builtins.ts";
 import { type Code, call, listed, operand, pure, type Root, risky } from "./code.ts";
 import { compile, compileItem, own } from "./expressions.ts";
@@ -13,7 +13,7 @@ import { spoils } from "./writes.ts";
 function isShortRange(source: Expr): boolean {
   const args = source.kind === "builtin" ? source.args : [];
   const isSmall = (arg: Expr) =>
-    arg.kind === "literal" && Number(arg.value) >= 0 && Number(arg.value) <= MOST_ITEMS;
+    arg.kind === "literal" && Number(arg.value) >= 0 && Number(arg.value) <= MAX_LENGTH;
   return args.every((arg) => isSmall(arg) || (arg.kind === "builtin" && arg.name === "len"));
 }
 

@@ -9,8 +9,8 @@ import { type Body, routineName, type Summary, typeText, type Unit } from "./uni
 import { writtenByBlock } from "./writes.ts";
 
 /** A routine that makes more calls than this counts as a loop pass, or a call tree could hang. */
-const MOST_UNCOUNTED_CALLS = 32;
-const MOST_WRITES = 64;
+const MAX_UNCOUNTED_CALLS = 32;
+const MAX_WRITES = 64;
 
 function isState(root: Root): boolean {
   return root === "any" || root.kind === "variable";
@@ -55,7 +55,7 @@ function summarise(body: Body, routine: Routine): Summary {
   const isOneValue = routine.rowBodies.size === 0 && routine.body[0]?.kind === "return";
   return {
     quiet: isOneValue && body.results[0]?.quiet === true,
-    writes: writes.length > MOST_WRITES ? ["any"] : writes,
+    writes: writes.length > MAX_WRITES ? ["any"] : writes,
     shares: shares?.filter(isState) ?? null,
     sharesArguments: shares?.some((root) => root === "any" || !isState(root)) ?? false,
     calls: body.calls,
@@ -71,7 +71,7 @@ export function compileRoutine(unit: Unit, routine: Routine): void {
       if (isConstant(routine)) writeRemembered(body, routine);
       else if (routine.rowBodies.size > 0) writeRows(body, routine);
       else compileBlock(body, routine.body);
-      if (body.calls > MOST_UNCOUNTED_CALLS) {
+      if (body.calls > MAX_UNCOUNTED_CALLS) {
         body.prepend(`tick(${unit.site(routine.body[0]?.at ?? routine.usage.at)});`);
         body.calls = 0;
       }

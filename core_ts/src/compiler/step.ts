@@ -8,7 +8,7 @@ import { compileEquality } from "./operators.ts";
 import { compileBlock } from "./statements.ts";
 import { type Body, localName, typeText, type Unit, variableSlot } from "./unit.ts";
 
-const MOST_EVENTS = 1000;
+const MAX_EVENTS = 1000;
 
 type NumberedRule = [position: number, rule: Rule];
 
@@ -23,7 +23,7 @@ export function unpackEvent(body: Body, event: EventDef): void {
 
 function compileEmit(unit: Unit, { name, args, position }: EventDef, isAwaited: boolean): void {
   unit.method({ name: `emit$${name}`, args: [...args, ["$site", "number"]] }, (body) => {
-    body.line(`if (++this.emitted > ${MOST_EVENTS}) fault("limit", $site);`);
+    body.line(`if (++this.emitted > ${MAX_EVENTS}) fault("limit", $site);`);
     const push = `this.queue.push({ event: ${position}, args: [${listed(args.map(localName))}] });`;
     body.line(isAwaited ? push : `if (this.recording) ${push}`);
   });

@@ -13,7 +13,7 @@ const TAKEN = new Set([
   ),
 ]);
 
-const MOST_NESTED_LINKS = 8;
+const MAX_NESTED_LINKS = 8;
 const SHALLOW = 12;
 
 export interface CompileOptions {
@@ -180,7 +180,7 @@ export class Body {
    * parse by recursion, so a long chain, or one that is deep already, is written flat.
    */
   mayNest(links: number): boolean {
-    return links <= (this.depth < SHALLOW ? MOST_NESTED_LINKS : 1);
+    return links <= (this.depth < SHALLOW ? MAX_NESTED_LINKS : 1);
   }
 
   line(text: string): void {

@@ -6,7 +6,7 @@ import type { Action, Meta, Type, VerbMeta } from "../runtime/meta.ts";
 import { named, positionIn, rowsOf } from "./values.ts";
 
 /** The reason given for an illegal action, unless a requirement of its verb has a better one. */
-export const GENERIC_REFUSAL = "That is not possible now.";
+export const NOT_POSSIBLE = "That is not possible now.";
 
 function argumentCode(meta: Meta, type: Type, value: unknown): number | null {
   if (type.kind === "bool") return typeof value === "boolean" ? Number(value) : null;

@@ -1,7 +1,7 @@
 /** One run of a spec, played an action at a time. */
 
 import { Fault, type GaveUp, IllegalAction, orNull, SaveError } from "../runtime/errors.ts";
-import { DEFAULT_MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
+import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type {
   Action,
   EventMeta,
@@ -13,7 +13,7 @@ import type {
 } from "../runtime/meta.ts";
 import { startMeter } from "../runtime/meter.ts";
 import { canonical } from "../runtime/texts.ts";
-import { GENERIC_REFUSAL, readAction, toAction, toMove } from "./actions.ts";
+import { NOT_POSSIBLE, readAction, toAction, toMove } from "./actions.ts";
 import { restoreMachine, writeSave } from "./saves.ts";
 import { bind, checkSeed, findPolicy, resolveParams } from "./settings.ts";
 import { eventArgs, objectOf, toJson } from "./values.ts";
@@ -146,13 +146,13 @@ export class BaseGame<State> {
   /** The action that a policy would take. Only the `policy` stream moves. */
   choose(policy = "default"): Action {
     const position = findPolicy(this.spec.meta, policy);
-    if (this.over || this.ending) throw new IllegalAction(GENERIC_REFUSAL);
+    if (this.over || this.ending) throw new IllegalAction(NOT_POSSIBLE);
     this.read(() => this.machine.choose(position));
     return toAction(this.spec.meta, this.machine.move);
   }
 
   /** Lets a policy play until the run is over or has `maxSteps` actions; gives the digest. */
-  play(policy = "default", maxSteps = DEFAULT_MAX_STEPS): string {
+  play(policy = "default", maxSteps = MAX_STEPS): string {
     const { machine } = this;
     const position = findPolicy(this.spec.meta, policy);
     if (this.ending) throw this.ending;
@@ -257,9 +257,9 @@ export class BaseGame<State> {
     const { machine } = this;
     const { meta } = this.spec;
     const move = toMove(meta, typeof action === "string" ? readAction(meta, action) : action);
-    if (!move || this.over || this.ending) return GENERIC_REFUSAL;
+    if (!move || this.over || this.ending) return NOT_POSSIBLE;
     machine.setMove(move);
-    return machine.allows() ? null : (orNull(() => machine.refusalText()) ?? GENERIC_REFUSAL);
+    return machine.allows() ? null : (orNull(() => machine.refusalText()) ?? NOT_POSSIBLE);
   }
 
   private readout(name: string): unknown {

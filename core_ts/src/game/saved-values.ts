@@ -1,7 +1,7 @@
 /** Reads the values of a save by their types, renaming rows and fields on the way. */
 
 import { SaveError } from "../runtime/errors.ts";
-import { MOST_ITEMS } from "../runtime/lists.ts";
+import { MAX_LENGTH } from "../runtime/lists.ts";
 import type { Machine } from "../runtime/machine.ts";
 import type { Meta, MigrationMeta, Type } from "../runtime/meta.ts";
 import { hasLoneSurrogate, isTooLong } from "../runtime/texts.ts";
@@ -58,7 +58,7 @@ export class SavedValues {
       case "row":
         return this.readRow(type.table, value, path);
       case "list":
-        if (!Array.isArray(value) || value.length > MOST_ITEMS) {
+        if (!Array.isArray(value) || value.length > MAX_LENGTH) {
           badSave(`${path} is not a list of at most 100,000 items`);
         }
         return Array.from(value, (item, i) => this.read(type.item, item, `${path}/${i}`));

@@ -2,10 +2,10 @@
 
 import { Fault, type Problem, SaveError, SpecError } from "../runtime/errors.ts";
 import {
-  DEFAULT_MAX_STEPS,
   type Deferred,
   type Emitted,
   type EventPattern,
+  MAX_STEPS,
   type Machine,
   type Move,
   type ScenarioMeta,
@@ -147,7 +147,7 @@ export class ScenarioRun {
     else if ("reload" in step) this.reload(step.reload);
     else if ("action" in step) this.act(step.action, step.chosenBy);
     else {
-      while (!machine.over && machine.steps < DEFAULT_MAX_STEPS) {
+      while (!machine.over && machine.steps < MAX_STEPS) {
         machine.choose(step.policy);
         this.collecting(() => machine.step());
       }

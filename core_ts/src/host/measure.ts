@@ -4,7 +4,7 @@ import { ScenarioRun } from "../game/scenarios.ts";
 import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
 import { objectOf } from "../game/values.ts";
 import { Fault, type GaveUp } from "../runtime/errors.ts";
-import { DEFAULT_MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
+import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Params } from "../runtime/meta.ts";
 import { batchSeed } from "../runtime/random.ts";
 import { Ledger } from "./ledger.ts";
@@ -125,7 +125,7 @@ export function measureRuns(spec: Spec, request: Request): Reply {
   const baseSeed = checkSeed(request.base_seed ?? spec.meta.seed);
   const start = countField(request, "start", 0);
   const end = start + countField(request, "count");
-  const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+  const maxSteps = countField(request, "max_steps", MAX_STEPS);
   const ledger = request.ledger ? new Ledger(machine) : null;
   const columns = new Columns(spec.meta.metrics.length);
   for (let index = start; index < end && columns.gaveUpAt === null; index++) {

@@ -4,7 +4,7 @@ import { toAction } from "../game/actions.ts";
 import { restoreMachine, writeSave } from "../game/saves.ts";
 import { checkSeed, findPolicy } from "../game/settings.ts";
 import { Fault } from "../runtime/errors.ts";
-import { DEFAULT_MAX_STEPS, type Machine } from "../runtime/machine.ts";
+import { MAX_STEPS, type Machine } from "../runtime/machine.ts";
 import type { Action } from "../runtime/meta.ts";
 import { solidify } from "../runtime/meter.ts";
 import type { Checksum } from "./crc32.ts";
@@ -119,7 +119,7 @@ function playRun(
 
 export function playBatch(machine: Machine, request: Request, checksum: Checksum): Reply {
   const policy = findPolicy(machine.spec.meta, request.policy);
-  const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+  const maxSteps = countField(request, "max_steps", MAX_STEPS);
   machine.recording = Boolean(request.hash);
   const runs: Run[] = [];
   for (const seed of listField(request, "seeds")) {
@@ -150,7 +150,7 @@ class Tracer {
     const { request } = this;
     const given = request.actions == null ? null : listField(request, "actions");
     const policy = given ? -1 : findPolicy(this.machine.spec.meta, request.policy);
-    const maxSteps = countField(request, "max_steps", DEFAULT_MAX_STEPS);
+    const maxSteps = countField(request, "max_steps", MAX_STEPS);
     this.machine.recording = true;
     try {
       if (seed !== null) this.machine.begin(seed);

@@ -3,7 +3,7 @@
 import { fault } from "./errors.ts";
 import { spend } from "./meter.ts";
 
-const MOST_EXPONENT = 10_000;
+const MAX_EXPONENT = 10_000;
 
 /** Checks a sum, difference or product. Rounding never brings one back into range. */
 export function fit(value: number, site: number): number {
@@ -68,13 +68,13 @@ export function scale(x: number, num: number, den: number, site: number): number
 
 export function compound(x: number, num: number, den: number, n: number, site: number): number {
   if (den === 0) fault("division_by_zero", site);
-  if (n < 0 || n > MOST_EXPONENT) fault("domain", site);
+  if (n < 0 || n > MAX_EXPONENT) fault("domain", site);
   spend(100 * n, site);
   return bigFloorDiv(BigInt(x) * bigPower(num, n), bigPower(den, n), site);
 }
 
 export function power(x: number, n: number, site: number): number {
-  if (n < 0 || n > MOST_EXPONENT) fault("domain", site);
+  if (n < 0 || n > MAX_EXPONENT) fault("domain", site);
   if (n === 0) return 1;
   if (Math.abs(x) <= 1) return n % 2 === 0 ? x * x : x;
   let result = 1;

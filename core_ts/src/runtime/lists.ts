@@ -4,7 +4,7 @@ import { fault } from "./errors.ts";
 import { fit } from "./ints.ts";
 import { spend } from "./meter.ts";
 
-export const MOST_ITEMS = 100_000;
+export const MAX_LENGTH = 100_000;
 /** Up to this length a plain loop beats the engine's own list routines. */
 const SHORT_LIST = 24;
 /** Beyond this length it pays to make room for a list at once. */
@@ -21,17 +21,17 @@ export function within(index: number, length: number, site: number): number {
 }
 
 export function checkLength(length: number, site: number): void {
-  if (length > MOST_ITEMS) fault("limit", site);
+  if (length > MAX_LENGTH) fault("limit", site);
 }
 
 /** The list, once it is known to have room for one more item. */
 export function room<T>(list: T[], site: number): T[] {
-  return list.length < MOST_ITEMS ? list : fault("limit", site);
+  return list.length < MAX_LENGTH ? list : fault("limit", site);
 }
 
 /** The end of a range that is walked without being made. */
 export function rangeEnd(start: number, end: number, site: number): number {
-  return end - start > MOST_ITEMS ? fault("limit", site) : end;
+  return end - start > MAX_LENGTH ? fault("limit", site) : end;
 }
 
 export function inRange(value: number, start: number, end: number, site: number): boolean {

@@ -5,8 +5,8 @@ import type { Meta, Params, View } from "./meta.ts";
 import { giveUp, isWeighingDue, lastAuditedSite, startMeter, weigh } from "./meter.ts";
 import { type Forced, Stream } from "./random.ts";
 
-export const DEFAULT_MAX_STEPS = 10_000;
-const MOST_OPTION_WORDS = 25_000_000;
+export const MAX_STEPS = 10_000;
+const MAX_OPTION_WORDS = 25_000_000;
 
 /** An event as emitted: its position in `Meta.events`, and its arguments. */
 export interface Emitted {
@@ -266,7 +266,7 @@ export abstract class Machine {
   }
 
   private growOptions(site: number): void {
-    if (this.optionsEnd > MOST_OPTION_WORDS) giveUp(site);
+    if (this.optionsEnd > MAX_OPTION_WORDS) giveUp(site);
     while (this.options.length < this.optionsEnd) this.options.push(0);
   }
 

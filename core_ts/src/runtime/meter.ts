@@ -2,18 +2,18 @@
 
 import { Trap } from "./errors.ts";
 
-const MOST_PASSES = 400_000_000;
-const MOST_MILLISECONDS = 20_000;
+const MAX_PASSES = 400_000_000;
+const MAX_MILLISECONDS = 20_000;
 /** Memory is counted in words of eight bytes; a list or record takes some beyond its items. */
-const MOST_WORDS_IN_STEP = 85_000_000;
-const MOST_WORDS_IN_STATE = 85_000_000;
+const MAX_WORDS_IN_STEP = 85_000_000;
+const MAX_WORDS_IN_STATE = 85_000_000;
 const HEADER_WORDS = 6;
 const PASSES_PER_AUDIT = 1024;
 const WORK_PER_AUDIT = 1_000_000;
 const WORDS_PER_AUDIT = 4_000_000;
 const MILLISECONDS_PER_HEAP_CHECK = 20;
 const LONG_TEXT = 1000;
-const MOST_HEAP_BYTES = 700_000_000;
+const MAX_HEAP_BYTES = 700_000_000;
 
 const meter = {
   passesLeft: PASSES_PER_AUDIT,
@@ -60,20 +60,20 @@ function audit(site: number): void {
     if (now > meter.deadline) giveUp(site);
     if (now < meter.nextHeapCheck) return;
     meter.nextHeapCheck = now + MILLISECONDS_PER_HEAP_CHECK;
-    if (heapExceeds?.(MOST_HEAP_BYTES)) giveUp(site);
+    if (heapExceeds?.(MAX_HEAP_BYTES)) giveUp(site);
     return;
   }
   meter.audited = true;
   meter.passes = 0;
   meter.words = 0;
-  meter.deadline = Date.now() + MOST_MILLISECONDS;
+  meter.deadline = Date.now() + MAX_MILLISECONDS;
 }
 
 function auditPasses(site: number): void {
   meter.passesLeft = PASSES_PER_AUDIT;
   audit(site);
   meter.passes += PASSES_PER_AUDIT;
-  if (meter.passes > MOST_PASSES) giveUp(site);
+  if (meter.passes > MAX_PASSES) giveUp(site);
 }
 
 /** Counts one pass of a loop. */
@@ -97,7 +97,7 @@ export function reserve(words: number, site: number): void {
   audit(site);
   meter.words += taken;
   meter.wordsSinceWeighing += taken;
-  if (heapExceeds ? heapExceeds(MOST_HEAP_BYTES) : meter.words > MOST_WORDS_IN_STEP) giveUp(site);
+  if (heapExceeds ? heapExceeds(MAX_HEAP_BYTES) : meter.words > MAX_WORDS_IN_STEP) giveUp(site);
 }
 
 /** Engines join texts lazily. Reading one makes it take its room now, and frees its pieces. */
@@ -131,11 +131,11 @@ export function hold<T>(value: T, site: number): T {
 }
 
 export function isWeighingDue(): boolean {
-  return meter.wordsSinceWeighing > MOST_WORDS_IN_STATE / 4;
+  return meter.wordsSinceWeighing > MAX_WORDS_IN_STATE / 4;
 }
 
 /** Gives up on a state that has grown too large over many steps. */
 export function weigh(state: unknown[]): void {
   meter.wordsSinceWeighing = 0;
-  if (!heapExceeds && wordsOf(state, true) > MOST_WORDS_IN_STATE) giveUp(meter.site);
+  if (!heapExceeds && wordsOf(state, true) > MAX_WORDS_IN_STATE) giveUp(meter.site);
 }

@@ -4,7 +4,7 @@ import { fault } from "./errors.ts";
 import type { Json } from "./meta.ts";
 import { reserve, spend } from "./meter.ts";
 
-export const MOST_CODE_POINTS = 100_000;
+export const MAX_CODE_POINTS = 100_000;
 
 function codePoints(text: string): number {
   let points = text.length;
@@ -13,7 +13,7 @@ function codePoints(text: string): number {
 }
 
 export function isTooLong(text: string): boolean {
-  return text.length > MOST_CODE_POINTS && codePoints(text) > MOST_CODE_POINTS;
+  return text.length > MAX_CODE_POINTS && codePoints(text) > MAX_CODE_POINTS;
 }
 
 export function hasLoneSurrogate(text: string): boolean {
@@ -21,7 +21,7 @@ export function hasLoneSurrogate(text: string): boolean {
 }
 
 export function fitText(text: string, site: number): string {
-  if (text.length <= MOST_CODE_POINTS) return text;
+  if (text.length <= MAX_CODE_POINTS) return text;
   spend(text.length, site);
   return isTooLong(text) ? fault("limit", site) : text;
 }
@@ -30,14 +30,14 @@ export function fitText(text: string, site: number): string {
 const lastJoined = { text: "", points: 0 };
 
 export function joinTwo(a: string, b: string, site: number): string {
-  if (a.length + b.length <= MOST_CODE_POINTS) return a + b;
+  if (a.length + b.length <= MAX_CODE_POINTS) return a + b;
   const count = (text: string) => {
     if (text === lastJoined.text) return lastJoined.points;
     spend(text.length, site);
     return codePoints(text);
   };
   const points = count(a) + count(b);
-  if (points > MOST_CODE_POINTS) fault("limit", site);
+  if (points > MAX_CODE_POINTS) fault("limit", site);
   lastJoined.points = points;
   lastJoined.text = a + b;
   return lastJoined.text;
@@ -46,7 +46,7 @@ export function joinTwo(a: string, b: string, site: number): string {
 export function join(texts: string[], separator: string, site: number): string {
   let units = separator.length * (texts.length - 1);
   for (const text of texts) units += text.length;
-  if (units > 2 * MOST_CODE_POINTS) fault("limit", site);
+  if (units > 2 * MAX_CODE_POINTS) fault("limit", site);
   spend(texts.length + Math.max(units, 0), site);
   return fitText(texts.join(separator), site);
 }

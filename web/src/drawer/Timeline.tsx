@@ -1,10 +1,10 @@
 /** Steps back and forward, and lets a policy play. */
 
 import { useEffect, useState } from "preact/hooks";
+import { MAX_STEPS } from "../kernel.ts";
 import type { PaneProps } from "./Drawer.tsx";
 
 const WATCH_MS = 500;
-const MAX_STEPS = 10_000;
 /** "To the end" gives the page back after this long, for a game that has no end. */
 const RUSH_MS = 3000;
 

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Drawer } from "../drawer/Drawer.tsx";
-import { GENERIC_REFUSAL } from "../kernel.ts";
+import { NOT_POSSIBLE } from "../kernel.ts";
 import { sceneOf } from "../layout/scene.ts";
 import { everyWidget, type Tree } from "../layout/tree.ts";
 import { addressHas } from "../session/address.ts";
@@ -28,7 +28,7 @@ function reasonFor(session: Session, action: string): string | undefined {
   if (!game || game.over || breakage) return undefined;
   try {
     const reason = game.refusal(action);
-    return reason && reason !== GENERIC_REFUSAL ? reason : undefined;
+    return reason && reason !== NOT_POSSIBLE ? reason : undefined;
   } catch {
     // A reason that faults is no reason to stop the game.
     return undefined;

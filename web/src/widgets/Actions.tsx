@@ -11,7 +11,7 @@ import { Text } from "./Text.tsx";
 import { useTable } from "./table.ts";
 
 /** A verb with more choices gets a search field, and shows the first matches. */
-const MOST_BUTTONS = 1000;
+const MAX_BUTTONS = 1000;
 const MATCHES_SHOWN = 100;
 /** From this many short labels on, a row is set as a keypad. */
 const KEYPAD = 12;
@@ -100,7 +100,7 @@ function ChoiceRows({ verb, choices }: VerbProps) {
 
 function VerbChoices({ verb, choices }: VerbProps) {
   const [query, setQuery] = useState("");
-  const searches = choices.length > MOST_BUTTONS;
+  const searches = choices.length > MAX_BUTTONS;
   return (
     <fieldset class="verb">
       <legend>

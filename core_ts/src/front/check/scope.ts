@@ -1,7 +1,7 @@
 /** The names of a spec, and the place in it that is being checked. */
 
 import { reject } from "../../runtime/errors.ts";
-import { MOST_NESTING } from "../limits.ts";
+import { MAX_NESTING } from "../limits.ts";
 import type { EventDef, Expr, Local, RecordDef, Routine, Table, Variable, Verb } from "../model.ts";
 import type { TypeSyntax } from "../syntax/tree.ts";
 import { BOOL, INT, listOf, mapOf, NOTHING, TEXT, type Ty, unify } from "../types.ts";
@@ -66,7 +66,7 @@ export class Names {
 }
 
 export function checkDepth<T extends Ty>(type: T, at: string): T {
-  return type.depth > MOST_NESTING ? reject(at, `a type nests over ${MOST_NESTING} deep`) : type;
+  return type.depth > MAX_NESTING ? reject(at, `a type nests over ${MAX_NESTING} deep`) : type;
 }
 
 /** What only some places may do. */

@@ -1,7 +1,7 @@
 /** Makes one document of a spec, its included parts, and the chain of its bases. */
 
 import { reject } from "../../runtime/errors.ts";
-import { MOST_EXTENDS } from "../limits.ts";
+import { MAX_OVERLAY_CHAIN } from "../limits.ts";
 import { type Members, pointer, readJsonFile, type Value } from "./json.ts";
 import { mergePatch } from "./overlay.ts";
 
@@ -87,7 +87,8 @@ export function flatten(text: string, rootPath: string, read: Read): Value {
   while (document.has("extends")) {
     path = resolvePath(path, document.get("extends") ?? null, "/extends");
     if (chain.includes(path)) reject("/extends", `${path} extends itself`);
-    if (chain.push(path) > MOST_EXTENDS + 1) reject("/extends", `over ${MOST_EXTENDS} bases deep`);
+    if (chain.push(path) > MAX_OVERLAY_CHAIN + 1)
+      reject("/extends", `over ${MAX_OVERLAY_CHAIN} bases deep`);
     document.delete("extends");
     overlays.push(document);
     document = fetchObject(read, path, "/extends");

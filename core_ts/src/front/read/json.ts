@@ -2,7 +2,7 @@
 
 import { reject } from "../../runtime/errors.ts";
 import { hasLoneSurrogate } from "../../runtime/texts.ts";
-import { MOST_FILE_BYTES, MOST_NESTING } from "../limits.ts";
+import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
 
 /** A number written with a fraction or an exponent. */
 export class Fraction {
@@ -72,7 +72,7 @@ class JsonReader {
     const char = this.peek();
     if (char === '"') return this.string();
     if (char === "{" || char === "[") {
-      if (this.path.length >= MOST_NESTING) this.failHere(`JSON nests over ${MOST_NESTING} deep`);
+      if (this.path.length >= MAX_NESTING) this.failHere(`JSON nests over ${MAX_NESTING} deep`);
       this.offset++;
       return char === "{" ? this.object() : this.array();
     }
@@ -138,13 +138,13 @@ class JsonReader {
 }
 
 function isOversized(text: string): boolean {
-  if (3 * text.length <= MOST_FILE_BYTES) return false;
+  if (3 * text.length <= MAX_FILE_BYTES) return false;
   let bytes = text.length;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     if (unit >= 0x80) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
   }
-  return bytes > MOST_FILE_BYTES;
+  return bytes > MAX_FILE_BYTES;
 }
 
 export function readJson(text: string, file: string): Value {

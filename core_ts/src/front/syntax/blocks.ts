@@ -1,7 +1,7 @@
 /** Parses a block: joins continued lines, nests them by indentation, and reads each statement. */
 
 import { reject } from "../../runtime/errors.ts";
-import { MOST_NESTING } from "../limits.ts";
+import { MAX_NESTING } from "../limits.ts";
 import type { Entry } from "../read/entry.ts";
 import { Lexer } from "./lexer.ts";
 import { Parser } from "./parser.ts";
@@ -116,7 +116,7 @@ class BlockParser {
 
   private body({ at, indent, parser }: SourceLine, depth: number): StatementSyntax[] {
     parser.expect(":");
-    if (depth >= MOST_NESTING) reject(at, `blocks nest over ${MOST_NESTING} deep`);
+    if (depth >= MAX_NESTING) reject(at, `blocks nest over ${MAX_NESTING} deep`);
     if (!parser.isDone) return [{ ...parser.finish(simpleStatement(parser)), at, text: "" }];
     const nextIndent = this.lines[this.position]?.indent ?? "";
     if (nextIndent.length <= indent.length) reject(at, "an indented line must follow");

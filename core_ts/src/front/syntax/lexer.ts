@@ -1,7 +1,7 @@
 /** Splits one string of a spec into tokens. */
 
 import { reject } from "../../runtime/errors.ts";
-import { MOST_NESTING } from "../limits.ts";
+import { MAX_NESTING } from "../limits.ts";
 import { RESERVED } from "../read/entry.ts";
 
 export interface Token {
@@ -94,8 +94,8 @@ export class Lexer {
     const sign =
       match(SIGN)?.[0] ?? reject(this.at, `unexpected ${JSON.stringify(source[offset])}`);
     if (")]}".includes(sign)) this.depth--;
-    if ("([{".includes(sign) && ++this.depth > MOST_NESTING) {
-      reject(this.at, `brackets nest over ${MOST_NESTING} deep`);
+    if ("([{".includes(sign) && ++this.depth > MAX_NESTING) {
+      reject(this.at, `brackets nest over ${MAX_NESTING} deep`);
     }
     return offset + this.push("sign", sign);
   }

@@ -1,7 +1,7 @@
 /** Parses expressions, types and declarations. */
 
 import { reject } from "../../runtime/errors.ts";
-import { MOST_NESTING } from "../limits.ts";
+import { MAX_NESTING } from "../limits.ts";
 import type { Entry } from "../read/entry.ts";
 import { Lexer, type Setting, type Token } from "./lexer.ts";
 import type {
@@ -112,7 +112,7 @@ export class Parser {
   }
 
   private node(term: Term, height: number): Syntax {
-    if (height > MOST_NESTING) reject(this.at, `an expression nests over ${MOST_NESTING} deep`);
+    if (height > MAX_NESTING) reject(this.at, `an expression nests over ${MAX_NESTING} deep`);
     return Object.assign(term, { height });
   }
 
