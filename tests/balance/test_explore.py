@@ -81,7 +81,7 @@ def test_rules_that_never_fire():
         ([], "n = main.roll(1, 99) + 100 * main.weighted([1, 0, 999])", "n == 7"),
         ([], "n = main.pick([4, 4, 7]) * int(loot.chance(1, 1000))", "n == 7"),
         (["n = main.roll(1, 20)"], "n = 0", "n == 7"),
-        (["for i in range(12): xs.push(main.roll(0, 9) // 9)"], "n = sum(xs)", "n == 12"),
+        (["for i in range(3): xs.push(int(main.chance(1, 999)))"], "n = sum(xs)", "n == 3"),
         (["xs = main.shuffle(range(4))"], "n = int(xs == [2, 0, 3, 1])", "n == 1"),
         ([], "xs = main.shuffle([main.roll(1, 3), 5, 6])", "xs == [6, 2, 5]"),
         (["xs = [0]"], "n = main.bag(xs, [1, 2, 3])", "n == 2 and xs == [3, 1]"),

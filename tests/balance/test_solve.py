@@ -163,6 +163,25 @@ def test_yahtzee_by_keeping_the_commonest_face():
     assert means(spec)["won"] == F(347897, 7558272)
 
 
+def test_the_best_rerolls_for_three_of_a_kind():
+    spec = spec_of(
+        state={"dice": "[int]"},
+        setup="dice = sorted([main.roll(1, 6) for i in range(3)])",
+        verbs={
+            "reroll": {
+                "args": ["mask in range(8)"],
+                "do": [
+                    "for i in range(3):",
+                    "  if mask // pow(2, i) % 2 == 1: dice[i] = main.roll(1, 6)",
+                    "dice = sorted(dice)",
+                ],
+            }
+        },
+        goals=goal("steps == 1", "dice[0] == dice[2]"),
+    )
+    assert means(spec, maximize="won")["won"] == (6 + F(90, 6) + F(120, 36)) / 216
+
+
 def test_the_best_time_to_stop_in_a_hidden_deck():
     @cache
     def worth(red, black):
@@ -298,7 +317,7 @@ def test_a_targets_statistic(stat, value):
     assert exact_target(spec, spec.targets[0]).value == value
 
 
-@pytest.mark.parametrize("name", ["ashdeck", "dungeon_sweeper"])
-def test_a_large_game_is_refused(name):
-    with pytest.raises(TooLarge, match=r"states.*simulate"):
+@pytest.mark.parametrize(("name", "says"), [("ashdeck", "2,000"), ("dungeon_sweeper", "one step")])
+def test_a_large_game_is_refused(name, says):
+    with pytest.raises(TooLarge, match=f"{says}.*simulate"):
         solve(example(name), Question(), Limits(states=2000))

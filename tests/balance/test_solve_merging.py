@@ -124,6 +124,18 @@ GAMES = {
         rules=[{"id": "adds", "do": "n += m"}],
         metrics={"n": "n"},
     ),
+    "reroll": game(
+        "for i in range(2):",
+        f"  if i != m: hand[i] = {COIN}",
+        "m = hand[0] + hand[1]",
+        "n = n * 3 + m",
+        setup=[f"hand = [{COIN}, 1]"],
+    ),
+    "reroll, now and then read": game(
+        f"if {COIN} == 1: n += len(unique(hand)) - hand[1]",
+        f"hand = [{COIN}, hand[0]]",
+        setup=[f"hand = [0, {COIN}]"],
+    ),
     "loop, with locals": game(
         "let best = 0",
         "for i in range(3):",

@@ -91,7 +91,7 @@ class Graph:
             (slots[name], it, [slots[n] for k in it.noted if (n := f"noted.{k}") in slots])
             for name, it in self.counters.items()
         ]
-        self._reuse = Reuse(stepper, uses, liveness.overwritten, self._move)
+        self._reuse = Reuse(stepper, uses, liveness.overwritten, self.decks, self._move)
         self._until = [stepper.rules.probes[it.until.at] for it in spec.targets if it.until]
         self.states: list[State] = [()]
         self.moves: list[tuple[Move, ...]] = []

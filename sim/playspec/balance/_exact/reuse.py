@@ -1,13 +1,16 @@
 """States that differ only in what an action overwrites unread share that action's move.
 
-Some of that is known from the code. For a list that the verb may overwrite, the step is tried with
-a tripwire in the list's place: if no run touches it, the move holds for any value of the list.
+Some of that is known from the code. The rest, such as the dice that a reroll throws away, is found
+by trying the step with tripwires in place of a list, or of its items. If no run touches a tripwire,
+the move holds whatever stands there.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
-from typing import Generic, NoReturn, TypeVar
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
+from playspec.balance._exact.ordering import is_flat
 from playspec.balance._exact.stepper import State, Stepper
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
@@ -15,64 +18,119 @@ from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 
 _Move = TypeVar("_Move")
+_MAX_ITEMS = 12
+_RUNS_A_TRY = 4
+_RUNS_ON_CREDIT = 20_000
+
+
+class _Place(NamedTuple):
+    name: str
+    item: int | None = None
 
 
 class _Touched(Exception):
-    """The list of this name was used."""
+    """The argument is the place that was used."""
 
 
 class _Tripwire:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, place: _Place) -> None:
+        self._place = place
+
+    def __repr__(self) -> str:
+        """Only meeting points ask, and to them it is one more value."""
+        return repr(self._place)
 
     def _trip(self, *_: object) -> NoReturn:
-        raise _Touched(self._name)
+        raise _Touched(self._place)
 
     __getattr__ = __getitem__ = __setitem__ = __iter__ = __len__ = __contains__ = _trip
-    __eq__ = __ne__ = __add__ = __radd__ = __iadd__ = __repr__ = _trip
+    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __hash__ = _trip
+    __bool__ = __index__ = __str__ = __neg__ = __abs__ = __pow__ = __rpow__ = _trip
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _trip
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _trip
 
 
-def _redrawn_lists(uses: Uses, verb: str) -> list[str]:
-    """The lists that the verb may assign, if it draws. Other verbs are not worth remembering."""
+def _redrawn_lists(uses: Uses, verb: str) -> list[_Place]:
+    """The lists that the verb may assign to, if it draws. Other verbs are cheap to run again."""
     nodes = [it for owner in uses.reached([("/verbs", verb)]) for it in c.walk(uses.code[owner])]
     if not any(isinstance(it, c.Draw) for it in nodes):
         return []
-    targets = [it.target for it in nodes if isinstance(it, c.Assign) and it.operator == "="]
-    lists = [it for it in targets if isinstance(it, c.StateRef) and isinstance(it.type, t.ListType)]
-    return sorted({it.name for it in lists})
+    roots = [c.place_root(it.target) for it in nodes if isinstance(it, c.Assign)]
+    lists = [it for it in roots if isinstance(it, c.StateRef) and isinstance(it.type, t.ListType)]
+    return sorted({_Place(it.name) for it in lists})
 
 
 class Reuse(Generic[_Move]):
-    """`pack` makes a move of a step's outcomes."""
+    """`pack` makes a move of a step's outcomes. A verb for which trying does not pay is left be."""
 
     def __init__(
         self,
         stepper: Stepper,
         uses: Uses,
         overwritten: Mapping[str, Collection[str]],
+        decks: Collection[str],
         pack: Callable[[dict[State, int], int], _Move],
     ) -> None:
         self._stepper = stepper
         self._overwritten = overwritten
         self._pack = pack
-        self._lists = {verb: _redrawn_lists(uses, verb) for verb in overwritten}
-        self._untouched: dict[Action, list[str]] = {}
-        self.known: dict[Hashable, _Move] = {}
+        self._lists = {
+            verb: [it for it in _redrawn_lists(uses, verb) if it.name not in {*names, *decks}]
+            for verb, names in overwritten.items()
+        }
+        state = uses.spec.state.items()
+        self._flat = {k for k, it in state if is_flat(it.type) and it.type != t.ListType(t.TEXT)}
+        self._runs_saved: Counter[str] = Counter()
+        self.known: dict[Hashable, _Place | tuple[_Move, int]] = {}
+        """For a state with blanks and an action: the move and its cost, or a blank that matters."""
 
     def move(self, state: State, action: Action) -> _Move:
-        stepper, overwritten = self._stepper, self._overwritten[action[0]]
-        lists = self._untouched.get(action, self._lists[action[0]])
-        while lists or overwritten:
-            values = list(state)
-            for name in (*lists, *overwritten):
-                values[stepper.slots[name]] = None
-            key = tuple(values), action
-            if key in self.known:
-                return self.known[key]
-            wires = {name: _Tripwire(name) for name in lists if name not in overwritten}
-            run = partial(stepper.attempt, stepper.step, state, action, wires)
-            try:
-                return self.known.setdefault(key, self._pack(*stepper.tree.outcomes(run)))
-            except _Touched as touched:
-                lists = self._untouched[action] = [it for it in lists if it != touched.args[0]]
-        return self._pack(*stepper.outcomes(state, action))
+        verb = action[0]
+        blanks = self._lists[verb] if self._runs_saved[verb] > -_RUNS_ON_CREDIT else []
+        while blanks or self._overwritten[verb]:
+            key = self._blanked(state, verb, blanks), action
+            found = self.known.get(key)
+            if found is None:
+                found = self.known[key] = self._tried(state, action, blanks)
+                self._runs_saved[verb] -= _RUNS_A_TRY
+            elif not isinstance(found, _Place):
+                self._runs_saved[verb] += found[1]
+            if not isinstance(found, _Place):
+                return found[0]
+            blanks = [it for it in blanks if it != found] + self._items(state, found)
+        return self._pack(*self._stepper.outcomes(state, action))
+
+    def _items(self, state: State, place: _Place) -> list[_Place]:
+        length = len(state[self._stepper.slots[place.name]])
+        splits = place.item is None and place.name in self._flat and length <= _MAX_ITEMS
+        return [_Place(place.name, item) for item in range(length)] if splits else []
+
+    def _blanked(self, state: State, verb: str, blanks: list[_Place]) -> State:
+        values, slots = list(state), self._stepper.slots
+        for name in self._overwritten[verb]:
+            values[slots[name]] = None
+        for name, item in blanks:
+            held = values[slots[name]]
+            values[slots[name]] = None if item is None else (*held[:item], None, *held[item + 1 :])
+        return tuple(values)
+
+    def _tried(
+        self, state: State, action: Action, blanks: list[_Place]
+    ) -> _Place | tuple[_Move, int]:
+        stepper, wires = self._stepper, {place: _Tripwire(place) for place in blanks}
+
+        def lay(values: dict[str, Any]) -> None:
+            for (name, item), wire in wires.items():
+                if item is None:
+                    values[name] = wire
+                else:
+                    values[name][item] = wire
+
+        run = partial(stepper.attempt, stepper.step, state, action, lay if wires else None)
+        try:
+            if wires:
+                hash(*stepper.tree.sample(run, 1))  # Most touches show in any one run.
+            return self._pack(*stepper.tree.outcomes(run)), stepper.tree.leaves
+        except _Touched as touched:
+            place: _Place = touched.args[0]
+            return place

@@ -12,7 +12,7 @@ from playspec.balance._exact.odds import Ratio, add_to, total
 from playspec.spec._components import components
 
 NEGLIGIBLE = 1e-6
-MOST_ENDLESS_VALUES = 1000
+MAX_ENDLESS_VALUES = 1000
 _LEAST_WORK = 1_000_000
 _BITS_A_UNIT_OF_WORK = 256
 
@@ -83,7 +83,7 @@ class _Totals:
         while self._queue:
             stage = self._queue[0][0]
             if current is not None and stage != current:
-                enough = ended > 1 - NEGLIGIBLE or len(odds) > MOST_ENDLESS_VALUES
+                enough = ended > 1 - NEGLIGIBLE or len(odds) > MAX_ENDLESS_VALUES
                 if self._work < 0 or (self._endless and enough):
                     return self._cut(odds, stage)
             current = stage

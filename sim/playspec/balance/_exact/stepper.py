@@ -20,7 +20,7 @@ State: TypeAlias = tuple[Any, ...]
 
 OVER, WON, STEPS = -3, -2, -1
 _Result = TypeVar("_Result")
-_Swaps: TypeAlias = Mapping[str, object] | None
+_Tamper: TypeAlias = Callable[[dict[str, Any]], None] | None
 
 
 class Failure(NamedTuple):
@@ -47,6 +47,7 @@ class Stepper:
         """Where each name of `Rules.read` is in a State."""
         self._heard = {rule.on for rule in spec.rules}
         self._snapshot: Callable[[], Any] = self.rules.snapshot
+        self._tampered = False
         self.tree.situation = self._situation
 
     def _branching(self, stream: Stream) -> Stream:
@@ -55,8 +56,8 @@ class Stepper:
     def _situation(self) -> Hashable:
         events = self.rules.events
         heard = repr([it for it in events if it[0] in self._heard]) if events else ""
-        # There is no snapshot until setup has ended, and invariants have noted their values.
-        state = self._snapshot() if self.machine.steps else self._unnoted()
+        # A snapshot needs real values, and what invariants note when setup ends.
+        state = self._unnoted() if self._tampered or not self.machine.steps else self._snapshot()
         return state, len(events), heard
 
     def _unnoted(self) -> str:
@@ -75,14 +76,17 @@ class Stepper:
     def enter(self, state: State) -> None:
         self.rules.restore(state, state[STEPS])
 
-    def step(self, state: State | None, action: Action, swaps: _Swaps = None) -> State:
-        """One run of a step, for `attempt`. Without a state it is setup. `swaps` replace fields."""
+    def step(self, state: State | None, action: Action, tamper: _Tamper = None) -> State:
+        """One run of a step, for `attempt`; setup if there is no state. `tamper` edits fields."""
         if state is None:
             self.rules.setup()
             return (*self._snapshot(), 0)
         self.rules.restore(state, state[STEPS])
-        if swaps:
-            self.rules.write({**self.rules.read(), **swaps})
+        self._tampered = tamper is not None
+        if tamper:
+            values = self.rules.read()
+            tamper(values)
+            self.rules.write(values)
         self.rules.act(action)
         return (*self._snapshot(), state[STEPS] + 1)
 

@@ -50,7 +50,7 @@ class Tree:
         self._picks: list[int] = []
         self._widths: list[int] = []
         self._fixed = self._depth = self._meetings = 0
-        self._leaves = self._sampled_leaves = 0
+        self.leaves = self._sampled_leaves = 0
         self._top = self._bottom = 1
         self._sampler: Random | None = None
 
@@ -99,7 +99,7 @@ class Tree:
         found: dict[Outcome, Ratio] = {}
         waiting: dict[int, dict[Hashable, Ratio]] = {}
         trails: dict[tuple[int, Hashable], list[int]] = {}
-        self._leaves = 0
+        self.leaves = 0
         self._follow(run, [], (1, 1), found, waiting, trails)
         while waiting:
             level = min(waiting)
@@ -150,8 +150,8 @@ class Tree:
                 key, level = met.args[0], self._meetings
                 add_to(waiting.setdefault(level, {}), key, self._top, self._bottom)
                 trails.setdefault((level, key), picks.copy())
-            self._leaves += 1
-            if self._leaves % _LEAVES_BETWEEN_LOOKS == 0:
+            self.leaves += 1
+            if self.leaves % _LEAVES_BETWEEN_LOOKS == 0:
                 self._judge(run, len(found) + len(trails))
             while len(picks) > fixed and picks[-1] + 1 == widths[-1]:
                 picks.pop()
@@ -168,7 +168,7 @@ class Tree:
         vast = self.widest * _HOPELESS_LEAVES_A_STATE
         if distinct > self.widest or prod(self._widths) > vast:
             raise self.budget.too_wide()
-        if self._leaves == _LEAVES_BEFORE_SAMPLING and all(
+        if self.leaves == _LEAVES_BEFORE_SAMPLING and all(
             len(set(self.sample(run, count))) == count and self._sampled_leaves > vast
             for count in (_FEW_SAMPLES, _MANY_SAMPLES)
         ):
