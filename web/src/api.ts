@@ -1,5 +1,6 @@
 /** `window.playspec`: how scripts drive the page. Names that begin with `_` are private. */
 
+import { checksum } from "./checksum.ts";
 import {
   type Action,
   actionText,
@@ -20,7 +21,7 @@ export function digestOf({ game, breakage }: Run): string {
 }
 
 export function createApi(spec: Spec, session: () => Session) {
-  const handle = createHandler({ name: "web", spec });
+  const handle = createHandler({ name: "web", spec, checksum });
 
   function game(): Game {
     const { run } = session();

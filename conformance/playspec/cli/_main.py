@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from playspec._workers.garbage import collect_rarely
 from playspec.cli import _commands
 from playspec.cli._errors import BAD_INPUT, report_error
 
@@ -27,6 +28,7 @@ def main() -> NoReturn:
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    collect_rarely()
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

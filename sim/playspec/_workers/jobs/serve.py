@@ -9,6 +9,7 @@ import sys
 import threading
 from typing import BinaryIO
 
+from playspec._workers.garbage import collect_rarely
 from playspec._workers.jobs.kept import Kept
 from playspec._workers.jobs.parcel import unpack
 
@@ -19,6 +20,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _unwind)
     parcels: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests, parcels], daemon=True).start()
+    collect_rarely()
     kept = Kept()
     try:
         with contextlib.suppress(BrokenPipeError):
