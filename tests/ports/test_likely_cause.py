@@ -154,6 +154,44 @@ def test_mistakes_in_the_lua_port(tmp_path, right, wrong, names):
     assert diagnose(load(EXAMPLES / "ashdeck"), command)[0] == names
 
 
+class SharedRowsHost:
+    """Builds its two rows of one list, as `[[]] * 2` and `dict.fromkeys(keys, [])` do."""
+
+    name = "shared"
+
+    def __init__(self, rows):
+        self.rows = rows
+
+    def request(self, message):
+        return {"digest": {"rows": self.rows([7] * len(message["actions"]))}}
+
+
+@pytest.mark.parametrize(
+    ("start", "first", "rows"),
+    [
+        ("[[int]] = repeat([], 2)", "rows[0]", lambda row: [row, row]),
+        ("{Side: [int]}", "rows[Side.a]", lambda row: {"a": row, "b": row}),
+        (
+            "[Row] = [Row(), Row(n=1)]",
+            "rows[0].xs",
+            lambda row: [{"n": n, "xs": row} for n in (0, 1)],
+        ),
+    ],
+    ids=["repeat", "map", "default"],
+)
+def test_a_list_shared_within_a_start_value_is_named(start, first, rows):
+    spec = counter_spec(
+        tables={"Side": ["a", "b"]},
+        records={"Row": ["n: int", "xs: [int]"]},
+        state={"rows": start},
+        verbs={"add": {"do": [f"{first}.push(7)", "total += 4"]}},
+        digest={"rows": "rows"},
+    )
+    case = make_case(spec)
+    cause = likely_cause(spec, SharedRowsHost(rows), Replay(1, case.params, [["add"]]), case)
+    assert names_in(cause) == ["aliased_lists"]
+
+
 def rounding_game(halved):
     return counter_spec(
         setup=[f"total = round_div({halved}, 2)"],

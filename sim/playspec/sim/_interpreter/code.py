@@ -163,17 +163,19 @@ def _list(node: c.ListLiteral, run: Run, names: Locals) -> Value:
 @_rule(c.RecordLiteral)
 def _record(node: c.RecordLiteral, run: Run, names: Locals) -> Value:
     given = dict(zip((name for name, _ in node.fields), _items(node, run, names), strict=True))
+    initial = run.primitives.initial
     return {
-        name: given[name] if name in given else copy(_constant(field.default, run))
+        name: given[name] if name in given else initial(_constant(field.default, run))
         for name, field in run.spec.records[node.record].fields.items()
     }
 
 
 @_rule(c.MapLiteral)
 def _map(node: c.MapLiteral, run: Run, names: Locals) -> Value:
-    entries = dict(node.entries)
-    sources = {row: entries.get(row, node.fill) for row in run.spec.tables[node.table].rows}
-    return {row: copy(evaluate(source, run, names)) for row, source in sources.items() if source}
+    entries = {row: evaluate(source, run, names) for row, source in node.entries}
+    fill = evaluate(node.fill, run, names) if node.fill else None
+    rows = run.spec.tables[node.table].rows
+    return {row: run.primitives.initial(entries.get(row, fill)) for row in rows}
 
 
 @_rule(c.Comprehension)

@@ -68,7 +68,8 @@ class Interpreter:
         run = self.run
         run.reset(seed)
         for name, variable in self._spec.variables.items():
-            run.state[name] = copy(read(variable.start, run))
+            run.at = variable.start.at
+            run.state[name] = run.primitives.initial(read(variable.start, run))
         self._step(self._spec.setup, {})
 
     @_deep

@@ -84,6 +84,8 @@ class Primitives:
     assigned: Callable[[Value], Value] = copy
     passed: Callable[[Value], Value] = copy
     stored: Callable[[Value], Value] = copy
+    # What is kept of a start value or a default.
+    initial: Callable[[Value], Value] = copy
     to_shuffle: Callable[[list[Value]], list[Value]] = list
 
     # Asked only where more than one of them draws.

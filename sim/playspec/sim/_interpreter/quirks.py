@@ -260,7 +260,7 @@ _LISTS = (
     _quirk(
         "aliased_lists",
         "two names share one list or record. Copy a value, all the way down, "
-        "when it is assigned, passed, stored or looped over",
+        "when it is assigned, passed, stored, repeated or looped over",
         {"assigned": wrong.share, "passed": wrong.share, "stored": wrong.share},
         {"assigned": wrong.share},
         {"assigned": wrong.share_lists},
@@ -269,6 +269,8 @@ _LISTS = (
         {"to_shuffle": wrong.share},
         {"passed": wrong.share},
         {"stored": wrong.share},
+        {"initial": wrong.share, "stored": wrong.share},
+        {"initial": wrong.share, "stored": wrong.copy_one_level},
         by_line=True,
     ),
 )

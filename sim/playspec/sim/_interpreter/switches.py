@@ -11,7 +11,7 @@ from playspec.spec import Spec
 
 # These change a generator or a list, so they cannot be tried twice to compare their results.
 _ACTING = frozenset({"roll", "shuffler", "shuffle"})
-_COPYING = frozenset({"assigned", "passed", "stored", "to_shuffle"})
+_COPYING = frozenset({"assigned", "passed", "stored", "initial", "to_shuffle"})
 
 
 @dataclass(frozen=True)
