@@ -115,3 +115,19 @@ def test_a_lock_of_the_first_format_still_holds_and_can_still_fail(tmp_path):
     assert not lock_failures(folder / "game.json", "--locked")
     edit(folder / "game.json", "roll(1, 6)", "roll(1, 5)")
     assert lock_failures(folder / "game.json")
+
+
+def test_a_partial_lock_holds_only_what_was_named_under_the_params_given(spec):
+    locking = playspec(
+        "lock", spec, "--policy", "default", "--preset", "hard", "--set", "enemyAttack=1", "--json"
+    )
+    assert locking.json["runs"] == 100
+    [play] = json.loads(spec.with_suffix(".lock.json").read_text())["plays"]
+    assert (play["policy"], play["preset"], play["params"]) == (
+        "default",
+        "hard",
+        {"enemyAttack": 1},
+    )
+    assert not lock_failures(spec, "--locked")
+    edit(spec, '"damage": 12', '"damage": 13')
+    assert lock_failures(spec)

@@ -129,3 +129,9 @@ def test_export_does_not_overwrite_a_spec(tmp_path):
     path.write_bytes(VAULT.read_bytes())
     assert playspec("export", path, "--to", "python", "-o", path).status == 2
     assert path.read_bytes() == VAULT.read_bytes()
+
+
+def test_export_reports_its_file_as_json(tmp_path):
+    path = tmp_path / "game.py"
+    report = playspec("export", EXAMPLES / "ashdeck", "--to", "python", "-o", path, "--json").json
+    assert report == {"format": 1, "file": str(path), "bytes": len(path.read_bytes())}

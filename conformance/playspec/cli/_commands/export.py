@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from playspec.cli._options import SpecArgument
-from playspec.cli._output import warn
+from playspec.cli._options import JsonOption, SpecArgument
+from playspec.cli._output import print_json, warn
 
 
 class Language(StrEnum):
@@ -19,10 +19,14 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
     ],
+    as_json: JsonOption = False,
 ) -> int:
     """Write the game as one typed module with no dependencies."""
     from playspec.cli._export import export
 
     export(spec, to.value, output)
-    warn(f"wrote {output}")
+    if as_json:
+        print_json({"file": str(output), "bytes": output.stat().st_size})
+    else:
+        warn(f"wrote {output}")
     return 0

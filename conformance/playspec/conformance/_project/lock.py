@@ -3,14 +3,14 @@
 import itertools
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._cases import all_policies, make_case, make_cases
-from playspec.conformance._findings import Case, Progress, case_label
+from playspec.conformance._findings import Case, Params, Progress, case_label
 from playspec.conformance._playing import play
 from playspec.conformance._project.config import Config, read_config
 from playspec.conformance._project.paths import lock_path
@@ -39,13 +39,18 @@ class LockedPlay:
     means: dict[str, float] = field(default_factory=dict, compare=False)
     """For whoever reads the lock's diff; only the hashes are held."""
     faults: int = field(default=0, compare=False)
+    overrides: Params = field(default_factory=dict)
 
     @property
     def label(self) -> str:
         return case_label(self.policy, self.preset)
 
 
-Lock = list[LockedPlay]
+@dataclass(frozen=True)
+class Lock:
+    plays: list[LockedPlay]
+    partial: bool = False
+    """Whether policies or presets were left out on purpose."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +64,24 @@ class LockChange:
 
 
 def write_lock(
-    spec: Spec, max_steps: int | None = None, progress: Progress = lambda *_: None
+    spec: Spec,
+    max_steps: int | None = None,
+    progress: Progress = lambda *_: None,
+    *,
+    policies: Sequence[str] | None = None,
+    presets: Sequence[str] | None = None,
+    overrides: Params | None = None,
 ) -> tuple[Path, Lock, bool]:
-    """Gives the file, the lock, and whether the file changed. Raises GaveUp."""
+    """Locks every policy and preset unless some are named.
+
+    Gives the file, the lock, and whether the file changed. Raises GaveUp.
+    """
     path = lock_path(spec)
     spare_spec(path, spec.files)
-    lock = _make_lock(spec, read_config(spec), max_steps, progress)
+    config = read_config(spec)
+    steps = config.max_steps if max_steps is None else max_steps
+    cases = make_cases(spec, policies, presets or None, overrides, steps)
+    lock = Lock(_record_all(spec, cases, config, progress), partial=bool(policies or presets))
     text = _lock_text(spec, lock).encode()
     changed = not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text
     if changed:
@@ -72,17 +89,18 @@ def write_lock(
     return path, lock, changed
 
 
-def _make_lock(spec: Spec, config: Config, max_steps: int | None, progress: Progress) -> Lock:
-    """Every policy and preset. One that playspec.toml gives few seeds is slow: it gets few."""
-    cases = make_cases(spec, max_steps=config.max_steps if max_steps is None else max_steps)
-    lock = []
+def _record_all(
+    spec: Spec, cases: list[Case], config: Config, progress: Progress
+) -> list[LockedPlay]:
+    """A policy that playspec.toml gives few seeds is slow: it gets few."""
+    plays = []
     for done, case in enumerate(cases):
         progress(f"locking {spec.id}", done, len(cases))
         wanted = config.seeds_of(case.policy)
         count = max(MIN_LOCKED_RUNS, min(LOCKED_RUNS, len(wanted) if wanted else LOCKED_RUNS))
         seeds = Seeds.parse(f"1..{count - len(BOUNDARY_SEEDS)},{BOUNDARY_SEEDS}")
-        lock.append(_record(spec, case, seeds))
-    return lock
+        plays.append(_record(spec, case, seeds))
+    return plays
 
 
 def _record(spec: Spec, case: Case, seeds: Seeds) -> LockedPlay:
@@ -100,21 +118,27 @@ def _record(spec: Spec, case: Case, seeds: Seeds) -> LockedPlay:
                 counts[name] += 1
     names = sorted(counts, key=lambda name: (name != "won", name != "steps", name))[:_MAX_MEANS]
     means = {name: round(totals[name] / counts[name], 2) for name in names}
-    return LockedPlay(case.policy, case.preset, seeds, case.max_steps, hashes, means, faults)
+    return LockedPlay(
+        case.policy, case.preset, seeds, case.max_steps, hashes, means, faults, case.overrides
+    )
 
 
 def _record_again(unit: tuple[Spec, LockedPlay], _: Kept) -> LockedPlay:
     spec, old = unit
-    case = make_case(spec, old.policy, old.preset, max_steps=old.max_steps)
+    case = make_case(spec, old.policy, old.preset, old.overrides, old.max_steps)
     return _record(spec, case, old.seeds)
 
 
 def lock_changes(spec: Spec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
     """Plays the lock's own seeds again. Raises GaveUp."""
     plays = list(itertools.product([None, *spec.presets], all_policies(spec)))
-    again = jobs.map(_record_again, [(spec, o) for o in lock if (o.preset, o.policy) in plays])
-    for old in lock:
-        if (old.preset, old.policy) not in plays:
+
+    def remains(old: LockedPlay) -> bool:
+        return (old.preset, old.policy) in plays and old.overrides.keys() <= spec.params.keys()
+
+    again = jobs.map(_record_again, [(spec, old) for old in lock.plays if remains(old)])
+    for old in lock.plays:
+        if not remains(old):
             yield LockChange(old.policy, old.preset, f"{old.label}: gone from the spec")
             continue
         new = next(again)
@@ -122,9 +146,9 @@ def lock_changes(spec: Spec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
         if seeds := [seed for seed, before, now in runs if before != now]:
             text = f"{old.label}: {len(seeds)} of {len(old.seeds)} runs differ{_moves(old, new)}"
             yield LockChange(old.policy, old.preset, text, seeds[0], len(seeds))
-    locked = {(old.preset, old.policy) for old in lock}
+    locked = {(old.preset, old.policy) for old in lock.plays}
     for preset, policy in plays:
-        if (preset, policy) not in locked:
+        if (preset, policy) not in locked and not lock.partial:
             yield LockChange(policy, preset, f"{case_label(policy, preset)}: not locked")
 
 
@@ -136,8 +160,9 @@ def _moves(old: LockedPlay, new: LockedPlay) -> str:
 
 def _lock_text(spec: Spec, lock: Lock) -> str:
     """JSON, laid out so that a pull request shows which plays moved and how."""
-    plays = ",\n".join(map(_play_text, lock))
+    plays = ",\n".join(map(_play_text, lock.plays))
     head = f'  "format": "{LOCK_FORMAT}",\n  "spec": {json.dumps(spec.id)}'
+    head += ',\n  "partial": true' * lock.partial
     return f'{{\n{head},\n  "plays": [\n{plays}\n  ]\n}}\n'
 
 
@@ -145,7 +170,8 @@ def _play_text(locked: LockedPlay) -> str:
     starts = range(0, len(locked.hashes), _HASHES_PER_LINE)
     rows = [" ".join(locked.hashes[start : start + _HASHES_PER_LINE]) for start in starts]
     lines = [
-        {"policy": locked.policy, "preset": locked.preset},
+        {"policy": locked.policy, "preset": locked.preset}
+        | ({"params": dict(sorted(locked.overrides.items()))} if locked.overrides else {}),
         {"seeds": str(locked.seeds), "max_steps": locked.max_steps},
         {"means": locked.means} | ({"faults": locked.faults} if locked.faults else {}),
     ]
@@ -169,7 +195,7 @@ def read_lock(path: Path) -> Lock:
         message = f"its format is {json.dumps(found)}, not {LOCK_FORMAT}"
         raise file_error(path, message, "upgrade playspec" if newer else _RELOCK)
     try:
-        return [_read_play(entry) for entry in data["plays"]]
+        return Lock([_read_play(entry) for entry in data["plays"]], data.get("partial") is True)
     except KeyError as error:
         raise file_error(path, f"the lock is damaged: {error} is missing", _RELOCK) from None
     except (TypeError, ValueError, AttributeError) as error:
@@ -187,4 +213,5 @@ def _read_play(entry: Any) -> LockedPlay:
     if len(hashes) != len(seeds):
         raise ValueError(f"policy {policy} has {len(seeds)} seeds and {len(hashes)} runs")
     means = {name: float(mean) for name, mean in entry.get("means", {}).items()}
-    return LockedPlay(policy, preset, seeds, max_steps, hashes, means)
+    overrides = dict(entry.get("params", {}))
+    return LockedPlay(policy, preset, seeds, max_steps, hashes, means, overrides=overrides)
