@@ -193,6 +193,39 @@ def test_a_changed_copy_that_is_never_read_is_warned_of(lines, warned):
     assert [warning.at for warning in warnings] == [f"/setup/{len(lines) - 1}"] * warned
 
 
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("main.shuffle(xs)", "assign"),
+        ("sorted(xs)", "assign"),
+        ("hp = xs[-1]", "last(xs)"),
+        ("xs[-1] += 1", "last(xs)"),
+        ("main.roll(1, 6)", None),
+        ("xs.pop()", None),
+        ("hp = xs[-0] + xs[-hp]", None),
+    ],
+)
+def test_habits_from_python_that_load_but_do_not_work_are_warned_of(line, hint):
+    warnings = spec_of(**GAME, setup=line).warnings
+    assert [hint in warning.hint for warning in warnings] == [True] * bool(hint)
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"), [("hp = f'{hp}'", "text(hp)"), ("hp = 1 // a note", "#")]
+)
+def test_an_f_string_or_a_slashed_comment_is_named(line, hint):
+    [error] = errors_of(**GAME, setup=line)
+    assert hint in error.hint
+
+
+def test_a_bare_block_or_condition_is_shown_its_long_form():
+    errors = errors_of(verbs={"go": ["return"]}, invariants={"alive": "true"})
+    assert {error.hint for error in errors} == {
+        'put its lines under "do": {"do": [...]}',
+        'write {"always": "true"}',
+    }
+
+
 def test_a_guard_that_gives_a_secret_away_is_warned_of():
     spec = spec_of(
         state={"mine": {"type": "int", "hidden": True}},

@@ -61,7 +61,12 @@ def _index(scope: Scope, node: Syntax) -> c.Expr:
 def read_item(scope: Scope, owner: c.Expr, node: Syntax) -> c.Expr:
     found, key = owner.type, node.parts[1]
     if isinstance(found, ListType):
-        return c.ItemOf(found.item, owner, check(scope, key, INT, "an index"))
+        index = check(scope, key, INT, "an index")
+        match index:
+            case c.Negate(operand=c.Literal(value=value)) if value:
+                hint = "it does not count from the end: write last(xs), or xs[len(xs) - 1]"
+                scope.warn(key.start, "a negative index is always a fault", hint)
+        return c.ItemOf(found.item, owner, index)
     if isinstance(found, MapType):
         return c.EntryOf(found.value, owner, check(scope, key, RowType(found.table), "the key"))
     infer(scope, key)

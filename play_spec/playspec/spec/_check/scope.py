@@ -61,6 +61,10 @@ class Scope:
             node.offset, message, self.world.report.suggest(node.text, candidates, search)
         )
 
+    def warn(self, offset: int, message: str, hint: str) -> None:
+        at, index = self.snippet.place(offset)
+        self.world.report.warn(at, message, hint, index)
+
     def nearest(self, name: str, candidates: Iterable[str]) -> str | None:
         return self.world.report.suggest(name, candidates, did_you_mean)
 

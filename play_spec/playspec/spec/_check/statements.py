@@ -179,7 +179,9 @@ def _perform(scope: Scope, node: Syntax) -> c.Statement:
     value = node.parts[0]
     if value.kind in _CALLS:
         standing = calls.Standing(alone=True, dropped=True)
-        return c.Perform(scope.snippet.at, calls.call(scope, value, standing))
+        call = calls.call(scope, value, standing)
+        _warn_of_lost_result(scope, value, call)
+        return c.Perform(scope.snippet.at, call)
     hint = "a line must assign, call, emit or choose" + (
         "; is 'return' missing?" if scope.returns else ""
     )
@@ -191,6 +193,14 @@ def _perform(scope: Scope, node: Syntax) -> c.Statement:
         hint = f"to call it, write {value.text}(...)"
     scope.error(value.start, "this expression does nothing as a statement", hint)
     return _REPORTED
+
+
+def _warn_of_lost_result(scope: Scope, node: Syntax, call: c.Expr) -> None:
+    """Other languages shuffle and sort in place."""
+    match call:
+        case c.Draw(method="shuffle" as name) | c.BuiltinCall(name=name):
+            message = f"'{name}' changes nothing, and its result is not used"
+            scope.warn(node.start, message, "assign the result, as in xs = main.shuffle(xs)")
 
 
 def _jump(scope: Scope, node: Syntax) -> c.Statement:

@@ -194,6 +194,10 @@ def _type_hint(value: Any, kinds: str | list[str], path: _Path) -> str | None:
         return f'give the type too: "{type(value).__name__} = {_shown(value)}"'
     if isinstance(value, int) and len(path) == 2 and path[0] == "resources":
         return f'write {{"start": {_shown(value)}}}'
+    if isinstance(value, str | list) and len(path) == 2 and path[0] in ("verbs", "functions"):
+        return 'put its lines under "do": {"do": [...]}'
+    if isinstance(value, str) and len(path) == 2 and path[0] == "invariants":
+        return f'write {{"always": {_shown(value)}}}'
     if isinstance(value, list) and kinds == "string":
         return "lines do not nest as arrays: indent them instead" if "do" in path else None
     if isinstance(value, dict) and kinds == "array" and len(path) == 1:

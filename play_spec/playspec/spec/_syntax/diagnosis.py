@@ -135,6 +135,10 @@ def _hint(items: list[Token], position: int, expected: Collection[str], start: s
         return "write 'a if condition else b'"
     if "LITERAL" in expected:
         return "a value is missing before it"
+    if found.startswith("'") and before[-1:] == ["f"]:
+        return "there are no f-strings: join texts, as in 'hp ' + text(hp)"
+    if found.type == "NAME" and before[-2:-1] == ["//"]:
+        return "a comment starts with #, since // divides; or an operator is missing before it"
     if found.type in ("NAME", "LITERAL"):
         return "an operator or a comma is missing before it"
     return None
