@@ -13,11 +13,19 @@ function fnv1a(start: number, text: string): number {
   return hash;
 }
 
-/** Hashes the decimal digits of a number without making a text of them. */
+function fnv1aDigit(start: number, digits: number): number {
+  return Math.imul(start ^ (48 + ((digits | 0) % 10)), 0x01000193);
+}
+
+/** Hashes the decimal digits of a number, four at a time, without making a text of them. */
 function fnv1aDigits(start: number, value: number): number {
-  const rest = Math.floor(value / 10);
-  const hash = rest > 0 ? fnv1aDigits(start, rest) : start;
-  return Math.imul(hash ^ (48 + (value - rest * 10)), 0x01000193);
+  const high = Math.floor(value / 10_000);
+  const low = (value - high * 10_000) | 0;
+  let hash = high > 0 ? fnv1aDigits(start, high) : start;
+  if (value >= 1000) hash = fnv1aDigit(hash, low / 1000);
+  if (value >= 100) hash = fnv1aDigit(hash, low / 100);
+  if (value >= 10) hash = fnv1aDigit(hash, low / 10);
+  return fnv1aDigit(hash, low);
 }
 
 function positionOf(hash: number): number {
