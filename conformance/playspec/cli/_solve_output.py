@@ -81,6 +81,8 @@ def _metric_lines(name: str, measure: Measure) -> Iterator[str]:
         yield f"{name}: no mean, as {measure.note}"
         return
     yield f"{name}: mean {_number(measure.mean, _LONGEST_MEAN)}"
+    if len(fraction_text(measure.mean)) > _LONGEST_MEAN:
+        yield "  (its fraction is long: --json and --csv have it)"
     if measure.counted is not None and measure.counted != 1:
         yield f"  among the runs that count, whose probability is {_number(measure.counted)}"
     listed = list(measure.distribution.items())[:: measure.tail_side]
