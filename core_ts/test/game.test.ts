@@ -165,3 +165,9 @@ test("a save's text is read strictly, but the texts in it are left alone", () =>
     expect(() => Game.restore(spec, save.replace('"n":0', damaged))).toThrow(SaveError);
   }
 });
+
+test("play takes its settings by name too", () => {
+  const [named, positional] = [new Game(ashdeck), new Game(ashdeck)];
+  expect(named.play({ policy: "first", maxSteps: 3 })).toBe(positional.play("first", 3));
+  expect(named.steps).toBe(3);
+});

@@ -152,7 +152,9 @@ export class BaseGame<State> {
   }
 
   /** Lets a policy play until the run is over or has `maxSteps` actions; gives the digest. */
-  play(policy = "default", maxSteps = MAX_STEPS): string {
+  play(how: string | { policy?: string; maxSteps?: number } = {}, steps = MAX_STEPS): string {
+    const { policy = "default", maxSteps = steps } =
+      typeof how === "string" ? { policy: how } : how;
     const { machine } = this;
     const position = findPolicy(this.spec.meta, policy);
     if (this.ending) throw this.ending;
