@@ -115,3 +115,7 @@ def test_an_interrupted_check_stops_its_hosts(tmp_path, stop):
 )
 def test_a_csv_cell_is_never_a_formula(value, cell):
     assert csv_cell(value) == cell
+
+
+def test_a_wrong_choice_is_told_without_the_validators_prefix():
+    assert "'--host': 'lua' is not one of" in playspec("run", ".", "--host", "lua").err

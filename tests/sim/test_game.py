@@ -208,3 +208,9 @@ def test_a_new_game_keeps_nothing_of_a_dropped_one():
     assert third.save() == fresh
     del second
     assert Game(BETS, 1, {"stake": 5}).state["coins"] == 10
+
+
+def test_a_bad_seed_is_not_blamed_on_a_line_of_the_spec():
+    with pytest.raises(SpecError) as raised:
+        Game(example("ashdeck"), seed=-1)
+    assert raised.value.errors[0].line is None

@@ -37,15 +37,16 @@ def _classify(error: Exception) -> tuple[int, list[Problem]]:
     if isinstance(error, HostError):
         return HOST_FAILED, [Problem(str(error))]
     if isinstance(error, MemoryError):
-        hint = "a spec needs up to 100 times its size; allow more memory, or use fewer --jobs"
-        return BAD_INPUT, [Problem("there is not enough memory", hint=hint)]
+        cure = "a large spec can need 100 times its size; allow more, or use fewer --jobs"
+        return BAD_INPUT, [Problem("there is not enough memory", hint=cure)]
     if isinstance(error, OSError):
         file = None if error.filename is None else os.fsdecode(error.filename)
         return BAD_INPUT, [Problem(error.strerror or str(error), file=file)]
     if "typer" in sys.modules and isinstance(error, sys.modules["typer"].TyperException):
         context = getattr(error, "ctx", None)
         hint = f"see `{context.command_path} --help`" if context else None
-        return BAD_INPUT, [Problem(error.format_message(), hint=hint)]
+        message = error.format_message().replace(": Value error, ", ": ", 1)
+        return BAD_INPUT, [Problem(message, hint=hint)]
     return _classify_run_error(error)
 
 

@@ -15,7 +15,7 @@ from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
-from playspec.spec import Spec, SpecError
+from playspec.spec import Problem, Spec, SpecError
 
 __all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
 
@@ -46,7 +46,8 @@ def reachable_lines(spec: Spec) -> list[str]:
 
 
 def spec_error(spec: Spec, error: SettingError) -> SpecError:
-    return SpecError([spec.problem(error.at, str(error))])
+    # A bad seed has no place in the spec.
+    return SpecError([spec.problem(error.at, str(error)) if error.at else Problem(str(error))])
 
 
 @contextmanager
