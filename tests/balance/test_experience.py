@@ -3,13 +3,13 @@
 import math
 
 import pytest
-from support.balancing import DIE, lasting
-from support.games import spec_of
 
 from playspec._workers.jobs import Jobs
 from playspec.balance._experience.study import Study
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Setting
+from support.balancing import DIE, lasting
+from support.games import spec_of
 
 TONES = {"gift": {"tone": "reward"}, "blow": {"tone": "penalty"}}
 

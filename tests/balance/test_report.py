@@ -2,10 +2,10 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from support.balancing import DIE, lasting
-from support.cli import ASHDECK, playspec, write_spec
 
 from playspec.balance._exact.limits import Limits
+from support.balancing import DIE, lasting
+from support.cli import ASHDECK, playspec, write_spec
 
 HOSTILE = "</title><script>alert(1)</script> $x^$ 骰子"
 

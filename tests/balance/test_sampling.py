@@ -1,3 +1,4 @@
+import os
 import pickle
 import random
 from dataclasses import replace
@@ -5,8 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
-from support.balancing import DIE
-from support.games import example, spec_of
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
@@ -18,8 +17,11 @@ from playspec.balance._sampling.chunks import Chunk, Job, Player, Ratio
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Column, exact_products
 from playspec.balance._setting import Setting
+from support.balancing import DIE
+from support.games import example, spec_of
 
 MAX = 2**53 - 1
+BASE_SEEDS = int(os.environ.get("PLAYSPEC_BASE_SEEDS", 300))
 
 
 def column_of(values):
@@ -48,8 +50,8 @@ def test_any_chunks_in_any_order_on_any_host_give_one_result(processes):
 def test_a_kernel_that_differs_is_not_believed(processes, monkeypatch):
     honest = Player._on_kernel
 
-    def lying(self, setting, job, start, count):
-        return honest(self, setting, replace(job, seed=job.seed + 1), start, count)
+    def lying(self, setting, job, *part, **form):
+        return honest(self, setting, replace(job, seed=job.seed + 1), *part, **form)
 
     monkeypatch.setattr(chunks.Player, "_on_kernel", lying)
     monkeypatch.setattr("playspec.balance._sampling.sampler._WORTH_STARTING_NODE_SEC", 0)
@@ -120,7 +122,7 @@ def test_intervals_cover_the_exact_values_nineteen_times_in_twenty(processes):
     spec = example("treasure_dive")
     exact = {name: it.mean for name, it in solve(spec, Question()).metrics.items()}
     ratios = [Ratio(0, "banked", "won")]
-    jobs = [Job([Setting(spec)], 400, seed, ratios) for seed in range(300)]
+    jobs = [Job([Setting(spec)], 400, seed, ratios) for seed in range(BASE_SEEDS)]
     covered = dict.fromkeys(("won", "banked", "ratio"), 0)
     for found in Sampler(processes, "ts").sample(jobs):
         columns = found.samples[0].columns
@@ -128,4 +130,5 @@ def test_intervals_cover_the_exact_values_nineteen_times_in_twenty(processes):
         estimates["ratio"] = statistics.contrast(found, {0: 1})
         for name, truth in {**exact, "ratio": exact["banked"] / exact["won"]}.items():
             covered[name] += estimates[name].low <= truth <= estimates[name].high
+    print(f"covered, of {BASE_SEEDS}: {covered}")
     assert all(0.92 <= count / len(jobs) <= 0.98 for count in covered.values()), covered

@@ -2,12 +2,12 @@ import csv
 import json
 
 import pytest
-from support.balancing import DIE, lasting, result_of
-from support.cli import ASHDECK, playspec, write_spec
 
 from playspec.sim import Game
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import load
+from support.balancing import DIE, lasting, result_of
+from support.cli import ASHDECK, playspec, write_spec
 
 MAX = 2**53 - 1
 

@@ -1,10 +1,10 @@
 import csv
 
 import pytest
-from support.balancing import DIE, lasting, result_of
-from support.cli import ASHDECK, playspec, write_spec
 
 from playspec.balance._sweep.flips import Reading, find_flips
+from support.balancing import DIE, lasting, result_of
+from support.cli import ASHDECK, playspec, write_spec
 
 # The chance of winning is exactly skill / 100.
 RAMP = {

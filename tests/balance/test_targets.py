@@ -1,4 +1,5 @@
 import pytest
+
 from support.balancing import DIE, result_of
 from support.cli import playspec, write_spec
 

@@ -70,7 +70,7 @@ function compileAssign(body: Body, { place, operator, value }: StatementOf<"assi
   }
   if (unit.ledger && place.kind === "variable" && place.variable.resource) {
     code = body.keep(code, INT);
-    body.line(`${call("this.bookkeeper?.", quote(place.variable.name), target, code, body.site)};`);
+    book(body, place.variable.name, target, code.text);
   }
   body.line(`${target} = ${code.text};`);
 }
@@ -188,4 +188,15 @@ export function compileBlock(body: Body, block: Block): void {
     body.comment(statement.text);
     compileStatement(body, statement, after(position));
   }
+}
+
+/** Adds a change to its site's gains or losses. A call for each would halve the speed of a run. */
+function book(body: Body, resource: string, before: string, after: string): void {
+  const gains = 2 * Number(body.site);
+  const tell = `this.bookkeeper?.book(${quote(resource)}, ${before}, ${after}, ${body.site})`;
+  const add = (flow: number, more: string, less: string) =>
+    `const sum = this.flows[${flow}] + (${more} - (${less})); ` +
+    `if (sum <= ${Number.MAX_SAFE_INTEGER}) this.flows[${flow}] = sum; else ${tell};`;
+  const [gain, loss] = [add(gains, after, before), add(gains + 1, before, after)];
+  body.line(`if (${after} >= ${before}) { ${gain} } else { ${loss} }`);
 }

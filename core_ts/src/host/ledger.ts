@@ -3,70 +3,90 @@
 import type { Bookkeeper, Machine } from "../runtime/machine.ts";
 import type { Reply } from "./requests.ts";
 
-/** An exact sum that stays a plain number for as long as it can. */
-class Total {
-  private recent = 0;
-  private earlier = BigInt(0);
+/** Exact sums that stay plain numbers for as long as they can. */
+class Totals {
+  readonly recent: Float64Array;
+  private readonly earlier: bigint[];
 
-  /** Adds `a - b`, which may itself be beyond the int range. */
-  add(a: number, b: number): void {
-    const sum = this.recent + (a - b);
-    if (Number.isSafeInteger(a - b) && Number.isSafeInteger(sum)) this.recent = sum;
-    else this.earlier += BigInt(a) - BigInt(b);
+  constructor(count: number) {
+    this.recent = new Float64Array(count);
+    this.earlier = Array.from(this.recent, BigInt);
   }
 
-  toString(): string {
-    return String(this.earlier + BigInt(this.recent));
+  /** Adds `a - b`. That may itself be beyond the int range, in a sum that only ever grows. */
+  add(position: number, a: number, b: number): void {
+    const sum = (this.recent[position] as number) + (a - b);
+    if (Math.abs(sum) <= Number.MAX_SAFE_INTEGER) this.recent[position] = sum;
+    else this.earlier[position] = (this.earlier[position] as bigint) + BigInt(a) - BigInt(b);
+  }
+
+  at(position: number): bigint {
+    return (this.earlier[position] as bigint) + BigInt(this.recent[position] as number);
   }
 }
 
-interface Account {
-  start: Total;
-  end: Total;
-  lines: Map<number, [gains: Total, losses: Total]>;
-}
-
-export class Ledger {
+export class Ledger implements Bookkeeper {
   private readonly machine: Machine;
-  private readonly accounts = new Map<string, Account>();
+  private readonly resources: string[];
+  private readonly slots: string[];
+  /** Every run starts alike. */
+  private starts: number[] | null = null;
+  private runs = 0;
+  private readonly ends: Totals;
+  /** The gains and then the losses of each site. A site assigns to one resource. */
+  private readonly flows: Totals;
+  private readonly owners: (string | null)[];
 
   constructor(machine: Machine) {
+    const { meta, pointers } = machine.spec;
     this.machine = machine;
-    for (const { name, resource } of machine.spec.meta.state) {
-      if (resource)
-        this.accounts.set(name, { start: new Total(), end: new Total(), lines: new Map() });
-    }
-    machine.bookkeeper = this.book;
+    this.resources = meta.state.filter(({ resource }) => resource).map(({ name }) => name);
+    this.slots = this.resources.map((name) => `$${name}`);
+    this.ends = new Totals(this.resources.length);
+    this.flows = new Totals(2 * pointers.length);
+    this.owners = pointers.map(() => null);
+    // No flow has room at first, so each site's first change tells whose it is.
+    machine.flows = this.flows.recent.fill(Number.POSITIVE_INFINITY);
+    machine.bookkeeper = this;
   }
 
-  /** Adds what each resource holds now to its `start` or `end`. */
-  count(side: "start" | "end"): void {
-    for (const [name, account] of this.accounts) {
-      account[side].add(this.machine.readSlot(`$${name}`) as number, 0);
-    }
+  openRun(): void {
+    this.starts ??= this.slots.map((slot) => this.machine.readSlot(slot) as number);
+    this.runs++;
   }
 
-  private readonly book: Bookkeeper = (resource, before, after, site) => {
-    if (before === after) return;
-    const { lines } = this.accounts.get(resource) as Account;
-    let line = lines.get(site);
-    if (!line) {
-      line = [new Total(), new Total()];
-      lines.set(site, line);
+  closeRun(): void {
+    const { ends, machine, slots } = this;
+    for (let i = 0; i < slots.length; i++)
+      ends.add(i, machine.readSlot(slots[i] as string) as number, 0);
+  }
+
+  book(resource: string, before: number, after: number, site: number): void {
+    if (this.owners[site] === null) {
+      this.owners[site] = resource;
+      this.flows.recent.fill(0, 2 * site, 2 * site + 2);
     }
-    if (after > before) line[0].add(after, before);
-    else line[1].add(before, after);
-  };
+    if (after >= before) this.flows.add(2 * site, after, before);
+    else this.flows.add(2 * site + 1, before, after);
+  }
 
   toJson(): Reply {
-    const { pointers } = this.machine.spec;
-    const accounts = [...this.accounts].map(([name, { start, end, lines }]) => {
-      const byPointer = [...lines].map(([site, totals]) => [pointers[site], totals.map(String)]);
+    const accounts = this.resources.map((name, i) => {
+      const start = BigInt(this.starts?.[i] ?? 0) * BigInt(this.runs);
       return [
         name,
-        { start: String(start), end: String(end), lines: Object.fromEntries(byPointer) },
+        { start: String(start), end: String(this.ends.at(i)), lines: this.lines(name) },
       ];
     });
     return Object.fromEntries(accounts);
+  }
+
+  private lines(resource: string): Reply {
+    const lines = this.machine.spec.pointers.flatMap((pointer, site) => {
+      if (this.owners[site] !== resource) return [];
+      const totals = [this.flows.at(2 * site), this.flows.at(2 * site + 1)];
+      return totals.some(Boolean) ? [[pointer, totals.map(String)]] : [];
+    });
+    return Object.fromEntries(lines);
   }
 }

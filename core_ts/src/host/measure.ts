@@ -118,7 +118,23 @@ class Columns {
   }
 }
 
-/** Stops after a run that is given up, since each such run may take many seconds. */
+/** The different values in rising order, and how many runs gave each. */
+function countsOf(column: (number | null)[]): [values: number[], counts: number[]] {
+  const counters = new Map<number, { runs: number }>();
+  for (const value of column) {
+    if (value === null) continue;
+    const counter = counters.get(value);
+    if (counter) counter.runs++;
+    else counters.set(value, { runs: 1 });
+  }
+  const values = [...counters.keys()].sort((a, b) => a - b);
+  return [values, values.map((value) => counters.get(value)?.runs ?? 0)];
+}
+
+/**
+ * Stops after a run that is given up, since each such run may take many seconds.
+ * With `counted`, gives counts of values in place of the columns, which are far more to send.
+ */
 export function measureRuns(spec: Spec, request: Request): Reply {
   const [{ machine, rewind, beforeSetup }, until] = findOrigin(spec, request);
   const policy = findPolicy(spec.meta, request.policy);
@@ -130,7 +146,7 @@ export function measureRuns(spec: Spec, request: Request): Reply {
   const columns = new Columns(spec.meta.metrics.length);
   for (let index = start; index < end && columns.gaveUpAt === null; index++) {
     rewind(batchSeed(baseSeed, index));
-    ledger?.count("start");
+    ledger?.openRun();
     try {
       if (beforeSetup) machine.takeSetup();
       const letter = playOut(machine, policy, maxSteps, until);
@@ -139,12 +155,16 @@ export function measureRuns(spec: Spec, request: Request): Reply {
     } catch (error) {
       columns.addBroken(index, machine.ending(error), machine.steps);
     }
-    ledger?.count("end");
+    ledger?.closeRun();
   }
   return {
     ends: columns.ends.join(""),
-    steps: columns.steps,
-    metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i]),
+    ...(request.counted
+      ? { counts: objectOf(spec.meta.metrics, (_, i) => countsOf(columns.metrics[i] ?? [])) }
+      : {
+          steps: columns.steps,
+          metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i]),
+        }),
     faults: columns.faults,
     ...(columns.gaveUpAt !== null && { gave_up_at: columns.gaveUpAt }),
     ...(ledger && { ledger: ledger.toJson() }),

@@ -81,8 +81,12 @@ export interface Spec {
   create(params: Params): Machine;
 }
 
-/** Told of each change to a resource, by a machine compiled for that. */
-export type Bookkeeper = (resource: string, before: number, after: number, site: number) => void;
+const NO_FLOWS = /* @__PURE__ */ new Float64Array();
+
+/** Told of each change to a resource that `flows` has no room for, by a machine compiled for that. */
+export interface Bookkeeper {
+  book(resource: string, before: number, after: number, site: number): void;
+}
 
 export abstract class Machine {
   readonly spec: Spec;
@@ -102,6 +106,8 @@ export abstract class Machine {
   /** This step's rules, when this is not null. */
   trials: Trial[] | null = null;
   bookkeeper: Bookkeeper | null = null;
+  /** The gains and then the losses of each site, for a bookkeeper. */
+  flows: Float64Array = NO_FLOWS;
 
   /** The action being tested or taken. It is rewritten in place, and may be longer than needed. */
   readonly move: Move = [0];

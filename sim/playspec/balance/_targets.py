@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from playspec.balance._results import Result, faults_json
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job, Ratio
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Sample, Tally
 from playspec.balance._setting import Params, Setting
-from playspec.balance._results import Result, faults_json
 from playspec.balance._statistics import (
     Estimate,
     contrast,
@@ -142,6 +142,7 @@ def _sampled(
 
 def _solved(target: Target, setting: Setting) -> Result:
     from playspec.balance._exact.limits import TooLarge
+    from playspec.balance._exact.odds import fraction_text
     from playspec.balance._exact.targets import exact_target
 
     spec = setting.spec
@@ -150,11 +151,9 @@ def _solved(target: Target, setting: Setting) -> Result:
     except TooLarge as error:
         return _verdict(target, setting, None, note=str(error))
     notes = [found.note] if found.note else []
-    if found.saw_hidden:
-        notes.append("optimal play saw hidden state")
     for share, fate in ((found.faulted, "fault"), (found.unfinished, "never end")):
         if share:
-            notes.append(f"{share} of runs {fate}")
+            notes.append(f"{float(share):.3g} of runs {fate}")
     note = "; ".join(notes) or None
     if found.value is None:
         return _verdict(target, setting, None, note=note)
@@ -162,7 +161,7 @@ def _solved(target: Target, setting: Setting) -> Result:
     rate = is_rate(spec, target.metric) if target.metric in spec.metrics else target.metric == "won"
     verdict = _verdict(target, setting, Estimate(value, value, value), (found.value,) * 2, note)
     rate = rate and not target.per and target.stat == "mean"
-    return verdict | {"exact": str(found.value), "rate": rate}
+    return verdict | {"exact": fraction_text(found.value), "rate": rate}
 
 
 def _experienced(
@@ -232,4 +231,6 @@ def _status(target: Target, low: Fraction | float | None, high: Fraction | float
 
 def _as_decimal(number: Fraction | float | None) -> Fraction | None:
     """A bound of 0.1 means a tenth, not the float nearest to it."""
-    return None if number is None else Fraction(str(number))
+    if isinstance(number, float):
+        return Fraction(str(number))
+    return None if number is None else Fraction(number)

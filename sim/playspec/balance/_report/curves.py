@@ -1,6 +1,5 @@
 """The metric over the whole range of the params that move it most, with a closer look at flips."""
 
-import math
 from dataclasses import replace
 
 from playspec.balance._results import Result
@@ -11,7 +10,7 @@ from playspec.balance._sweep.flips import find_flips, readings_of
 MOST_CURVES = 8
 COARSE_POINTS = 13
 CLOSER_POINTS = 9
-CLOSER_LOOKS = 2
+_CLOSER_LOOKS = (("from", "at", "to"), ("from", "at", "to"), ("low", "high"))
 _SCANNED_POINTS = 2
 
 
@@ -58,9 +57,11 @@ def _curve(bench: Bench, axis: Axis, today: int) -> Result:
     runs = bench.runs_each(points, COARSE_POINTS + CLOSER_POINTS)
     played = bench.play(points, runs)
     flips = find_flips(readings_of(played, name, bench.metric), bench.rate)
-    for _ in range(CLOSER_LOOKS if flips and bench.rate else 0):
-        ends = [end for end in map(flips[0].get, ("from", "low", "high", "to")) if end is not None]
-        window = Axis(name, range(math.floor(min(ends)), math.ceil(max(ends)) + 1))
+    for marks in _CLOSER_LOOKS if flips and bench.rate else ():
+        ends = [end for end in map(flips[0].get, marks) if end is not None]
+        low = max((value for value in tried if value <= min(ends)), default=min(tried))
+        high = min((value for value in tried if value >= max(ends)), default=max(tried))
+        window = Axis(name, range(low, high + 1))
         closer = {*window.thinned(CLOSER_POINTS).values} - tried
         tried |= closer
         played += bench.play(_points(bench, name, closer), runs)

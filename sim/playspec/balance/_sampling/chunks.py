@@ -80,14 +80,12 @@ class Player:
         samples = []
         for position, setting in enumerate(job.settings):
             reply = self._measure(setting, chunk)
-            names = reply["metrics"] if job.metrics is None else job.metrics
-            read = {name: read_column(reply["metrics"][name]) for name in names}
-            columns = {name: Column.of(values[counted]) for name, (values, counted) in read.items()}
-            samples.append(Sample.of(reply, columns))
+            samples.append(Sample.of(reply, _columns(reply, job.metrics)))
             for i, ratio in enumerate(job.ratios):
                 if ratio.setting == position:
-                    paired[2 * i], counted = read[ratio.metric]
-                    paired[2 * i + 1] = read[ratio.per][0] if ratio.per else counted
+                    paired[2 * i], counted = read_column(reply["metrics"][ratio.metric])
+                    per = read_column(reply["metrics"][ratio.per])[0] if ratio.per else counted
+                    paired[2 * i + 1] = per
         return Tally(chunk.number, samples, exact_products(paired) if job.ratios else [])
 
     def close(self) -> None:
@@ -102,9 +100,11 @@ class Player:
             expected = on_reference(setting, job, start, chunk.checked)
             if expected != self._on_kernel(setting, job, start, chunk.checked):
                 raise HostsDiffer(f"host ts differs from the reference on {setting.spec.id}")
-        return self._on_kernel(setting, job, start, chunk.count)
+        return self._on_kernel(setting, job, start, chunk.count, counted=not job.ratios)
 
-    def _on_kernel(self, setting: Setting, job: Job, start: int, count: int) -> Reply:
+    def _on_kernel(
+        self, setting: Setting, job: Job, start: int, count: int, counted: bool = False
+    ) -> Reply:
         self._kernel = kernel = self._kernel or NodeKernel()
         if self._loaded is not setting.spec or not kernel.running:
             self._loaded = None
@@ -122,12 +122,24 @@ class Player:
             "max_steps": setting.max_steps,
             "target": setting.part and setting.part.id,
             "ledger": job.ledger,
+            "counted": counted,
         }
         reply = kernel.request(request, _KERNEL_TIMEOUT_SEC)
         if "error" in reply:
             kernel.fail(f"broke on `measure`: {reply['error']}")
-        reply.pop("id", None)
         return _unless_given_up(reply, job, start)
+
+
+def _columns(reply: Reply, names: Sequence[str] | None) -> dict[str, Column]:
+    """From a value for each run, or from the kernel's counts of them."""
+
+    def column(name: str) -> Column:
+        if "counts" in reply:
+            return Column.counted(*np.array(reply["counts"][name], dtype=np.int64))
+        values, counted = read_column(reply["metrics"][name])
+        return Column.of(values[counted])
+
+    return {name: column(name) for name in names or reply.get("counts") or reply.get("metrics", ())}
 
 
 def play_chunk(chunk: Chunk, kept: Kept) -> Tally:

@@ -59,12 +59,15 @@ class Column:
 
     @classmethod
     def of(cls, numbers: Ints) -> "Column":
-        values, counts = np.unique(numbers, return_counts=True)
+        return cls.counted(*np.unique(numbers, return_counts=True))
+
+    @classmethod
+    def counted(cls, values: Ints, counts: Ints) -> "Column":
         listed: list[int] = values.tolist()
         weighted = [value * n for value, n in zip(listed, counts.tolist(), strict=True)]
         squares = sum(map(int.__mul__, weighted, listed))
         lowest, highest = (listed[0], listed[-1]) if listed else (None, None)
-        return cls(values, counts, len(numbers), sum(weighted), squares, lowest, highest)
+        return cls(values, counts, int(counts.sum()), sum(weighted), squares, lowest, highest)
 
     @property
     def is_rounded(self) -> bool:
