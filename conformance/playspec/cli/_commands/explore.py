@@ -14,11 +14,17 @@ def command(
 ) -> int:
     """Visit every reachable state, and find deadlocks, faults and dead rules."""
     from playspec.balance._exact.explore import explore
-    from playspec.cli._explore_output import print_exploration
+    from playspec.balance._render.exploration import exploration_csv, exploration_lines
+    from playspec.cli._output import print_csv, print_json, say
     from playspec.spec import load
 
     shared.at_most_one(csv=as_csv, json=as_json)
     params = shared.parse_settings(settings)
     found = explore(load(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
-    print_exploration(found, as_json=as_json, as_csv=as_csv)
+    if as_json:
+        print_json(found.to_json())
+    elif as_csv:
+        print_csv(exploration_csv(found))
+    else:
+        say("\n".join(exploration_lines(found)))
     return 1 if found.faults or found.deadlocks else 0

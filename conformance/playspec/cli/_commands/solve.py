@@ -34,9 +34,11 @@ def command(
 ) -> int:
     """Give each metric's exact odds, under a policy or under optimal play."""
     from playspec.balance._exact.limits import TooLarge
+    from playspec.balance._exact.solution import MOVES_IN_JSON
     from playspec.balance._exact.solve import Question, solve
     from playspec.balance._exact.targets import within_target
-    from playspec.cli._solve_output import print_solution
+    from playspec.balance._render.solution import cautions, solution_csv, solution_lines
+    from playspec.cli._output import print_csv, print_json, say, warn
     from playspec.sim._measure import find_target
     from playspec.spec import Problem, SpecError, load
 
@@ -55,5 +57,13 @@ def command(
         hint = f"use `playspec simulate`, solve a part with --from, or raise {error.flag}"
         message = f"too large to solve exactly: {error.reason}"
         raise SpecError([Problem(message, file=game.path, hint=hint)]) from None
-    print_solution(solution, as_json=as_json, as_csv=as_csv, all_moves=moves)
+    if as_json:
+        print_json(solution.to_json(None if moves else MOVES_IN_JSON))
+    elif as_csv:
+        print_csv(solution_csv(solution, moves))
+        for line in cautions(solution):
+            warn(line)
+    else:
+        for line in solution_lines(solution, moves):
+            say(line)
     return 1 if solution.faults else 0

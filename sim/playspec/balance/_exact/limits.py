@@ -20,7 +20,6 @@ class Limits(NamedTuple):
 
 
 DEFAULT = Limits()
-QUICK = Limits(states=30_000, seconds=4.0)
 
 
 class TooLarge(Exception):

@@ -1,23 +1,13 @@
-"""An exploration as text, JSON or CSV."""
+"""What `explore` prints."""
 
 import json
 from collections.abc import Iterator
 
 from playspec.balance._exact.explore import Exploration, Finding
-from playspec.cli._output import print_csv, print_json, say
+from playspec.spec._hints import plural
 
 
-def print_exploration(found: Exploration, *, as_json: bool, as_csv: bool) -> None:
-    if as_json:
-        print_json(found.to_json())
-    elif as_csv:
-        print_csv(_rows(found))
-    else:
-        for line in _lines(found):
-            say(line)
-
-
-def _rows(found: Exploration) -> Iterator[tuple[object, ...]]:
+def exploration_csv(found: Exploration) -> Iterator[tuple[object, ...]]:
     yield "kind", "name", "value"
     for name in ("states", "terminal", "won", "deadlocks", "faults", "unwinnable", "complete"):
         yield "summary", name, getattr(found, name)
@@ -26,7 +16,7 @@ def _rows(found: Exploration) -> Iterator[tuple[object, ...]]:
         yield from (("never" if found.complete else "not seen", section, it) for it in names)
 
 
-def _lines(found: Exploration) -> Iterator[str]:
+def exploration_lines(found: Exploration) -> Iterator[str]:
     ends = f"{found.terminal:,} end the game, {found.won:,} in a win"
     if found.complete:
         yield f"complete: {found.states:,} states, of which {ends}"
@@ -49,7 +39,7 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
     titles = {"deadlock": "deadlock", "unwinnable": "winning is impossible"}
     title = titles.get(finding.kind, f"{finding.fault} fault at {finding.at}")
     steps = len(finding.actions)
-    yield f"{title} after {f'{steps:,} step' + 's' * (steps > 1) if steps else 'setup'}:"
+    yield f"{title} after {plural(steps, 'step') if steps else 'setup'}:"
     if finding.scenario is None:
         yield f"  {', '.join(finding.actions)} (no seed was found that replays this)"
     else:

@@ -1,12 +1,11 @@
-"""A solution as text, JSON or CSV."""
+"""What `solve` prints."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
 
 from playspec.balance._exact.odds import fraction_text
-from playspec.balance._exact.solution import MOVES_IN_JSON, Measure, Play, Solution, as_float
-from playspec.cli._output import print_csv, print_json, say, warn
+from playspec.balance._exact.solution import Measure, Play, Solution, as_float
 from playspec.sim._runtime.canonical import canonical
 
 _LINES_SHOWN = 12
@@ -14,16 +13,8 @@ _LONGEST_MEAN = 200
 _LONGEST_ODDS = 30
 
 
-def print_solution(solution: Solution, *, as_json: bool, as_csv: bool, all_moves: bool) -> None:
-    if as_json:
-        print_json(solution.to_json(None if all_moves else MOVES_IN_JSON))
-    elif as_csv:
-        print_csv(_move_rows(solution.play) if solution.play and all_moves else _rows(solution))
-        for line in _cautions(solution):
-            warn(line)
-    else:
-        for line in _lines(solution, all_moves):
-            say(line)
+def solution_csv(solution: Solution, all_moves: bool) -> Iterator[tuple[object, ...]]:
+    return _move_rows(solution.play) if solution.play and all_moves else _rows(solution)
 
 
 def _cells(value: Fraction | None) -> tuple[object, object]:
@@ -53,7 +44,7 @@ def _number(value: Fraction, longest: int = _LONGEST_ODDS) -> str:
     return f"{exact} = {rough:.6g}" if len(exact) <= longest else f"{rough:.6g}"
 
 
-def _cautions(solution: Solution) -> Iterator[str]:
+def cautions(solution: Solution) -> Iterator[str]:
     for failure, odds in solution.faults.items():
         yield f"fault: {failure.code} at {failure.at}, with probability {_number(odds)}"
     if solution.unfinished:
@@ -61,13 +52,13 @@ def _cautions(solution: Solution) -> Iterator[str]:
     yield from (f"note: {note}" for note in solution.notes)
 
 
-def _lines(solution: Solution, all_moves: bool) -> Iterator[str]:
+def solution_lines(solution: Solution, all_moves: bool) -> Iterator[str]:
     play = solution.play
     player = f"the policy {solution.policy}"
     if play:
         player = f"play for the {'most' if play.maximized else 'least'} of {play.metric}"
     yield f"{solution.states:,} states, under {player}"
-    yield from _cautions(solution)
+    yield from cautions(solution)
     for name, measure in solution.metrics.items():
         yield ""
         yield from _metric_lines(name, measure)
