@@ -52,3 +52,18 @@ def test_a_huge_choice_is_searched_and_a_huge_list_is_cut(open_game):
     page.fill("[data-find]", "12345")
     page.take("pick(12345)")
     assert page.state()["picked"] == 12345
+
+
+def test_a_few_fixed_choices_keep_their_places_while_illegal(open_game):
+    spec = {
+        "spec_version": 1,
+        "id": "pads",
+        "tables": {"Way": ["up", "down", "left"]},
+        "state": {"last": "Way"},
+        "verbs": {"move": {"args": ["way in Way"], "when": "way != last", "do": "last = way"}},
+    }
+    page = open_game(load_data(spec))
+    page.take("move(Way.down)")
+    buttons = page.locator("main button")
+    assert buttons.all_inner_texts() == ["Up", "Down", "Left"]
+    assert [buttons.nth(place).is_disabled() for place in range(3)] == [False, True, False]

@@ -79,6 +79,11 @@ def test_a_drawn_seed_outlives_a_reload_but_not_a_new_game(open_game):
     assert [key for key in page.stored() if str(seed) in key] == []
 
 
+def test_a_seed_that_is_none_is_refused_in_sight(open_game):
+    page = open_game("casino", address=f"#seed={2**53}")
+    assert "whole number" in page.inner_text(".notice")
+
+
 def test_a_stale_tab_catches_up_instead_of_acting(open_game):
     page = open_game("casino")
     stale = page.twin()

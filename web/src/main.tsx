@@ -3,10 +3,11 @@ import { createApi } from "./api.ts";
 import { type Compiled, link } from "./kernel.ts";
 import { App } from "./screen/App.tsx";
 import { applyAccent } from "./screen/accent.ts";
-import { addressHas, addressSeed } from "./session/address.ts";
+import { addressHas, addressHasBadSeed, addressSeed } from "./session/address.ts";
 import { Session } from "./session/session.ts";
 import { readSource } from "./source.ts";
 import { guardClicks } from "./widgets/clicks.ts";
+import { words } from "./words.ts";
 
 declare global {
   interface Window {
@@ -23,12 +24,16 @@ function start(): Session {
   const session = new Session(spec, readSource());
   applyAccent(session.source.spec.view?.accent, spec.meta.id);
   session.onChange = () => render(<App session={session} />, root);
-  session.onChange();
+  const draw = () =>
+    addressHasBadSeed() && !session.notice?.kept
+      ? session.tell({ text: words.badSeed })
+      : session.onChange();
+  draw();
   guardClicks();
   addEventListener("hashchange", () => {
     const seed = addressSeed();
     if (seed !== null && seed !== session.run.settings.seed) session.open(seed);
-    else session.onChange();
+    else draw();
   });
   document.addEventListener("visibilitychange", () => document.hidden || session.catchUp());
   return session;

@@ -3,6 +3,7 @@
 const ENGLISH = {
   actions: "Actions",
   again: "Play again",
+  badSeed: "The seed in the address was not used: a seed is a whole number from 0 to 2^53 − 1.",
   broken: "This part cannot be shown.",
   cancel: "Cancel",
   cell: (row: number, column: number) => `Row ${row}, column ${column}`,
@@ -33,6 +34,7 @@ const ENGLISH = {
 const CHINESE: typeof ENGLISH = {
   actions: "行动",
   again: "再玩一局",
+  badSeed: "地址中的种子未被采用：种子应为 0 到 2^53 − 1 之间的整数。",
   broken: "这部分无法显示。",
   cancel: "取消",
   cell: (row, column) => `第 ${row} 行，第 ${column} 列`,

@@ -3,7 +3,7 @@
  * guess costs only looks: every legal action that no item offers gets a button of its own.
  */
 
-import type { Action, Json, VerbMeta } from "../kernel.ts";
+import type { Action, Json, Meta, VerbMeta } from "../kernel.ts";
 import type { SpecSource, VerbSource } from "../source.ts";
 
 /** Where an item stands: its position in the list, and its row and column on a board. */
@@ -80,6 +80,15 @@ export function isResized(list: string, spec: SpecSource): boolean {
 export function listIndexedBy(arg: string): string | undefined {
   const found = /\bin\s+(?:range\(len\((\w+)\)\)|\[(\w+) for \2, ?\w+ in (\w+)\b.*)\s*$/.exec(arg);
   return found?.[1] ?? found?.[3];
+}
+
+/** The values of a verb's one argument, where they never change: a table's rows, or `range(7)`. */
+export function fixedChoices(verb: VerbMeta, meta: Meta, spec: SpecSource): (string | number)[] {
+  const [written = "", ...more] = spec.verbs[verb.name]?.args ?? [];
+  const [, table, count] = /\bin\s+(?:(\w+)|range\((\d\d?)\))\s*$/.exec(written) ?? [];
+  if (more.length > 0 || written.includes("[")) return [];
+  if (count) return Array.from({ length: Number(count) }, (_, value) => value);
+  return meta.tables.find(({ name }) => name === table)?.rows ?? [];
 }
 
 /** Whether a verb with several arguments picks from the list, so that players need its numbers. */

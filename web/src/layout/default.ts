@@ -1,15 +1,23 @@
 /** The layout of a spec with no `view`, from its types and names alone. */
 
-import { actionText, type Field, type Game, type Json, type Spec } from "../kernel.ts";
+import {
+  actionText,
+  type Field,
+  type Game,
+  type Json,
+  type Spec,
+  type VerbMeta,
+} from "../kernel.ts";
 import type { SpecSource } from "../source.ts";
 import { humanize } from "../words.ts";
-import { bindings, isPickedFrom, isResized } from "./bindings.ts";
+import { bindings, fixedChoices, isPickedFrom, isResized } from "./bindings.ts";
 import { isScalar, type Looks, nameLook } from "./looks.ts";
 import type { Item, Widget } from "./tree.ts";
 import { type ListHints, NO_HINTS, ValueWidgets } from "./values.ts";
 
 /** Up to this many plain verbs keep their buttons while illegal, so that nothing moves. */
 const STANDING_BUTTONS = 8;
+const STANDING_PADS = 3;
 /** A bound above this is a safety limit, not a bar to fill. */
 const LARGEST_METER = 99_999;
 /** More stats, or a thing of more parts, would push the buttons off a phone's screen. */
@@ -31,6 +39,8 @@ function inWrittenOrder<T extends { name: string }>(things: T[], ...sections: un
 export class DefaultLayout {
   private readonly shown: Shown[];
   private readonly buttons: Item[];
+  /** Verbs with a few fixed choices, whose buttons also stand while illegal. */
+  private readonly pads: { verb: VerbMeta; choices: (string | number)[] }[];
 
   constructor(
     private readonly spec: Spec,
@@ -59,12 +69,29 @@ export class DefaultLayout {
       ...inWrittenOrder(open, source.resources, source.state).filter(forPlayers).map(show("state")),
       ...inWrittenOrder(telling, source.derived).filter(forPlayers).map(show("derived")),
     ];
+    this.pads = verbs
+      .filter((verb) => !taken.has(verb.name))
+      .map((verb) => ({ verb, choices: fixedChoices(verb, spec.meta, source) }))
+      .filter(({ choices }) => choices.length > 0 && choices.length <= STANDING_BUTTONS)
+      .slice(0, STANDING_PADS);
     const plain = verbs.filter((verb) => verb.args.length === 0);
     this.buttons = (plain.length > STANDING_BUTTONS ? [] : plain).map(({ name }) => ({
       at: `/verbs/${name}`,
       label: humanize(name),
       action: actionText(spec, [name]),
     }));
+  }
+
+  private padWidgets(looks: Looks): Widget[] {
+    return this.pads.map(({ verb: { name, args }, choices }) => {
+      const at = `/verbs/${name}`;
+      const items = choices.map((choice) => ({
+        ...looks.card((args[0] as Field).type, choice),
+        at,
+        action: actionText(this.spec, [name, choice]),
+      }));
+      return { type: "actions", at, label: humanize(name), items };
+    });
   }
 
   /** Figures, then what is played on, then the buttons; what merely piles up comes last. */
@@ -87,6 +114,7 @@ export class DefaultLayout {
     const stats = ranked.filter(({ rank }) => rank === RANK.stat);
     for (const late of stats.slice(PARTS_ABOVE_THE_BUTTONS)) late.rank = RANK.lateStat;
     const rest: Widget[] = [
+      ...this.padWidgets(looks),
       { type: "actions", at: "/verbs", items: this.buttons },
       { type: "actions", at: "/verbs" },
     ];

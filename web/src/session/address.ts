@@ -18,6 +18,10 @@ export function addressSeed(): number | null {
   return parseSeed(fields().get("seed"));
 }
 
+export function addressHasBadSeed(): boolean {
+  return fields().has("seed") && addressSeed() === null;
+}
+
 /** Keeps a seed in the address true to the game on screen, so that a reload resumes that game. */
 export function replaceAddressSeed(seed: number | null): void {
   const all = fields();

@@ -100,11 +100,12 @@ function ChoiceRows({ verb, choices }: VerbProps) {
 
 function VerbChoices({ verb, choices }: VerbProps) {
   const [query, setQuery] = useState("");
+  const argName = humanize(verb.args.at(-1)?.name ?? "").toLowerCase();
   const searches = choices.length > MAX_BUTTONS;
   return (
     <fieldset class="verb">
       <legend>
-        {humanize(verb.name)} <small>{humanize(verb.args.at(-1)?.name ?? "").toLowerCase()}</small>
+        {humanize(verb.name)} {argName.length > 2 && <small>{argName}</small>}
       </legend>
       {searches && (
         <label class="find">
