@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
+from playwright.sync_api import FloatRect
 
+from playspec.cli._main import run
 from playspec.sim import Game
 from playspec.spec import load
 from playspec.web._browser import Browser
@@ -54,6 +56,22 @@ def capture(browser: Browser, shot: Shot, size: tuple[int, int], flags: str = ""
         return Image.open(io.BytesIO(tab.do(lambda page: page.screenshot())))
 
 
+def capture_report(browser: Browser) -> Image.Image:
+    """The checklist, the targets, and where the game flips."""
+    tab = browser.open_tab(viewport={"width": 1100, "height": 900}, color_scheme="light")
+    with tempfile.TemporaryDirectory() as folder, closing(tab):
+        file = Path(folder, "report.html")
+        run(["report", "examples/ashdeck", "-o", str(file), "--hosts", "py,ts"])
+        tab.goto(file.as_uri())
+        tab.evaluate(
+            "ids => ids.forEach((id) => document.getElementById(id).remove())", ["metrics"]
+        )
+        bottom = tab.evaluate("id => document.getElementById(id).offsetTop", "sensitivity")
+        clip: FloatRect = {"x": 0, "y": 0, "width": 1100, "height": bottom}
+        shot = tab.do(lambda page: page.screenshot(full_page=True, clip=clip))
+        return Image.open(io.BytesIO(shot))
+
+
 def side_by_side(phones: list[Image.Image]) -> Image.Image:
     pitch = PHONE[0] + GUTTER
     sheet = Image.new("RGBA", (pitch * len(phones) - GUTTER, PHONE[1]))
@@ -66,6 +84,7 @@ def main() -> None:
     with Browser() as browser:
         phones = [capture(browser, shot, PHONE) for shot in SHOTS]
         drawer = capture(browser, DRAWER, (1400, 860), "&dev")
+        capture_report(browser).save(IMAGES / "report.png", optimize=True)
     for shot, phone in zip(SHOTS, phones, strict=True):
         phone.save(EXAMPLES / shot.example / "screenshot.png", optimize=True)
     side_by_side(phones[:3]).save(IMAGES / "phones.png", optimize=True)
