@@ -15,8 +15,8 @@ def _search(words: tuple[str, ...], lots: int) -> Cost:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    for words in (("solve", "--maximize", "won"), ("explore",)):
-        growth = Growth.measure(bench, 3, bench.size(60), partial(_search, words))
+    for words, lots in ((("solve", "--maximize", "won"), 300), (("explore",), 80)):
+        growth = Growth.measure(bench, 3, bench.size(lots), partial(_search, words))
         small, large = (json.loads(cost.output)["states"] for cost in (growth.small, growth.large))
         # Both must keep every state, so their memory may grow in proportion.
         yield from growth.rows(words[0], f"{large:,} against {small:,} states", most_memory=10)
