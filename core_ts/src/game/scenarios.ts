@@ -174,6 +174,7 @@ export class ScenarioRun {
       const chosen = show(machine.move);
       if (chosen !== show(move))
         throw new Stop(action.at, `the policy chose ${chosen}, not ${show(move)}`);
+      return;
     }
     if (!this.allows(move)) throw new Stop(action.at, `${show(move)} is not legal`);
     this.collecting(() => machine.step());

@@ -190,7 +190,6 @@ class _Play:
         if chosen != wanted:
             message = f"{step.policy} chooses {self._text(chosen)}, not {self._text(wanted)}"
             raise ScenarioFailed(step.at, message)
-        self._act(chosen)
 
     def _text(self, action: Action) -> str:
         return write_action(self._machine.blueprint, action)
