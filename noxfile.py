@@ -85,7 +85,13 @@ def playthrough(session: nox.Session) -> None:
     """Play every example's page by real clicks, at three viewports."""
     install_browser()
     for example in EXAMPLES:
-        run(session, "playspec", "playthrough", example, *session.posargs)
+        run(
+            session,
+            "playspec",
+            "playthrough",
+            example,
+            *(session.posargs or ["--max-steps", "200"]),
+        )
 
 
 @nox.session
