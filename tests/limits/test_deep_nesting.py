@@ -1,4 +1,4 @@
-"""A spec that nests as deep as it may, in every way at once, runs in every host and every kind of build."""
+"""A spec that nests as deep as it may, in every way at once, runs in every host and build."""
 
 import runpy
 

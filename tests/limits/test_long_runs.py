@@ -5,6 +5,7 @@ import json
 import pytest
 
 from playspec._workers import node
+from playspec.conformance._check import saves
 from playspec.conformance._hosts import traces
 from playspec.conformance._ports import reference
 from playspec.sim import Game
@@ -76,3 +77,12 @@ def test_a_port_is_not_asked_for_a_trace_that_would_not_fit(monkeypatch, tmp_pat
     result = playspec("check", write_spec(tmp_path, **COUNTDOWN), *flags, "--json")
     [found] = json.loads(result.out)["specs"]
     assert (result.status, found["failures"], len(found["divergences"])) == (status, [], status)
+
+
+@pytest.mark.parametrize(("most", "crossed"), [(10_000, 1), (1_000, 0)])
+def test_a_huge_state_is_not_crossed(monkeypatch, spec, most, crossed):
+    saved = []
+    monkeypatch.setattr(saves, "MAX_STATE_CHARS", most)
+    monkeypatch.setattr(saves, "_compare_resumed", lambda *given: saved.append(given))
+    playspec("check", spec, "--hosts", "py", "--seeds", "1", "--policy", "first")
+    assert len(saved) == crossed

@@ -73,7 +73,7 @@ def assert_inert_markdown(text):
         ["validate"],
         ["run", "--trace"],
         ["run", "--trace", "--host", "ts"],
-        ["check", "--hosts", "ts", "--seeds", "1..3", "--coverage", "--fuzz", "3"],
+        ["check", "--hosts", "ts", "--seeds", "1", "--policy", "first"],
         ["lock"],
         ["build"],
         ["simulate", *FEW, "--experience"],

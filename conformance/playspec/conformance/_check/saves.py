@@ -14,6 +14,8 @@ from playspec.sim._program import bind
 
 CROSSED_SEEDS = 2
 _MAX_STEPS = 60
+# Crossing holds several copies of a state, each many times the size of its JSON.
+MAX_STATE_CHARS = 4_000_000
 
 
 def cross_saves(
@@ -26,7 +28,7 @@ def cross_saves(
     machine = bind(host.spec, case.params)
     for seed in seeds:
         run = play(machine, seed, case.policy, min(case.max_steps, _MAX_STEPS))
-        if run.fault:
+        if run.fault or len(machine.call(machine.rules.state_json)) > MAX_STATE_CHARS:
             continue
         whole = Replay(seed, case.params, run.actions)
         half = len(run.actions) // 2
