@@ -44,7 +44,7 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
             result.failures.append(
                 Failure("target", sentence, at=target.at, place=place, **context)
             )
-        elif verdict["status"] != "met":
+        elif verdict["status"] != "met" or verdict["unfinished"]:
             result.warnings.append(sentence)
         for fault in verdict["faults"]:
             if fault["at"] not in faults:

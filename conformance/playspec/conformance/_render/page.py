@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Divergence, Finding, Report
 from playspec.conformance._render import wording
-from playspec.spec._render import printable
 
 MARKS = {
     "": "agrees",
@@ -34,16 +33,9 @@ class StateRow(NamedTuple):
 
 
 def html_page(report: Report) -> str:
-    import jinja2
+    from playspec.balance._render.templates import templates_in
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
+    environment = templates_in(Path(__file__).parent)
     return environment.get_template("report.html.jinja").render(
         report=report, wording=wording, marks=MARKS, state_rows=_state_rows
     )

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from playspec.spec._hints import plural as plural
+
 Data = Mapping[str, Any]
 
 STATUS = {
@@ -57,10 +59,6 @@ def change_interval(found: Data, rate: bool) -> str:
     if found["low"] is None:
         return "-"
     return f"{change(found['low'], rate).removesuffix(' pts')} to {change(found['high'], rate)}"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def literal(value: object) -> str:

@@ -55,7 +55,8 @@ def _evidence(report: Result) -> str:
     if search and search["complete"]:
         return f"in any of the {search['states']:,} states that can be reached. That is a proof."
     runs = w.plural(report["simulate"]["runs"], "run")
-    return f"in {runs}, nor in a search of the opening. The game is too large for a proof."
+    searched = ", nor in a search of the opening" if search else ""
+    return f"in {runs}{searched}. The game is too large for a quick proof."
 
 
 def _invariants(spec: Spec, report: Result) -> Result:

@@ -5,14 +5,12 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-import jinja2
-
 from playspec.balance._render import experience, simulation, sweep
 from playspec.balance._render import wording as w
 from playspec.balance._render.table import Table
+from playspec.balance._render.templates import templates_in
 from playspec.balance._render.wording import Data
 from playspec.balance._report.plots import Plotter
-from playspec.spec._render import printable
 
 MOST_PLOTS = 12
 _LONGEST_FRACTION = 60
@@ -21,14 +19,7 @@ _MOST_GAPS = 40
 
 def report_page(report: Data, path: str) -> str:
     """`path` is the spec's, for the commands that the page quotes."""
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
+    templates = templates_in(Path(__file__).parent)
 
     def command(name: str, *flags: object) -> str:
         setting = w.setting_flags(report["simulate"])[2 if name == "explore" else 0 :]

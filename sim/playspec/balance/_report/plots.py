@@ -40,6 +40,7 @@ _STYLE = {
     "ytick.left": False,
 }
 _ROUND = (1, 2, 5, 10)
+_LEAST_MARGIN = 5
 _WIDTH_INCHES = 3.6
 _PREFIXES = ((10**15, "e15"), (10**12, "T"), (10**9, "B"), (10**6, "M"), (10**4, "k"))
 _MOST_DRAWN_STEPS = 1000
@@ -87,6 +88,8 @@ class Plotter:
             axes.axvline(curve["value"], color=FAINT, linewidth=1, linestyle=":")
             top = ("data", "axes fraction")
             axes.annotate("now", (curve["value"], 1.02), xycoords=top, ha="center")
+            if rate and len(curve["flips"]) == 1:
+                axes.set_xlim(_close_up(curve["flips"][0], curve["value"], *axes.get_xlim()))
             if rate:
                 axes.set_ylim(-0.04, 1.04)
                 axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
@@ -130,6 +133,13 @@ class Plotter:
         for colour, variable in _VARIABLES.items():
             body = body.replace(colour, f"var({variable})")
         return Markup(f'<svg role="img" aria-label="{escape(description)}" {found[1]}>{body}')
+
+
+def _close_up(flip: Data, today: int, left: float, right: float) -> tuple[float, float]:
+    """In the whole of a wide range, a flip is a vertical line."""
+    marks = [today, flip["from"] or left, flip["at"], flip["to"] or right]
+    margin = max(_LEAST_MARGIN, max(marks) - min(marks)) * 0.6
+    return max(left, min(marks) - margin), min(right, max(marks) + margin)
 
 
 def _without_id(found: re.Match[str]) -> str:
