@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 from benchmarks.timing import Bench
+from playspec._workers.garbage import collect_rarely
 from playspec._workers.jobs.cores import usable_cores
 from playspec._workers.node import find_node
 
@@ -22,6 +23,7 @@ def main() -> int:
         parser.error(f"there is no part {unknown[0]} ({', '.join(PARTS)})")
     node = subprocess.check_output([find_node(), "--version"], text=True).strip()
     print(f"Python {platform.python_version()}, Node {node}, {usable_cores()} cores")
+    collect_rarely()  # As the command does.
     short = 0
     for name in options.parts or PARTS:
         print(f"\n{name}", flush=True)

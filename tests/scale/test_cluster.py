@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -111,6 +112,17 @@ def test_results_are_those_of_one_process(cluster, command):
     assert alone.status == 0
     assert playspec(*command, "--json", "--cluster", cluster.address).out == alone.out
     assert playspec(*command, "--json", "--jobs", 2).out == alone.out
+
+
+def test_ctrl_c_stops_the_hosts_on_the_cluster(cluster):
+    flags = ("--runs", 10**12, "--cluster", cluster.address)
+    with units.started("simulate", ASHDECK, *flags) as process:
+        wait_until(lambda: descendants(cluster.worker.pid, "kernel.cjs"), "a host on the cluster")
+        process.send_signal(signal.SIGINT)
+        _, err = process.communicate(timeout=units.PATIENCE_SEC)
+    assert process.returncode == 130
+    assert "Traceback" not in err
+    wait_until(lambda: not descendants(cluster.worker.pid), "the cluster's hosts to end")
 
 
 def test_a_unit_raises_its_own_error(cluster):

@@ -2,13 +2,11 @@
 
 import os
 import signal
-import subprocess
-import sys
 
 import pytest
 
 from support.cli import ASHDECK
-from support.units import PATIENCE_SEC, alive, descendants, wait_until
+from support.units import PATIENCE_SEC, alive, descendants, started, wait_until
 
 ENDLESS_CHECK = ("check", ASHDECK, "--seeds", "1..1000000000", "--report", "report")
 ENDLESS_SIMULATION = ("simulate", ASHDECK, "--runs", "1000000000000")
@@ -24,25 +22,12 @@ ENDLESS_SIMULATION = ("simulate", ASHDECK, "--runs", "1000000000000")
     ids=["check", "simulate", "killed"],
 )
 def test_nothing_is_left(tmp_path, arguments, host, stop, status):
-    command = [sys.executable, "-m", "playspec.cli", *arguments, "--jobs", "2"]
-    with subprocess.Popen(
-        command,
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        # A shell's background job inherits an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            [worker] = wait_until(lambda: descendants(process.pid, "jobs.serve"), "a worker")
-            wait_until(lambda: descendants(worker.pid, host), "the worker's host")
-            family = descendants(process.pid)
-            os.killpg(process.pid, stop)  # To the whole group, as a terminal does.
-            out, err = process.communicate(timeout=PATIENCE_SEC)
-        finally:
-            process.kill()
+    with started(*arguments, "--jobs", 2, cwd=tmp_path) as process:
+        [worker] = wait_until(lambda: descendants(process.pid, "jobs.serve"), "a worker")
+        wait_until(lambda: descendants(worker.pid, host), "the worker's host")
+        family = descendants(process.pid)
+        os.killpg(process.pid, stop)  # To the whole group, as a terminal does.
+        out, err = process.communicate(timeout=PATIENCE_SEC)
     assert (process.returncode, out) == (status, "")
     assert "Traceback" not in err
     assert err.endswith("Interrupted.\n") == (stop == signal.SIGINT)

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -17,6 +19,25 @@ def wait_until(condition, what):
         assert time.monotonic() < deadline, f"still waiting for {what}"
         time.sleep(0.02)
     return found
+
+
+@contextlib.contextmanager
+def started(*arguments, cwd=None):
+    """The command in a process group of its own."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "playspec.cli", *map(str, arguments)],
+        cwd=cwd,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background job inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def alive(processes):
