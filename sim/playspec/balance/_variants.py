@@ -1,5 +1,6 @@
 """Specs made from a spec, to measure what it does not measure itself."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -38,12 +39,10 @@ def measuring(spec: Spec, metrics: Iterable[str]) -> Spec:
     return variant(spec, metrics={**spec.flattened["metrics"], **{name: name for name in missing}})
 
 
-def main_metric(spec: Spec) -> str:
-    """What an analysis looks at unless it is told: `won`, or else the metric written first."""
-    if "won" in spec.metrics:
-        return "won"
-    written = (name for name in spec.flattened["metrics"] if name in spec.metrics)
-    return next(written, next(iter(spec.metrics), "won"))
+def by_interest(spec: Spec) -> list[str]:
+    """The metrics: `won`, then those that most targets name, and those for each row last."""
+    aims = Counter(target.metric for target in spec.targets)
+    return sorted(spec.metrics, key=lambda name: (name != "won", "." in name, -aims[name]))
 
 
 def focused(setting: Setting, metric: str | None, target: str | None = None) -> tuple[Setting, str]:
@@ -51,5 +50,5 @@ def focused(setting: Setting, metric: str | None, target: str | None = None) -> 
     spec = setting.spec
     aimed = (it.metric for it in spec.targets if it.id == target)
     known = (name for name in aimed if name in (*spec.metrics, *ALWAYS_THERE))
-    metric = metric or next(known, None) or main_metric(spec)
+    metric = metric or next(known, None) or next(iter(by_interest(spec)), "won")
     return replace(setting, spec=measuring(spec, [metric])), metric

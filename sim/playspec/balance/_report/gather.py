@@ -19,7 +19,7 @@ from playspec.balance._simulate import Extras, simulate
 from playspec.balance._sweep.bench import Bench
 from playspec.balance._sweep.mechanics import sweep_mechanics
 from playspec.balance._sweep.sensitivity import sweep_sensitivity
-from playspec.balance._variants import focused
+from playspec.balance._variants import by_interest, focused
 from playspec.sim import Fault, GaveUp
 from playspec.spec import SpecError
 from playspec.spec._model.types import INT
@@ -49,7 +49,7 @@ def gather(
     bench = replace(bench, most_runs=min(bench.most_runs, runs or bench.most_runs))
     result = simulate(sampler, base, runs, seed, Extras(tuning))
     # Small changes show nothing in a metric that is the same in every run.
-    varied = (name for name in (metric, *result["metrics"]) if result["metrics"][name]["sd"])
+    varied = (name for name in (metric, *by_interest(spec)) if result["metrics"][name]["sd"])
     close_up = replace(bench, metric=next(varied, metric))
     sections: dict[str, Callable[[], object]] = {
         "run": lambda: one_run(setting, seed),
