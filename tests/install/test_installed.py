@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
 from support.cli import ROOT
 
 UV = str(Path(sys.executable).with_name("uv"))
