@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from markupsafe import Markup, escape
 from matplotlib import rc_context, style
@@ -18,7 +19,7 @@ from playspec.balance._render.wording import Data
 # Stand-ins, which become the page's CSS variables.
 ACCENT, FAINT, LINE, MARK = "#010101", "#020202", "#030303", "#040404"
 _VARIABLES = {ACCENT: "--accent", FAINT: "--faint", LINE: "--line", MARK: "--mark"}
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
     "font.size": 9,

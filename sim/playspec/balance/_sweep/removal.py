@@ -89,7 +89,7 @@ def _kept_for_part(setting: Setting, metric: str) -> dict[str, Any]:
 
 def _without_row(spec: Spec, data: dict[str, Any], table: str, row: str) -> dict[str, Any]:
     named = rf"\b{table}\s*\.\s*{row}\b(?!\s*\.)"
-    data = _mapped(data, lambda text: _unnamed(text, named) if row in text else text)
+    data = dict(_mapped(data, lambda text: _unnamed(text, named) if row in text else text))
     data["tables"] = {
         name: _table_without(spec, name, given, table, row)
         for name, given in data["tables"].items()
