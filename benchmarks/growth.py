@@ -8,8 +8,8 @@ from benchmarks.processes import Cost
 from benchmarks.timing import Bench, Row, versus
 
 # In proportion would be 10, and flat would be 1. The rest is room for caches and for noise.
-MOST_TIME_GROWTH = 13
-MOST_MEMORY_GROWTH = 1.25
+MAX_TIME_GROWTH = 13
+MAX_MEMORY_GROWTH = 1.25
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Growth:
     def rows(self, name: str, amounts: str, most_memory: float) -> Iterator[Row]:
         small, large = (cost.cpu_sec - self.start_up.cpu_sec for cost in (self.small, self.large))
         detail = f"{versus(large, small)}; {amounts}"
-        yield Row(f"{name}: time at 10x / 1x", large / max(small, 1e-3), detail, MOST_TIME_GROWTH)
+        yield Row(f"{name}: time at 10x / 1x", large / max(small, 1e-3), detail, MAX_TIME_GROWTH)
         peak, base = self.large.peak_mb, max(self.small.peak_mb, 1)
         detail = f"{peak:,.0f} MB against {base:,.0f} MB"
         yield Row(f"{name}: peak memory at 10x / 1x", peak / base, detail, most_memory)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.growth import MOST_MEMORY_GROWTH, Growth
+from benchmarks.growth import MAX_MEMORY_GROWTH, Growth
 from benchmarks.handwritten import ashdeck
 from benchmarks.hosts import handwritten_python
 from benchmarks.processes import PLAYSPEC, Cost, cost_of
@@ -59,8 +59,8 @@ def _check_against_run(bench: Bench) -> Iterator[Row]:
     yield Row("a further run of check / of run on py", ours / theirs, versus(ours, theirs), 8)
     ours, theirs = check.further_cpu_sec, run.further_cpu_sec
     yield Row("the same, in CPU time of all processes", ours / theirs, versus(ours, theirs), 8)
-    yield from run.rows("run", f"1x is {played:,} seeds", MOST_MEMORY_GROWTH)
-    yield from check.rows("check", f"1x is {checked:,} seeds", MOST_MEMORY_GROWTH)
+    yield from run.rows("run", f"1x is {played:,} seeds", MAX_MEMORY_GROWTH)
+    yield from check.rows("check", f"1x is {checked:,} seeds", MAX_MEMORY_GROWTH)
 
 
 def _simulate_against_python(bench: Bench) -> Iterator[Row]:
@@ -74,7 +74,7 @@ def _simulate_against_python(bench: Bench) -> Iterator[Row]:
     ours, theirs = alone.further_cpu_sec, sorted(by_hand)[len(by_hand) // 2]
     label = "simulate ahead of hand-written Python"
     yield Row(label, theirs / ours, versus(ours, theirs), at_least=10)
-    yield from alone.rows("simulate", f"1x is {runs:,} runs", MOST_MEMORY_GROWTH)
+    yield from alone.rows("simulate", f"1x is {runs:,} runs", MAX_MEMORY_GROWTH)
     [costs] = bench.take_turns(1, partial(_simulate, 10 * runs, jobs=2))
     require(costs[0].output == alone.large.output, "the result of `simulate` depends on --jobs")
     ours, theirs = costs[0].wall_sec, alone.large.wall_sec

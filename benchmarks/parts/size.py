@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.growth import MOST_TIME_GROWTH
+from benchmarks.growth import MAX_TIME_GROWTH
 from benchmarks.hosts import Node, on_py
 from benchmarks.multiply import multiplied
 from benchmarks.processes import PLAYSPEC, cost_of
@@ -48,7 +48,7 @@ def _stages(bench: Bench, paths: list[Path]) -> Iterator[Row]:
 
     def compare(stage: str, small: Callable[[], Lap], large: Callable[[], Lap]) -> Row:
         first, second = (min(laps).each for laps in bench.take_turns(2, small, large))
-        return Row(f"{stage} at 10x / 1x", second / first, versus(second, first), MOST_TIME_GROWTH)
+        return Row(f"{stage} at 10x / 1x", second / first, versus(second, first), MAX_TIME_GROWTH)
 
     yield compare("py: load", *(partial(_load, path) for path in paths))
     yield compare("py: compile", partial(_compile, one), partial(_compile, ten))

@@ -114,7 +114,7 @@ def test_a_percentile_is_a_value_that_a_run_gave():
 def test_a_histogram_holds_every_run_once():
     bins = statistics.histogram(column_of([-MAX, -1, 0, 0, MAX]))
     assert sum(each["runs"] for each in bins) == 5
-    assert len(bins) <= statistics.MOST_BINS
+    assert len(bins) <= statistics.MAX_BINS
     assert [each["runs"] for each in bins if each["from"] <= 0 <= each["to"]] == [2]
 
 

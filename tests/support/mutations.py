@@ -9,7 +9,7 @@ from functools import cache
 from support.vectors import ROOT, SPEC_PATH, invalid_files, read_topics, valid_groups
 
 SMALL_EXAMPLES = ("ashdeck", "treasure_dive", "drift_probe")
-MOST_ENTRIES = 3
+MAX_ENTRIES = 3
 
 TOKEN = re.compile(r"'(?:[^'\\]|\\.)*'|\w+|[=!<>+*-]=|//|\s+|.", re.DOTALL)
 PLAIN_WORDS = """
@@ -95,7 +95,7 @@ def _with_few_probes(rng, spec):
     if not isinstance(spec, dict) or not isinstance(spec.get("verbs"), dict):
         return copy.deepcopy(spec)
     probes = [name for name in spec["verbs"] if name.startswith("probe")]
-    dropped = set(probes) - set(rng.sample(probes, min(len(probes), MOST_ENTRIES)))
+    dropped = set(probes) - set(rng.sample(probes, min(len(probes), MAX_ENTRIES)))
     verbs = {name: verb for name, verb in spec["verbs"].items() if name not in dropped}
     return copy.deepcopy(spec | {"verbs": verbs})
 

@@ -10,8 +10,8 @@ from ._hints import SMART_QUOTES, ascii_lookalike, odd_character
 from ._limits import MAX_NESTING
 from ._sources import Node, SourceFile, pointer
 
-_MOST_DIGITS = 400
-_MOST_SLIPS = 200
+_MAX_DIGITS = 400
+_MAX_SLIPS = 200
 _SPACE = re.compile(r"[ \t\r\n]*+")
 _COMMENT = re.compile(r"(?://|#)[^\r\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING = re.compile(r'"((?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)("?)')
@@ -83,7 +83,7 @@ class _Reader:
     def slip(self, offset: int, message: str, hint: str | None = None) -> None:
         at = pointer("", *self.path)
         self.problems.append(self.file.locate(offset).problem(at, message, hint))
-        if len(self.problems) >= _MOST_SLIPS:
+        if len(self.problems) >= _MAX_SLIPS:
             raise _Unreadable
 
     def fail(self, offset: int, message: str, hint: str | None = None) -> NoReturn:
@@ -281,7 +281,7 @@ class _Reader:
         if word in _WORDS:
             return _WORDS[word]
         if number := _NUMBER.fullmatch(word):
-            if len(word) > _MOST_DIGITS or not math.isfinite(float(word)):
+            if len(word) > _MAX_DIGITS or not math.isfinite(float(word)):
                 self.fail(start, "this number is out of range")
             return float(word) if number[1] or number[2] else int(word)
         if word.lower() in ("true", "false"):

@@ -8,8 +8,8 @@ from ._hints import suggest
 from ._sources import Sources
 
 # A search for the nearest name is linear, so doing one for every error would be quadratic.
-_MOST_SEARCHES = 100
-_MOST_ERRORS = 5000
+_MAX_SEARCHES = 100
+_MAX_ERRORS = 5000
 
 Search: TypeAlias = Callable[[str, Iterable[str]], str | None]
 
@@ -36,15 +36,15 @@ class Report:
     ) -> None:
         """An error at a value, at character `index` of a string, or at the value's key."""
         self.errors[self.sources.locate(at, index, key=key).problem(at, message, hint)] = None
-        if len(self.errors) >= _MOST_ERRORS:
-            raise TooManyErrors(f"the check stopped after {_MOST_ERRORS:,} errors")
+        if len(self.errors) >= _MAX_ERRORS:
+            raise TooManyErrors(f"the check stopped after {_MAX_ERRORS:,} errors")
 
     def warn(self, at: str, message: str, hint: str, index: int | None = None) -> None:
         self.warnings.append(self.sources.locate(at, index).problem(at, message, hint))
 
     def suggest(self, name: str, candidates: Iterable[str], search: Search = suggest) -> str | None:
         self._searches += 1
-        return search(name, candidates) if self._searches <= _MOST_SEARCHES else None
+        return search(name, candidates) if self._searches <= _MAX_SEARCHES else None
 
 
 def in_order(problems: Iterable[Problem], files: Iterable[str]) -> list[Problem]:

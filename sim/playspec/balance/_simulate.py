@@ -8,7 +8,7 @@ from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Params, Setting, bad_input
-from playspec.balance._targets import MOST_RUNS, Trial, judge_targets
+from playspec.balance._targets import MAX_RUNS, Trial, judge_targets
 
 DEFAULT_RUNS = 10_000
 DEFAULT_LINES = 1_000_000_000
@@ -46,7 +46,7 @@ def simulate(
     if shard != WHOLE:
         result["shard"] = str(shard)
     if extras.targets and shard.number == 1:
-        trial = Trial(seed, extras.tuning, setting.max_steps, min(runs or MOST_RUNS, MOST_RUNS))
+        trial = Trial(seed, extras.tuning, setting.max_steps, min(runs or MAX_RUNS, MAX_RUNS))
         result["targets"] = judge_targets(spec, sampler, trial, (setting, sample))
     if extras.experience and shard.number == 1:
         from playspec.balance._experience.study import Study

@@ -13,7 +13,7 @@ from playspec.spec import Spec
 from playspec.spec._model.types import BOOL
 
 Z = 1.959963984540054
-MOST_BINS = 30
+MAX_BINS = 30
 _SERIES_FREEDOM = 200
 
 
@@ -132,7 +132,7 @@ def histogram(column: Column) -> list[dict[str, int]]:
         return []
     lowest, highest = column.lowest, column.highest
     widths = (digit * 10**power for power in range(17) for digit in (1, 2, 5))
-    width = next(width for width in widths if highest // width - lowest // width < MOST_BINS)
+    width = next(width for width in widths if highest // width - lowest // width < MAX_BINS)
     first = lowest // width
     places = np.clip(column.values, lowest, highest) // width - first
     counts = np.bincount(places, column.counts, highest // width - first + 1)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from playspec.balance._experience.study import Study
 
 EXPERIENCE = "experience."
-MOST_RUNS = 20_000
+MAX_RUNS = 20_000
 # Shared by the settings that the targets name. A large game gets through it in about ten seconds.
 ALL_LINES = 500_000_000
 
@@ -40,7 +40,7 @@ class Trial:
     seed: int
     params: Params = field(default_factory=dict)
     max_steps: int = MAX_STEPS
-    most_runs: int = MOST_RUNS
+    most_runs: int = MAX_RUNS
 
 
 def setting_of(spec: Spec, target: Target, trial: Trial) -> Setting:

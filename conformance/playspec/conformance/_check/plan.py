@@ -20,7 +20,7 @@ from playspec.spec import Problem, Spec, SpecError
 from playspec.spec._hints import did_you_mean
 
 # Small units share out well, and large ones keep the hosts of one process busy side by side.
-FEWEST_UNITS = 16
+MIN_UNITS = 16
 SEEDS_PER_UNIT = range(256, 2001)
 
 
@@ -73,7 +73,7 @@ class Plan:
 
     def units(self, hosts: tuple[HostRef, ...]) -> Iterator[Unit]:
         known, coverage = self.config.known_failures, self.options.coverage
-        size = min(max(self.runs // FEWEST_UNITS, SEEDS_PER_UNIT[0]), SEEDS_PER_UNIT[-1])
+        size = min(max(self.runs // MIN_UNITS, SEEDS_PER_UNIT[0]), SEEDS_PER_UNIT[-1])
         for case, seeds in self.share:
             for chunk in seeds.chunks(size):
                 yield Unit(self.spec, case, chunk, hosts, known, coverage)

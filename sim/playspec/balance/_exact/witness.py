@@ -21,7 +21,7 @@ from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import Spec
 
 _STEPS_OF_SEARCH = 30_000
-_FEWEST_SEEDS = 20
+_MIN_SEEDS = 20
 _SECONDS_OF_SEARCH = 2.0
 _Script = dict[str, list[int | None]]
 
@@ -99,7 +99,7 @@ class Witness:
     def _seeds(self, steps: int) -> Iterator[int]:
         yield self._spec.seed
         deadline = time.thread_time() + _SECONDS_OF_SEARCH
-        for index in range(max(_FEWEST_SEEDS, _STEPS_OF_SEARCH // (steps + 1))):
+        for index in range(max(_MIN_SEEDS, _STEPS_OF_SEARCH // (steps + 1))):
             if time.thread_time() > deadline:
                 return
             yield batch_seed(self._spec.seed, index)

@@ -11,8 +11,8 @@ from playspec.sim import Fault
 from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.streams import batch_seed
 
-MOST_ACTIONS = 12
-FEWEST_DECISIONS = 5
+MAX_ACTIONS = 12
+MIN_DECISIONS = 5
 
 
 class Standing(NamedTuple):
@@ -41,7 +41,7 @@ def standings(
         if len(set(known.values())) > 1:
             offered.update(known.keys())
             best.update(action for action, value in known.items() if value == max(known.values()))
-    tested = [Standing(a, n, best[a]) for a, n in offered.items() if n >= FEWEST_DECISIONS]
+    tested = [Standing(a, n, best[a]) for a, n in offered.items() if n >= MIN_DECISIONS]
     return sorted(tested, key=lambda it: (-it.best / it.offered, -it.offered, str(it.action)))
 
 
@@ -57,7 +57,7 @@ def _decision(playing: Playing, seed: int) -> tuple[Position | None, list[Action
             moments += len(legal) > 1
             if len(legal) > 1 and chance.random() * moments < 1:
                 shuffled = sorted(legal, key=lambda _: chance.random())
-                found = (playing.position(), shuffled[:MOST_ACTIONS])
+                found = (playing.position(), shuffled[:MAX_ACTIONS])
     return found
 
 

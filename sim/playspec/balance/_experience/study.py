@@ -32,18 +32,18 @@ from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import SpecError
 from playspec.spec._hints import did_you_mean
 
-MOST_RUNS = 1000
-FEWEST_RUNS = 10
+MAX_RUNS = 1000
+MIN_RUNS = 10
 # For each family of measures that the reference plays: a second or two.
 LINES = 15_000_000
-MOST_TRACED_STEPS = 100_000
+MAX_TRACED_STEPS = 100_000
 SKILL_LINES = 200_000_000
 SKILL_RUNS = 5000
 _RHYTHM = ("reward_gap", "reward_irregularity", "reward_period", "penalty_streak", "frustration")
 _SEARCHED_RUNS = 200
 _SEARCHED_STEPS = 200_000
 _TRIES = 16
-_FEWEST_TRIES = 4
+_MIN_TRIES = 4
 _TESTED_DECISIONS = 200
 
 _Family = Callable[[], Estimates]
@@ -127,17 +127,17 @@ class Study:
         names = [f"{name}.{resource}" for name in loops.NAMES]
         return names, lambda: loops.feedback_loop(resource, self._traces)
 
-    def _seeds(self, runs_each: int = 1, most: int = MOST_RUNS) -> list[int]:
-        count = round_runs(self._affordable // runs_each, FEWEST_RUNS, min(most, self._most_runs))
+    def _seeds(self, runs_each: int = 1, most: int = MAX_RUNS) -> list[int]:
+        count = round_runs(self._affordable // runs_each, MIN_RUNS, min(most, self._most_runs))
         return [batch_seed(self._seed, index) for index in range(count)]
 
     @cached_property
     def _traces(self) -> list[Trace]:
         traces: list[Trace] = []
-        steps_left = MOST_TRACED_STEPS
+        steps_left = MAX_TRACED_STEPS
         # Listing the legal actions at every step about triples the work.
         for seed in self._seeds(runs_each=3):
-            traces.append(trace_run(self._playing, seed, MOST_TRACED_STEPS // FEWEST_RUNS))
+            traces.append(trace_run(self._playing, seed, MAX_TRACED_STEPS // MIN_RUNS))
             if (steps_left := steps_left - len(traces[-1].actions)) <= 0:
                 break
         return traces
@@ -148,7 +148,7 @@ class Study:
 
     @cached_property
     def _standings(self) -> list[Standing]:
-        tries = max(_FEWEST_TRIES, min(_TRIES, self._affordable // 1000))
+        tries = max(_MIN_TRIES, min(_TRIES, self._affordable // 1000))
         seeds = self._seeds(most=_TESTED_DECISIONS)
         return standings(self._playing, self._metric, seeds, tries, self._affordable)
 
@@ -179,7 +179,7 @@ class Study:
         names = [*dict.fromkeys(["random", *self._spec.policies, "first"])]
         settings = [replace(self._setting, policy=name) for name in names]
         lines, most = SKILL_LINES // len(names), min(SKILL_RUNS, self._most_runs)
-        runs = min(affordable_runs(setting, lines, most, FEWEST_RUNS) for setting in settings)
+        runs = min(affordable_runs(setting, lines, most, MIN_RUNS) for setting in settings)
         ratios = [Ratio(i, self._metric) for i in range(len(names))]
         job = Job(settings, runs, self._seed, ratios, metrics=[self._metric])
         return names, self._sampler.sample([job], "comparing policies")[0]

@@ -7,7 +7,7 @@ from playspec.balance._sweep.axes import Axis, whole_range
 from playspec.balance._sweep.bench import Bench, Point
 from playspec.balance._sweep.flips import find_flips, readings_of
 
-MOST_CURVES = 8
+MAX_CURVES = 8
 COARSE_POINTS = 13
 CLOSER_POINTS = 9
 _CLOSER_LOOKS = (("from", "at", "to"), ("from", "at", "to"), ("low", "high"))
@@ -20,7 +20,7 @@ def curves(bench: Bench) -> list[Result]:
     today = bench.base.machine().params
     axes = [Axis(name, whole_range(spec, name)) for name in spec.params if type(today[name]) is int]
     axes = [axis for axis in axes if len(axis.values) > 1]
-    if len(axes) > MOST_CURVES:
+    if len(axes) > MAX_CURVES:
         axes = _strongest(replace(bench, lines=bench.lines // 2), axes)
     each = replace(bench, lines=bench.lines // max(1, len(axes)))
     found = [_curve(each, axis, today[axis.name]) for axis in axes]
@@ -47,7 +47,7 @@ def _strongest(bench: Bench, axes: list[Axis]) -> list[Axis]:
     def span(axis: Axis) -> float:
         return _span(bench, [base, *(point for point in played if axis.name in point["settings"])])
 
-    return sorted(axes, key=span, reverse=True)[:MOST_CURVES]
+    return sorted(axes, key=span, reverse=True)[:MAX_CURVES]
 
 
 def _curve(bench: Bench, axis: Axis, today: int) -> Result:

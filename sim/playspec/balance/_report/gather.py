@@ -25,12 +25,12 @@ from playspec.spec import SpecError
 from playspec.spec._model.types import INT
 
 LINES_A_SECTION = 600_000_000
-FEWEST_RUNS = 50
+MIN_RUNS = 50
 EXACT_LIMITS = Limits(states=20_000, seconds=6.0)
-MOST_MECHANICS = 24
+MAX_MECHANICS = 24
 # Each mechanic that is taken out makes a spec to load and compile.
-MOST_CHARACTERS_LOADED = 400_000
-_MOST_PLAYERS = 24
+MAX_CHARACTERS_LOADED = 400_000
+_MAX_PLAYERS = 24
 
 
 def gather(
@@ -45,7 +45,7 @@ def gather(
     spec = setting.spec
     seed = spec.seed if seed is None else seed
     base, metric = focused(setting, metric)
-    bench = Bench(sampler, base, metric, seed, None, lines=LINES_A_SECTION, fewest_runs=FEWEST_RUNS)
+    bench = Bench(sampler, base, metric, seed, None, lines=LINES_A_SECTION, fewest_runs=MIN_RUNS)
     bench = replace(bench, most_runs=min(bench.most_runs, runs or bench.most_runs))
     result = simulate(sampler, base, runs, seed, Extras(tuning))
     # Small changes show nothing in a metric that is the same in every run.
@@ -111,14 +111,14 @@ def _players(bench: Bench) -> list[Result]:
         ({"policy": policy, "preset": preset}, replace(base, policy=policy, preset=preset))
         for preset, policy in product(presets, policies)
     ]
-    points = [point for point in points if point[1].binds()][:_MOST_PLAYERS]
+    points = [point for point in points if point[1].binds()][:_MAX_PLAYERS]
     return bench.play(points, bench.runs_each(points))
 
 
 def _mechanics(bench: Bench) -> Result | None:
     """Rules, and tables with columns, as many whole groups as are affordable."""
     spec = bench.base.spec
-    room = min(MOST_MECHANICS, MOST_CHARACTERS_LOADED // len(json.dumps(spec.flattened)))
+    room = min(MAX_MECHANICS, MAX_CHARACTERS_LOADED // len(json.dumps(spec.flattened)))
     sizes = {name: len(it.rows) for name, it in spec.tables.items() if it.columns or it.functions}
     chosen = []
     for name, size in {"rules": len(spec.rules), **sizes}.items():

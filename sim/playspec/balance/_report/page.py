@@ -12,9 +12,9 @@ from playspec.balance._render.templates import templates_in
 from playspec.balance._render.wording import Data
 from playspec.balance._report.plots import Plotter
 
-MOST_PLOTS = 12
+MAX_PLOTS = 12
 _LONGEST_FRACTION = 60
-_MOST_GAPS = 40
+_MAX_GAPS = 40
 
 
 def report_page(report: Data, path: str) -> str:
@@ -38,7 +38,7 @@ def report_page(report: Data, path: str) -> str:
         exact_table=_exact_table(report),
         simulation=simulation,
         experience=experience,
-        most_gaps=_MOST_GAPS,
+        most_gaps=_MAX_GAPS,
     )
 
 
@@ -70,12 +70,12 @@ def _nearness(curve: Data) -> float:
 
 def _charted(result: Data) -> list[tuple[str, Data]]:
     metrics = result["metrics"].items()
-    return [(name, it) for name, it in metrics if not it["rate"] and it["sd"]][:MOST_PLOTS]
+    return [(name, it) for name, it in metrics if not it["rate"] and it["sd"]][:MAX_PLOTS]
 
 
 def _moving(run: Data | None) -> list[tuple[str, Sequence[int]]]:
     levels = run["levels"].items() if run else ()
-    return [(name, series) for name, series in levels if len(set(series)) > 1][:MOST_PLOTS]
+    return [(name, series) for name, series in levels if len(set(series)) > 1][:MAX_PLOTS]
 
 
 def _exact_table(report: Data) -> Table:

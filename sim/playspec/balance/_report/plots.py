@@ -44,7 +44,7 @@ _ROUND = (1, 2, 5, 10)
 _LEAST_MARGIN = 5
 _WIDTH_INCHES = 3.6
 _PREFIXES = ((10**15, "e15"), (10**12, "T"), (10**9, "B"), (10**6, "M"), (10**4, "k"))
-_MOST_DRAWN_STEPS = 1000
+_MAX_DRAWN_STEPS = 1000
 
 
 class Plotter:
@@ -64,7 +64,7 @@ class Plotter:
             return self._svg(axes, f"Histogram of {name}, from {found['min']} to {found['max']}")
 
     def levels(self, name: str, series: Sequence[int]) -> Markup:
-        steps = [*range(0, len(series) - 1, len(series) // _MOST_DRAWN_STEPS + 1), len(series) - 1]
+        steps = [*range(0, len(series) - 1, len(series) // _MAX_DRAWN_STEPS + 1), len(series) - 1]
         values = [series[step] for step in steps]
         with self._axes(height=1.7, x_label="step") as axes:
             axes.step(steps, values, where="post", color=ACCENT, linewidth=1.6)

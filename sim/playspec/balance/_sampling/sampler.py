@@ -23,8 +23,8 @@ _WORTH_STARTING_NODE_SEC = 0.4
 _CHUNK_SEC = {"py": 0.5, "ts": 8.0}
 _WORTH_SHOWING_SEC = {"py": 1.0, "ts": 20.0}
 _CHECKED_SEC = 0.03
-_MOST_CHECKED_RUNS = 32
-_MOST_CELLS = 2**21
+_MAX_CHECKED_RUNS = 32
+_MAX_CELLS = 2**21
 
 
 class Sampler:
@@ -96,8 +96,8 @@ def _run_sec(job: Job) -> float:
 
 def _chunks(job: Job, number: int, run_sec: float, host: HostName) -> Iterator[Chunk]:
     width = len(job.settings[0].spec.metrics) + 2 * len(job.ratios) + 1
-    size = max(1, min(MAX_CHUNK_RUNS, _MOST_CELLS // width, int(_CHUNK_SEC[host] / run_sec)))
-    checked = max(1, min(_MOST_CHECKED_RUNS, int(_CHECKED_SEC / run_sec)))
+    size = max(1, min(MAX_CHUNK_RUNS, _MAX_CELLS // width, int(_CHUNK_SEC[host] / run_sec)))
+    checked = max(1, min(_MAX_CHECKED_RUNS, int(_CHECKED_SEC / run_sec)))
     for start in range(0, job.runs, size):
         count = min(size, job.runs - start)
         yield Chunk(job, number, job.first + start, count, host, min(count, checked))

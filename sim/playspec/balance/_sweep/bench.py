@@ -13,7 +13,7 @@ from playspec.balance._statistics import contrast, estimate_json, is_rate
 
 DEFAULT_BUDGET = 400
 DEFAULT_LINES = 3_000_000_000
-MOST_RUNS = 5000
+MAX_RUNS = 5000
 _JOBS_AT_ONCE = 64
 
 Point = tuple[Result, Setting]
@@ -32,7 +32,7 @@ class Bench:
     budget: int = DEFAULT_BUDGET
     lines: int = DEFAULT_LINES
     fewest_runs: int = 100
-    most_runs: int = MOST_RUNS
+    most_runs: int = MAX_RUNS
 
     @property
     def rate(self) -> bool:
