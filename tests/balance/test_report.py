@@ -5,7 +5,8 @@ import pytest
 
 from playspec.balance._exact.limits import Limits
 from support.balancing import DIE, lasting
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 
 HOSTILE = "</title><script>alert(1)</script> $x^$ 骰子"
 

@@ -7,7 +7,8 @@ from playspec.sim import Game
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import load
 from support.balancing import DIE, lasting, result_of
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 
 MAX = 2**53 - 1
 

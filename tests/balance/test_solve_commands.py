@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import ASHDECK, ROOT, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK, ROOT
 
 GAMES = Path(__file__).parent / "games"
 CRAPS, JUGS, RED_BLACK = (GAMES / f"{name}.json" for name in ("craps", "jugs", "red_black"))

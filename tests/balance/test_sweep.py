@@ -4,7 +4,8 @@ import pytest
 
 from playspec.balance._sweep.flips import Reading, find_flips
 from support.balancing import DIE, lasting, result_of
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 
 # The chance of winning is exactly skill / 100.
 RAMP = {

@@ -12,7 +12,8 @@ import jsonschema
 import pytest
 import yaml
 
-from support.cli import ROOT, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ROOT
 from support.planted import COUNTDOWN, countdown_port, edit, write_config
 
 SOURCE = "https://example.invalid/tools/playspec.git@v1"

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from playspec.cli._output import csv_cell
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 from support.planted import COUNTDOWN, countdown_port
 
 COMMAND = [sys.executable, "-m", "playspec.cli"]

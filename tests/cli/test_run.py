@@ -6,7 +6,8 @@ import pytest
 
 from playspec.sim import Game
 from playspec.spec import load
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 from support.planted import COUNTDOWN, edit, misread
 
 STORY = {

@@ -9,7 +9,8 @@ from playspec._workers import node
 from playspec.conformance._check import units
 from playspec.conformance._explain import explainer
 from playspec.web._playthrough import runner
-from support.cli import ASHDECK, ROOT, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK, ROOT
 from support.planted import COUNTDOWN, copy_ashdeck, countdown_port, edit, misread, patch_kernel
 
 QUICK = ("--seeds", "1..5", "--hosts", "py,ts")

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from support.cli import ROOT, playspec, write_spec
+from support.cli import playspec, write_spec
 from support.git import commit_all
+from support.paths import ROOT
 from support.planted import COUNTDOWN, copy_ashdeck, edit
 
 QUICK = ("--hosts", "py", "--seeds", "1")

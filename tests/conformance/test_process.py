@@ -2,13 +2,13 @@ import os
 import shutil
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 from playspec._workers import node
 from playspec._workers.errors import HostError
 from playspec._workers.process import JsonLinesProcess
+from support.units import is_alive
 
 ECHO = "for line in sys.stdin: print(line.strip(), flush=True)"
 
@@ -16,14 +16,6 @@ ECHO = "for line in sys.stdin: print(line.strip(), flush=True)"
 def child(script, *arguments, **options):
     command = [sys.executable, "-S", "-c", f"import os, sys, time\n{script}", *arguments]
     return JsonLinesProcess("port", command, **options)
-
-
-def is_alive(pid):
-    try:
-        with Path(f"/proc/{pid}/stat").open() as stat:
-            return stat.read().rsplit(") ", 1)[1][0] not in "ZX"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_text_survives_and_lines_split_on_newline_only():

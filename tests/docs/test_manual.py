@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import ROOT
+from support.paths import ROOT
 
 PAGES = sorted(
     path.relative_to(ROOT).as_posix()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import ROOT
+from support.paths import ROOT
 
 UV = str(Path(sys.executable).with_name("uv"))
 

@@ -5,13 +5,14 @@ import shutil
 import subprocess
 
 from playspec.sim import Game
-from support.games import EXAMPLES, example
+from support.games import example
+from support.paths import EXAMPLES, ROOT
 
-ROOT = EXAMPLES.parent
 TSC = ROOT / "node_modules" / "typescript" / "bin" / "tsc"
 
 PROGRAM = """
 import { type Action, Game, IllegalAction, load } from "playspec";
+from support.paths import ASHDECK, EXAMPLES, ROOT
 
 declare const console: { log(text: string): void };
 

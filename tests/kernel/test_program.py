@@ -5,7 +5,8 @@ import subprocess
 
 from playspec._workers.node import KERNEL_BUNDLE, find_node
 from playspec.sim import Game
-from support.games import EXAMPLES, example
+from support.games import example
+from support.paths import EXAMPLES
 
 
 def replies(*lines):

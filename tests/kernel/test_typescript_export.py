@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from playspec._workers.node import NodeKernel, find_node
-from support.games import EXAMPLES
+from support.paths import EXAMPLES
 from support.vectors import SPEC_PATH, valid_groups
 
 TSC = EXAMPLES.parent / "node_modules" / "typescript" / "bin" / "tsc"

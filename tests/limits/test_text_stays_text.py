@@ -21,8 +21,9 @@ from playspec.spec import SpecError, load
 from playspec.web._browser import Browser
 from playspec.web._server import LivePage
 from support.awkward import FILE, FOLDER, ID, LINE, LITERAL, TEXT, sections, write_awkward
-from support.cli import ROOT, playspec
+from support.cli import playspec
 from support.pages import GamePage
+from support.paths import ROOT
 from support.planted import misread
 
 FEW = ["--runs", "50"]

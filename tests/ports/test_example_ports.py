@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from support.cli import playspec
-from support.ports import EXAMPLES
+from support.paths import EXAMPLES
 
 PORTS = EXAMPLES / "ashdeck/ports"
 COMMANDS = {

@@ -8,7 +8,8 @@ from playspec.sim._program import bind
 from playspec.sim._runs import trace
 from playspec.spec import load
 from playspec.spec._load import load_from
-from support.ports import EXAMPLES, counter_spec
+from support.paths import EXAMPLES
+from support.ports import counter_spec
 from support.vector_runs import mismatches
 from support.vectors import SPEC_PATH, valid_groups
 

@@ -14,7 +14,8 @@ from playspec.conformance._quirks.spelling import spelling_quirks
 from playspec.sim._interpreter.quirks import QUIRKS
 from playspec.spec import load
 from support.cli import playspec
-from support.ports import EXAMPLES, counter_spec, first_divergence, loaded_port, probe_command
+from support.paths import EXAMPLES
+from support.ports import counter_spec, first_divergence, loaded_port, probe_command
 
 PROBE = EXAMPLES / "drift_probe"
 MISTAKES = list(json.loads((PROBE / "port/mistakes.json").read_text(encoding="utf-8")))

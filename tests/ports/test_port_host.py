@@ -22,6 +22,7 @@ from support.ports import (
     first_divergence,
     loaded_port,
 )
+from support.units import is_alive
 
 SEEDS = range(1, 21)
 
@@ -187,18 +188,11 @@ def test_a_crash_loses_no_finished_run_and_leaves_no_process(tmp_path, monkeypat
     assert result.status == 3
     assert (failure["kind"], failure["host"], failure["seed"]) == ("host", "fake", 3)
     assert {found["runs"] for found in report["divergences"]} == {5}
-    pids = (tmp_path / "pids").read_text().split()
+    pids = [int(pid) for pid in (tmp_path / "pids").read_text().split()]
     deadline = time.monotonic() + 5
     while any(map(is_alive, pids)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_alive, pids))
-
-
-def is_alive(pid):
-    try:
-        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
-    except OSError:
-        return False
 
 
 def test_a_port_that_skips_every_spec_is_no_pass(tmp_path):

@@ -8,7 +8,8 @@ from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
 from playspec.sim._interpreter.quirks import QUIRKS
 from playspec.spec import load
 from support.cli import playspec
-from support.ports import EXAMPLES, counter_spec
+from support.paths import EXAMPLES
+from support.ports import counter_spec
 
 
 def covered(spec, seeds):

@@ -7,7 +7,7 @@ import sys
 from playspec.sim import Game
 from playspec.spec import load
 from playspec.spec._load import load_data
-from support.cli import ROOT
+from support.paths import ROOT
 
 
 def test_the_hand_written_games_give_the_digests_of_both_hosts():

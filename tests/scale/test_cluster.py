@@ -15,7 +15,8 @@ from playspec._workers.errors import HostError
 from playspec._workers.jobs import cluster as cluster_module
 from playspec._workers.jobs import open_jobs
 from support import units
-from support.cli import ASHDECK, ROOT, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK, ROOT
 from support.planted import COUNTDOWN, countdown_port
 from support.units import alive, descendants, wait_until
 

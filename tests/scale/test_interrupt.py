@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from support.cli import ASHDECK
+from support.paths import ASHDECK
 from support.units import PATIENCE_SEC, alive, descendants, started, wait_until
 
 ENDLESS_CHECK = ("check", ASHDECK, "--seeds", "1..1000000000", "--report", "report")

@@ -7,7 +7,7 @@ from playspec._workers.jobs import Jobs, cores
 from playspec._workers.shard import Shard
 from playspec.spec import load
 from support import units
-from support.cli import ASHDECK
+from support.paths import ASHDECK
 
 
 def workers():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.cli import ASHDECK, playspec
+from support.cli import playspec
+from support.paths import ASHDECK
 
 
 def whole_and_shards(*command):

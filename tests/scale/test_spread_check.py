@@ -3,7 +3,8 @@
 import pytest
 
 from playspec.conformance._check import plan
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK
 from support.planted import COUNTDOWN, countdown_port, write_config
 
 DRIFTS = "half += seed % 50 == 17"

@@ -12,9 +12,9 @@ from playspec.sim import Game
 from playspec.sim._export import export_python
 from playspec.spec import load
 from support.cli import playspec
-from support.games import EXAMPLES, example, spec_of
+from support.games import example, spec_of
+from support.paths import EXAMPLES, ROOT
 
-ROOT = EXAMPLES.parent
 VAULT = ROOT / "tests" / "formats" / "save-1.spec.json"
 
 CLASHING = spec_of(
@@ -99,6 +99,7 @@ def test_check_tests_the_python_export_as_a_host(tmp_path, name):
 TYPESCRIPT_HOST = """
 import { createInterface } from "node:readline";
 import { answerRequest } from "./game.ts";
+from support.paths import ASHDECK, EXAMPLES, ROOT
 
 createInterface({ input: process.stdin }).on("line", (line) => console.log(answerRequest(line)));
 """

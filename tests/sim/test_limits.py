@@ -7,7 +7,8 @@ import pytest
 
 from playspec.sim import Fault, Game, GaveUp
 from playspec.sim._runtime import watch
-from support.games import EXAMPLES, spec_doing, spec_of
+from support.games import spec_doing, spec_of
+from support.paths import EXAMPLES
 
 
 def state_after(*lines, **sections):

@@ -18,7 +18,8 @@ from playspec.sim._runs import trace
 from playspec.sim._stored import read_replay, read_save
 from playspec.spec import SpecError, load
 from support.cli import playspec
-from support.games import EXAMPLES, example
+from support.games import example
+from support.paths import EXAMPLES
 
 FORMATS = Path(__file__).parents[1] / "formats"
 VAULT = FORMATS / "save-1.spec.json"

@@ -8,8 +8,8 @@ from playspec.spec import load
 from playspec.spec._model import code as c
 from playspec.spec._model.sections import Effects
 from playspec.spec._model.types import INT, REAL
-from support.cli import ASHDECK
 from support.loading import spec_of
+from support.paths import ASHDECK
 
 
 def test_a_spec_is_immutable_and_survives_pickling():

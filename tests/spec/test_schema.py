@@ -8,8 +8,8 @@ from jsonschema import Draft202012Validator
 from playspec.spec import load
 from playspec.spec._schema import SCHEMA_PATH
 from playspec.spec._schema.editor import editor_schema
-from support.cli import ROOT
 from support.loading import HEAD
+from support.paths import ROOT
 
 SHIPPED = json.loads(SCHEMA_PATH.read_text(encoding="utf-8"))
 EDITOR = Draft202012Validator(SHIPPED)

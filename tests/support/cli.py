@@ -11,8 +11,6 @@ from unittest import mock
 
 from playspec.cli._main import run
 
-ROOT = Path(__file__).resolve().parents[2]
-ASHDECK = ROOT / "examples" / "ashdeck"
 _CACHE = tempfile.TemporaryDirectory(prefix="playspec-cache-")
 
 

@@ -1,12 +1,10 @@
 """Small specs for the simulator's tests."""
 
 from functools import cache
-from pathlib import Path
 
 from playspec.spec import load
 from playspec.spec._load import load_data
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from support.paths import EXAMPLES
 
 
 @cache

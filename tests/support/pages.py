@@ -3,14 +3,12 @@
 import inspect
 import json
 from functools import cache
-from pathlib import Path
 
 from playspec.spec import load
 from playspec.web._page import build_page
+from support.paths import EXAMPLES, ROOT
 
-ROOT = Path(__file__).parents[2]
 SPECS = ROOT / "tests" / "web" / "specs"
-EXAMPLES = ROOT / "examples"
 PHONE = {"width": 390, "height": 844}
 TIMEOUT_MS = 30_000
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from playspec._workers import node
-from support.cli import ASHDECK
+from support.paths import ASHDECK
 
 # The dividend first goes negative at step 4, whatever the seed or policy.
 COUNTDOWN = {

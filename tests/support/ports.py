@@ -2,14 +2,11 @@
 
 import sys
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from playspec.conformance._cases import make_case
 from playspec.conformance._ports import PortHost
 from playspec.spec._load import load_data
-
-ROOT = Path(__file__).parents[2]
-EXAMPLES = ROOT / "examples"
+from support.paths import EXAMPLES, ROOT
 
 COUNTER = {
     "spec_version": 1,

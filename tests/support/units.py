@@ -41,11 +41,14 @@ def started(*arguments, cwd=None):
 
 
 def alive(processes):
-    def is_alive(process):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return [process for process in processes if process.is_running() and is_alive(process.pid)]
 
-    return list(filter(is_alive, processes))
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() not in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def descendants(pid, word=""):

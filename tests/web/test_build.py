@@ -8,8 +8,9 @@ import pytest
 from playspec._workers.errors import HostError
 from playspec.sim import Game
 from playspec.spec._load import load_data
-from support.cli import ASHDECK, playspec, write_spec
+from support.cli import playspec, write_spec
 from support.pages import page_of, spec_named
+from support.paths import ASHDECK
 
 PLAY_ASHDECK = """() => {
   playspec.reset({seed: 20261014});

@@ -6,7 +6,8 @@ import pytest
 
 from playspec.sim import Game
 from playspec.spec._load import load_data
-from support.pages import ROOT, page_of, source_of, spec_named
+from support.pages import page_of, source_of, spec_named
+from support.paths import ROOT
 
 KEY = "playspec:casino:7"
 BLOCKED = """Object.defineProperty(window, 'localStorage', {

@@ -3,7 +3,8 @@
 import pytest
 
 from playspec.spec._load import load_data
-from support.pages import ROOT, source_of
+from support.pages import source_of
+from support.paths import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations.flatMap(

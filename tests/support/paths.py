@@ -1,0 +1,7 @@
+"""Places in the repository."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "examples"
+ASHDECK = EXAMPLES / "ashdeck"
