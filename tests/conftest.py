@@ -1,0 +1,10 @@
+import pytest
+from hypothesis.internal.conjecture import providers
+
+
+@pytest.fixture(autouse=True, scope="session")
+def seeds_alone_decide_what_hypothesis_draws():
+    """It also draws literals from imported source, so a test would depend on those before it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "is_local_module_file", lambda path: False)
+        yield
