@@ -12,7 +12,6 @@ TSC = ROOT / "node_modules" / "typescript" / "bin" / "tsc"
 
 PROGRAM = """
 import { type Action, Game, IllegalAction, load } from "playspec";
-from support.paths import ASHDECK, EXAMPLES, ROOT
 
 declare const console: { log(text: string): void };
 

@@ -99,7 +99,6 @@ def test_check_tests_the_python_export_as_a_host(tmp_path, name):
 TYPESCRIPT_HOST = """
 import { createInterface } from "node:readline";
 import { answerRequest } from "./game.ts";
-from support.paths import ASHDECK, EXAMPLES, ROOT
 
 createInterface({ input: process.stdin }).on("line", (line) => console.log(answerRequest(line)));
 """
