@@ -9,11 +9,10 @@ from playspec.sim._program import CompiledMachine, bind, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.sim._scenarios import machine_after
 from playspec.spec import Problem, Spec, SpecError
-from playspec.spec._hints import did_you_mean
+from playspec.spec._hints import did_you_mean, listed
 from playspec.spec._model.sections import Target
 
 Params = Mapping[str, int | bool]
-_NAMES_IN_A_HINT = 12
 
 
 @dataclass(frozen=True)
@@ -75,6 +74,5 @@ def bad_input(spec: Spec, message: str, hint: str | None = None) -> SpecError:
 
 
 def unknown_name(spec: Spec, kind: str, name: str, known: list[str]) -> SpecError:
-    listed = ", ".join(known[:_NAMES_IN_A_HINT]) + (", ..." if known[_NAMES_IN_A_HINT:] else "")
-    hint = did_you_mean(name, known) or f"it has {listed or 'none'}"
+    hint = did_you_mean(name, known) or f"it has {listed(known) or 'none'}"
     return bad_input(spec, f"there is no {kind} {name!r}", hint)
