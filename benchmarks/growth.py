@@ -1,5 +1,6 @@
 """How a command's time and memory grow from 1x to 10x the work."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -41,7 +42,10 @@ class Growth:
     def rows(self, name: str, amounts: str, most_memory: float) -> Iterator[Row]:
         small, large = (cost.cpu_sec - self.start_up.cpu_sec for cost in (self.small, self.large))
         detail = f"{versus(large, small)}; {amounts}"
-        yield Row(f"{name}: time at 10x / 1x", large / max(small, 1e-3), detail, MAX_TIME_GROWTH)
+        if small <= 0:
+            detail = "1x was lost in the noise of start-up: is the machine busy?"
+        ratio = large / small if small > 0 else math.inf
+        yield Row(f"{name}: time at 10x / 1x", ratio, detail, MAX_TIME_GROWTH)
         peak, base = self.large.peak_mb, max(self.small.peak_mb, 1)
         detail = f"{peak:,.0f} MB against {base:,.0f} MB"
         yield Row(f"{name}: peak memory at 10x / 1x", peak / base, detail, most_memory)

@@ -18,7 +18,6 @@ from benchmarks.timing import require
 
 PLAYSPEC = str(Path(sys.executable).with_name("playspec"))
 _LOOK_EVERY_SEC = 0.1
-_KEPT_OUTPUT_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def cost_of(*command: object) -> Cost:
         watcher.join()
         output.seek(0)
         log.seek(0)
-        printed = output.read(_KEPT_OUTPUT_BYTES)
+        printed = output.read()
         require(status == 0, f"`{' '.join(words)}` failed:\n{(printed + log.read()).decode()}")
     # The system misses the processes that nobody waits for, and the watcher their last moments.
     cpu_sec = max(usage.ru_utime + usage.ru_stime, sum(watcher.cpu_sec.values()))

@@ -49,7 +49,7 @@ def _validate(bench: Bench) -> Row:
 
 
 def _check_against_run(bench: Bench) -> Iterator[Row]:
-    played, checked = bench.size(15_000), bench.size(3000)
+    played, checked = bench.size(15_000), bench.size(6000)
     turns = bench.take_turns(3, *Growth.turns(played, _run), *Growth.turns(checked, _check))
     costs = list(map(Cost.median, turns))
     run, check = Growth(played, *costs[:3]), Growth(checked, *costs[3:])
