@@ -55,7 +55,9 @@ def install_rivals() -> None:
 def run(session: nox.Session, program: str, *arguments: str) -> None:
     build()
     path = bootstrap.search_path()
-    session.run(shutil.which(program, path=path) or program, *arguments, env={"PATH": path})
+    # The tests start the command hundreds of times, which is slow without cached bytecode.
+    environment = {"PATH": path, "PYTHONDONTWRITEBYTECODE": None}
+    session.run(shutil.which(program, path=path) or program, *arguments, env=environment)
 
 
 @nox.session
