@@ -24,8 +24,8 @@ def check_lock(plan: Plan, jobs: Jobs) -> Failure | None:
     changes = list(lock_changes(spec, plan.lock, jobs))
     if not changes:
         return None
-    first = changes[0]
-    details = [*_edits_since_locked(spec), *(change.text for change in changes)]
+    first, *others = changes
+    details = [*_edits_since_locked(spec), *(change.text for change in others)]
     return Failure(
         "lock",
         f"play has changed since {file} was written: {first.text}",
