@@ -1,5 +1,7 @@
 """`validate`, `run`, `check` and `simulate` on Ashdeck, from the command line."""
 
+import compileall
+import importlib
 import shutil
 import sys
 import tempfile
@@ -39,6 +41,9 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _validate(bench: Bench) -> Row:
+    # An installed package has its bytecode, even where Python is told to write none.
+    for folder in importlib.import_module("playspec").__path__:
+        compileall.compile_dir(folder, quiet=1)
     turns = bench.take_turns(
         9,
         lambda: cost_of(PLAYSPEC, "validate", ASHDECK),
@@ -75,7 +80,8 @@ def _simulate_against_python(bench: Bench) -> Iterator[Row]:
     label = "simulate ahead of hand-written Python"
     yield Row(label, theirs / ours, versus(ours, theirs), at_least=10)
     yield from alone.rows("simulate", f"1x is {runs:,} runs", MAX_MEMORY_GROWTH)
-    [costs] = bench.take_turns(1, partial(_simulate, 10 * runs, jobs=2))
-    require(costs[0].output == alone.large.output, "the result of `simulate` depends on --jobs")
-    ours, theirs = costs[0].wall_sec, alone.large.wall_sec
-    yield Row("simulate: --jobs 2 ahead of --jobs 1", theirs / ours, versus(ours, theirs))
+    turns = bench.take_turns(2, *(partial(_simulate, 10 * runs, jobs) for jobs in (1, 2)))
+    one, two = map(Cost.median, turns)
+    require(one.output == two.output, "the result of `simulate` depends on --jobs")
+    detail = versus(two.wall_sec, one.wall_sec)
+    yield Row("simulate: --jobs 2 ahead of --jobs 1", one.wall_sec / two.wall_sec, detail)
