@@ -3,8 +3,6 @@
 import contextlib
 import json
 import signal
-import subprocess
-import sys
 import threading
 import urllib.error
 import urllib.request
@@ -15,6 +13,7 @@ from playspec.sim import Game
 from playspec.web._server import LivePage, address_of, listen
 from support.cli import playspec, write_spec
 from support.pages import SPECS, GamePage, source_of, spec_named
+from support.units import started
 
 DEV = "#seed=7&dev"
 
@@ -121,21 +120,17 @@ def test_play_rebuilds_on_save_and_shows_errors_in_the_page(browser, tmp_path):
 
 
 def test_play_serves_loopback_alone_and_stops_on_ctrl_c(tmp_path):
-    command = [sys.executable, "-m", "playspec.cli", "play", write_spec(tmp_path), "--no-open"]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with subprocess.Popen([*command, "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = process.stdout.readline().split()[2]
-            assert address.startswith("http://127.0.0.1:")
-            assert b"playspec-source" in direct.open(address).read()
-            with pytest.raises(urllib.error.HTTPError, match="404"):
-                direct.open(address + "play_spec.json")
-            with pytest.raises(urllib.error.HTTPError, match="403"):
-                direct.open(urllib.request.Request(address, headers={"Host": "other.test"}))
-            process.send_signal(signal.SIGINT)
-            assert process.wait(30) == 0
-        finally:
-            process.kill()
+    with started("play", write_spec(tmp_path), "--no-open", "--port", "0") as process:
+        address = process.stdout.readline().split()[2]
+        assert address.startswith("http://127.0.0.1:")
+        assert b"playspec-source" in direct.open(address).read()
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            direct.open(address + "play_spec.json")
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(urllib.request.Request(address, headers={"Host": "other.test"}))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
 
 
 def test_play_refuses_a_spec_that_is_not_there(tmp_path):
