@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from benchmarks.hosts import Node, handwritten_python, on_py
 from benchmarks.timing import ASHDECK, Bench, Row, require, versus
-from playspec.spec import load
+from playspec.spec._load import load_file
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    spec, few, many = load(ASHDECK), bench.size(10_000), bench.size(100_000)
+    spec, few, many = load_file(ASHDECK), bench.size(10_000), bench.size(100_000)
     with Node(spec) as kernel, Node() as by_hand:
         py, python, ts, javascript = bench.race(
             7,

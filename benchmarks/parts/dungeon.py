@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from benchmarks.hosts import Node, handwritten_python, on_py
 from benchmarks.timing import DUNGEON, Bench, Row, require, versus
-from playspec.spec import load
+from playspec.spec._load import load_file
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    spec, runs = load(DUNGEON), bench.size(300)
+    spec, runs = load_file(DUNGEON), bench.size(300)
     with Node(spec) as kernel:
         py, ts, ashdeck = bench.race(
             1,

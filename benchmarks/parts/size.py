@@ -12,21 +12,22 @@ from benchmarks.multiply import multiplied
 from benchmarks.processes import PLAYSPEC, cost_of
 from benchmarks.timing import DUNGEON, Bench, Lap, Row, require, timed, versus
 from playspec.sim._program import bind
-from playspec.spec import Spec, load
+from playspec.spec._load import load_file
+from playspec.spec._model.spec import CheckedSpec
 
 RUNS = 20
 
 
 def _load(path: Path) -> Lap:
-    return timed(1, lambda: len(load(path).verbs))
+    return timed(1, lambda: len(load_file(path).verbs))
 
 
-def _compile(spec: Spec) -> Lap:
+def _compile(spec: CheckedSpec) -> Lap:
     fresh = spec.replace()  # Code is kept for each object.
     return timed(1, lambda: len(bind(fresh).policies))
 
 
-def _run_on_ts(kernel: Node, spec: Spec, runs: int) -> Lap:
+def _run_on_ts(kernel: Node, spec: CheckedSpec, runs: int) -> Lap:
     return kernel.lap("digests", runs, policy="perfect", params={**spec.presets["level1"]})
 
 
@@ -34,7 +35,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, name) for name in ("one.json", "ten.json")]
         for path, copies in zip(paths, (1, 2 if bench.smoke else 10), strict=True):
-            path.write_text(json.dumps(multiplied(load(DUNGEON).flattened, copies), indent=1))
+            path.write_text(json.dumps(multiplied(load_file(DUNGEON).flattened, copies), indent=1))
         yield from _stages(bench, paths)
         small, large = (
             cost_of(PLAYSPEC, "run", path, "--max-steps", 500).peak_mb for path in paths
@@ -44,7 +45,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _stages(bench: Bench, paths: list[Path]) -> Iterator[Row]:
-    one, ten = map(load, paths)
+    one, ten = map(load_file, paths)
 
     def compare(stage: str, small: Callable[[], Lap], large: Callable[[], Lap]) -> Row:
         first, second = (min(laps).each for laps in bench.take_turns(2, small, large))

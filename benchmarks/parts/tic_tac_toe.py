@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.hosts import Node
 from benchmarks.timing import ROOT, TOOLS, Bench, Lap, Row, require, timed
-from playspec.spec import load
+from playspec.spec._load import load_file
 
 SPEC = ROOT / "tests" / "balance" / "games" / "tic_tac_toe.json"
 FIRST_PLAYER_WINS = 737 / 1260
@@ -36,7 +36,7 @@ def _plays_the_same_game(lap: Lap) -> bool:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    spec, game, size = load(SPEC), _open_spiel_game(), bench.size
+    spec, game, size = load_file(SPEC), _open_spiel_game(), bench.size
     with Node(spec) as kernel, Node() as api, Node() as client, Node() as bots:
         laps = bench.race(
             5,

@@ -12,7 +12,7 @@ from playwright.sync_api import FloatRect
 
 from playspec.cli._main import run
 from playspec.sim import Game
-from playspec.spec import load
+from playspec.spec._load import load_file
 from playspec.web._browser import Browser
 from playspec.web._page import write_page
 
@@ -42,7 +42,7 @@ DRAWER = SHOTS[3]
 
 
 def capture(browser: Browser, shot: Shot, size: tuple[int, int], flags: str = "") -> Image.Image:
-    spec = load(EXAMPLES / shot.example)
+    spec = load_file(EXAMPLES / shot.example)
     game = Game(spec, shot.seed)
     game.play(max_steps=shot.steps)
     viewport = {"width": size[0], "height": size[1]}

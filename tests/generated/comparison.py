@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, field
 
 from playspec.sim._host import Session
-from playspec.spec import Spec
 from playspec.spec._load import load_from
+from playspec.spec._model.spec import CheckedSpec
 
 SPEC_PATH = "play_spec.json"
 MAX_STEPS = 12
@@ -21,7 +21,7 @@ class Divergence(AssertionError):
 class Outcome:
     """The loaded spec, and the reference's trace of each run."""
 
-    spec: Spec
+    spec: CheckedSpec
     traces: list[dict] = field(default_factory=list)
 
     @property

@@ -55,10 +55,10 @@ def read_setting(
     from playspec.balance._targets import Trial, setting_of
     from playspec.conformance._cases import resolve_policy
     from playspec.sim._measure import find_target
-    from playspec.spec import load
+    from playspec.spec._load import load_file
 
     params = shared.parse_settings(settings)
-    spec = load(path)
+    spec = load_file(path)
     base = setting_of(spec, find_target(spec, target), Trial(0)) if target else Setting(spec)
     setting = Setting(
         spec,

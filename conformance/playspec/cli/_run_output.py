@@ -10,14 +10,17 @@ from playspec.cli._output import JSON_FORMAT, print_csv, warn
 from playspec.conformance._findings import Params
 from playspec.conformance._hosts.host import Run
 from playspec.conformance._run.story import step_lines, steps_of
-from playspec.spec import Problem, Spec
+from playspec.spec import Problem
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._render import printable
 
 _MAX_NOTES = 20
 
 
 class RunPrinter:
-    def __init__(self, spec: Spec, params: Params, runs: Iterable[Run], *, traced: bool) -> None:
+    def __init__(
+        self, spec: CheckedSpec, params: Params, runs: Iterable[Run], *, traced: bool
+    ) -> None:
         self._spec = spec
         self._params = params
         self._runs = self._noted(runs)

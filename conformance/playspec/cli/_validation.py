@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from playspec.cli._errors import BAD_INPUT, OK, show_problems
 from playspec.cli._output import print_json, say, warn
 from playspec.sim._program import check_bindings
-from playspec.spec import Problem, SpecError, load
+from playspec.spec import Problem, SpecError
 from playspec.spec._hints import plural
+from playspec.spec._load import load_file
 
 
 def validate(paths: Sequence[str], *, as_json: bool) -> int:
@@ -15,7 +16,7 @@ def validate(paths: Sequence[str], *, as_json: bool) -> int:
     valid = []
     for path in paths:
         try:
-            spec = load(path)
+            spec = load_file(path)
             warnings += spec.warnings
             check_bindings(spec)
             valid.append({"id": spec.id, "file": spec.path})

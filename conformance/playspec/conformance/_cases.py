@@ -5,28 +5,29 @@ from collections.abc import Sequence
 from playspec.conformance._findings import Case, Params
 from playspec.sim._program import bind
 from playspec.sim._runtime.machine import MAX_STEPS
-from playspec.spec import Problem, Spec, SpecError
+from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean
+from playspec.spec._model.spec import CheckedSpec
 
 BUILT_IN_POLICIES = ("random", "first")
 # A built-in policy can go round in circles, in a game that was never meant to end under it.
 PROBE_MAX_STEPS = 500
 
 
-def default_policy(spec: Spec) -> str:
+def default_policy(spec: CheckedSpec) -> str:
     return "default" if "default" in spec.policies else "random"
 
 
-def all_policies(spec: Spec) -> list[str]:
+def all_policies(spec: CheckedSpec) -> list[str]:
     return list(dict.fromkeys([default_policy(spec), *spec.policies, *BUILT_IN_POLICIES]))
 
 
-def is_probe(spec: Spec, policy: str) -> bool:
+def is_probe(spec: CheckedSpec, policy: str) -> bool:
     """Whether the policy is only played because it is built in."""
     return policy not in spec.policies and policy != default_policy(spec)
 
 
-def resolve_policy(spec: Spec, name: str | None) -> str:
+def resolve_policy(spec: CheckedSpec, name: str | None) -> str:
     if name is None or name == "default":
         return default_policy(spec)
     known = all_policies(spec)
@@ -37,7 +38,7 @@ def resolve_policy(spec: Spec, name: str | None) -> str:
 
 
 def make_case(
-    spec: Spec,
+    spec: CheckedSpec,
     policy: str | None = None,
     preset: str | None = None,
     overrides: Params | None = None,
@@ -51,7 +52,7 @@ def make_case(
 
 
 def make_cases(
-    spec: Spec,
+    spec: CheckedSpec,
     policies: Sequence[str] | None = None,
     presets: Sequence[str | None] | None = None,
     overrides: Params | None = None,

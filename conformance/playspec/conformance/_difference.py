@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from playspec.conformance._findings import Difference
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Path = tuple[str | int, ...]
 Trace = Mapping[str, Any]
@@ -63,7 +63,7 @@ def flat_state(full: Mapping[str, Any]) -> dict[str, Any]:
     return flat | dict(full["streams"])
 
 
-def compare_traces(spec: Spec, expected: Trace, actual: Trace) -> Difference | None:
+def compare_traces(spec: CheckedSpec, expected: Trace, actual: Trace) -> Difference | None:
     for ours, theirs in zip(expected["frames"], actual["frames"], strict=False):
         if ours != theirs and (difference := _compare_frames(spec, ours, theirs)):
             return difference
@@ -72,7 +72,7 @@ def compare_traces(spec: Spec, expected: Trace, actual: Trace) -> Difference | N
     return _compare_ends(expected, actual)
 
 
-def _compare_frames(spec: Spec, ours: Trace, theirs: Trace) -> Difference | None:
+def _compare_frames(spec: CheckedSpec, ours: Trace, theirs: Trace) -> Difference | None:
     step = ours["full"]["steps"]
     if ours["action"] != theirs["action"]:
         return Difference(step, "action", ours["action"], theirs["action"])
@@ -126,7 +126,7 @@ def _end(trace: Trace, shared_frames: int) -> Any:
     return json.loads(trace["digest"]) if trace["end"] == "fault" else trace["end"]
 
 
-def runs_agree(spec: Spec, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> bool:
+def runs_agree(spec: CheckedSpec, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> bool:
     """Compares two runs of a `batch`."""
     if expected == actual:
         return True

@@ -13,7 +13,7 @@ from ._errors import Problem, SpecError
 from ._files import FilePath
 from ._flatten import Reader, flatten
 from ._limits import deep_recursion
-from ._model.spec import Spec
+from ._model.spec import CheckedSpec, Spec
 from ._project import ProjectReader
 from ._report import Report, TooManyErrors, in_order
 
@@ -31,15 +31,19 @@ def load(path: FilePath) -> Spec:
 
     Raises SpecError with every error found.
     """
+    return load_file(path)
+
+
+def load_file(path: FilePath) -> CheckedSpec:
     reader = ProjectReader(spec_file(path))
     return load_from(reader.root, reader)
 
 
-def load_from(path: str, read: Reader) -> Spec:
+def load_from(path: str, read: Reader) -> CheckedSpec:
     """Loads through `read`, which is given normalised POSIX paths and does its own confining."""
     problems: list[Problem] = []
     with deep_recursion(), _collector_paused():
-        # These bring in Lark and jsonschema, which a process that is handed a Spec never needs.
+        # These bring in Lark and jsonschema, which a process that is handed a spec never needs.
         from ._check import check
         from ._schema.validation import validate
 
@@ -69,10 +73,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def load_text(text: str, path: str = SPEC_FILE) -> Spec:
+def load_text(text: str, path: str = SPEC_FILE) -> CheckedSpec:
     """Loads a spec that stands alone."""
     return load_from(path, {posixpath.normpath(path): text}.__getitem__)
 
 
-def load_data(data: Mapping[str, Any], path: str = SPEC_FILE) -> Spec:
+def load_data(data: Mapping[str, Any], path: str = SPEC_FILE) -> CheckedSpec:
     return load_text(json.dumps(data, ensure_ascii=False, separators=(",\n", ":")), path)

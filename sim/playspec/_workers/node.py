@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from playspec._workers.errors import HostError
 from playspec._workers.process import JsonLinesProcess, Message
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"
 MAX_REPLY_BYTES = 512 * 2**20
@@ -42,7 +42,7 @@ class NodeKernel(JsonLinesProcess):
             super().request({"cmd": "hello", "protocol": 1})
         return super().request(message, timeout_sec)
 
-    def load(self, spec: Spec) -> None:
+    def load(self, spec: CheckedSpec) -> None:
         """The kernel reads the spec's own text, so it owes nothing to the Python front end."""
         message = {"cmd": "load", "path": spec.path, "files": dict(spec.files)}
         reply = self.request(message, LOAD_TIMEOUT_SEC)
@@ -50,7 +50,7 @@ class NodeKernel(JsonLinesProcess):
             errors = [f"{error['message']} at {error['at']}" for error in reply.get("errors", ())]
             self.fail(f"could not load the spec: {'; '.join(errors) or reply.get('error')}")
 
-    def compile(self, spec: Spec, target: Literal["page", "typescript"]) -> str:
+    def compile(self, spec: CheckedSpec, target: Literal["page", "typescript"]) -> str:
         self.load(spec)
         reply = self.request({"cmd": "compile", "target": target}, LOAD_TIMEOUT_SEC)
         if "source" not in reply:

@@ -7,7 +7,7 @@ from playspec.balance._setting import Setting
 from playspec.balance._statistics import is_rate, summary
 from playspec.balance._variants import as_written
 from playspec.sim._runtime.streams import batch_seed
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Result = dict[str, Any]
 
@@ -29,7 +29,7 @@ def describe(setting: Setting, sample: Sample, seed: int) -> Result:
     return result | {"ledger": ledger} if ledger else result
 
 
-def _in_order(spec: Spec) -> list[str]:
+def _in_order(spec: CheckedSpec) -> list[str]:
     """The metrics, `won` first, and those for each row in the order of the rows."""
     rows: dict[str, list[str]] = {}
     for name in spec.metrics:
@@ -43,12 +43,12 @@ def _in_order(spec: Spec) -> list[str]:
     ]
 
 
-def place_json(spec: Spec, at: str) -> Result:
+def place_json(spec: CheckedSpec, at: str) -> Result:
     location = as_written(spec).locate(at)
     return {"at": at, "file": location.file, "line": location.line, "text": location.text.strip()}
 
 
-def faults_json(spec: Spec, sample: Sample, seed: int) -> list[Result]:
+def faults_json(spec: CheckedSpec, sample: Sample, seed: int) -> list[Result]:
     """Each kind of fault, with the seed of the first run that met it."""
     return [
         {
@@ -62,7 +62,7 @@ def faults_json(spec: Spec, sample: Sample, seed: int) -> list[Result]:
     ]
 
 
-def _account_json(spec: Spec, account: Account) -> Result:
+def _account_json(spec: CheckedSpec, account: Account) -> Result:
     def flows(amounts: dict[str, int]) -> list[Result]:
         ranked = sorted(amounts.items(), key=lambda item: (-item[1], item[0]))
         return [{**place_json(spec, at), "total": total} for at, total in ranked if total]

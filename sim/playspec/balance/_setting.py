@@ -8,9 +8,10 @@ from playspec.sim._observer import Observer
 from playspec.sim._program import CompiledMachine, bind, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.sim._scenarios import machine_after
-from playspec.spec import Problem, Spec, SpecError
+from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean, listed
 from playspec.spec._model.sections import Target
+from playspec.spec._model.spec import CheckedSpec
 
 Params = Mapping[str, int | bool]
 
@@ -19,7 +20,7 @@ Params = Mapping[str, int | bool]
 class Setting:
     """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`."""
 
-    spec: Spec
+    spec: CheckedSpec
     policy: str = "default"
     preset: str | None = None
     params: Params = field(default_factory=dict)
@@ -69,10 +70,10 @@ class Setting:
         return {"policy": self.policy_name, "preset": self.preset, "params": dict(self.params)}
 
 
-def bad_input(spec: Spec, message: str, hint: str | None = None) -> SpecError:
+def bad_input(spec: CheckedSpec, message: str, hint: str | None = None) -> SpecError:
     return SpecError([Problem(message, file=spec.path, hint=hint)])
 
 
-def unknown_name(spec: Spec, kind: str, name: str, known: list[str]) -> SpecError:
+def unknown_name(spec: CheckedSpec, kind: str, name: str, known: list[str]) -> SpecError:
     hint = did_you_mean(name, known) or f"it has {listed(known) or 'none'}"
     return bad_input(spec, f"there is no {kind} {name!r}", hint)

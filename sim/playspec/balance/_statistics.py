@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from playspec.balance._sampling.tally import Column, Tally
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import BOOL
 
 Z = 1.959963984540054
@@ -40,7 +40,7 @@ def estimate_json(estimate: Estimate | None, key: str = "value") -> dict[str, fl
     return estimate.to_json(key) if estimate else {key: None, "low": None, "high": None}
 
 
-def is_rate(spec: Spec, metric: str) -> bool:
+def is_rate(spec: CheckedSpec, metric: str) -> bool:
     return spec.metrics[metric].value.expr.type == BOOL
 
 

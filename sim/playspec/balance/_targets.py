@@ -21,8 +21,9 @@ from playspec.balance._statistics import (
 )
 from playspec.balance._variants import measuring
 from playspec.sim._runtime.machine import MAX_STEPS
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._model.sections import Target
+from playspec.spec._model.spec import CheckedSpec
 
 if TYPE_CHECKING:
     from playspec.balance._experience.study import Study
@@ -43,7 +44,7 @@ class Trial:
     most_runs: int = MAX_RUNS
 
 
-def setting_of(spec: Spec, target: Target, trial: Trial) -> Setting:
+def setting_of(spec: CheckedSpec, target: Target, trial: Trial) -> Setting:
     params = {**trial.params, **target.params}
     part = target if target.from_scenario or target.until else None
     return Setting(spec, target.policy or "default", target.preset, params, trial.max_steps, part)
@@ -55,7 +56,7 @@ def fails(verdict: Result) -> bool:
 
 
 def judge_targets(
-    spec: Spec, sampler: Sampler, trial: Trial, known: tuple[Setting, Sample] | None = None
+    spec: CheckedSpec, sampler: Sampler, trial: Trial, known: tuple[Setting, Sample] | None = None
 ) -> list[Result]:
     """A verdict on each target. Those in the `known` setting are judged on as many runs as it."""
     verdicts: dict[str, Result] = {}

@@ -7,15 +7,15 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from playspec.balance._setting import Setting, unknown_name
-from playspec.spec import Spec
 from playspec.spec._load import load_data
+from playspec.spec._model.spec import CheckedSpec
 
 ALWAYS_THERE = ("won", "steps")
 
-_originals: WeakKeyDictionary[Spec, Spec] = WeakKeyDictionary()
+_originals: WeakKeyDictionary[CheckedSpec, CheckedSpec] = WeakKeyDictionary()
 
 
-def variant(spec: Spec, **sections: Any) -> Spec:
+def variant(spec: CheckedSpec, **sections: Any) -> CheckedSpec:
     """The spec with these sections replaced, or dropped for None. Raises SpecError."""
     data = {key: part for key, part in {**spec.flattened, **sections}.items() if part is not None}
     made = load_data(data, spec.path)
@@ -23,12 +23,12 @@ def variant(spec: Spec, **sections: Any) -> Spec:
     return made
 
 
-def as_written(spec: Spec) -> Spec:
+def as_written(spec: CheckedSpec) -> CheckedSpec:
     """The spec whose files a variant's pointers should lead into."""
     return _originals.get(spec, spec)
 
 
-def measuring(spec: Spec, metrics: Iterable[str]) -> Spec:
+def measuring(spec: CheckedSpec, metrics: Iterable[str]) -> CheckedSpec:
     """The spec itself, unless `won` or `steps` must be added to its metrics."""
     missing = [name for name in dict.fromkeys(metrics) if name not in spec.metrics]
     for name in missing:
@@ -39,7 +39,7 @@ def measuring(spec: Spec, metrics: Iterable[str]) -> Spec:
     return variant(spec, metrics={**spec.flattened["metrics"], **{name: name for name in missing}})
 
 
-def by_interest(spec: Spec) -> list[str]:
+def by_interest(spec: CheckedSpec) -> list[str]:
     """The metrics: `won`, then those that most targets name, and those for each row last."""
     aims = Counter(target.metric for target in spec.targets)
     return sorted(spec.metrics, key=lambda name: (name != "won", "." in name, -aims[name]))

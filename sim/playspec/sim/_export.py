@@ -10,7 +10,7 @@ from playspec.sim._compiler.module import write_module
 from playspec.sim._compiler.unit import Options
 from playspec.sim._namespace import MODULES
 from playspec.sim._program import check_bindings
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 _HEADER = '''\
 """{id}, exported by playspec. To change the game, change its spec and export it again.
@@ -65,7 +65,7 @@ class _Definition(NamedTuple):
     source: str
 
 
-def export_python(spec: Spec) -> str:
+def export_python(spec: CheckedSpec) -> str:
     """The module's source. Raises SpecError if the default params or a preset cannot be bound."""
     check_bindings(spec)
     module = write_module(spec, Options(readable=True))

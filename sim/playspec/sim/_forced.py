@@ -7,7 +7,7 @@ from functools import partial
 from playspec.sim._chance import Item, Source
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.streams import Stream
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 
 class ScenarioFailed(Exception):
@@ -22,7 +22,7 @@ class ScenarioFailed(Exception):
 class ForcedDraws(Source):
     """Gives each stream's scripted results, without advancing it, and then draws as usual."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: CheckedSpec) -> None:
         self._tables = [table.rows for table in spec.tables.values()]
         self._left: dict[str, deque[tuple[str, int | str]]] = {}
 

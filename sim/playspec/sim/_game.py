@@ -12,7 +12,7 @@ from playspec.sim._runtime.game import BaseGame
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.saves import read_save
 from playspec.sim._runtime.settings import all_params
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec, Spec
 
 
 class Game(BaseGame):
@@ -22,7 +22,7 @@ class Game(BaseGame):
     """
 
     # Binding takes longer than a short run, so the next game takes over a dropped one's machine.
-    _idle: ClassVar[WeakKeyDictionary[Spec, CompiledMachine]] = WeakKeyDictionary()
+    _idle: ClassVar[WeakKeyDictionary[CheckedSpec, CompiledMachine]] = WeakKeyDictionary()
     _probed: CompiledMachine | None = None
 
     def __init__(
@@ -32,7 +32,7 @@ class Game(BaseGame):
         params: Mapping[str, int | bool] | None = None,
         preset: str | None = None,
     ) -> None:
-        self._spec = spec
+        self._spec = spec = _checked(spec)
         try:
             machine = self._idle.pop(spec, None)
             if machine is None or machine.params != all_params(machine.blueprint, params, preset):
@@ -48,6 +48,7 @@ class Game(BaseGame):
     @classmethod
     def restore(cls, spec: Spec, save: str | bytes | Mapping[str, Any]) -> Self:
         """Goes on from a save, lifted to the spec's version. Raises SaveError."""
+        spec = _checked(spec)
         blueprint = blueprint_of(spec)
         game = cls._resume(read_save(blueprint, save, lambda it: CompiledMachine(blueprint, it)))
         game._spec = spec
@@ -70,3 +71,9 @@ class Game(BaseGame):
             self._probed = bind(self._spec, self._machine.params, probed=True)
         self._probed.stand_like(self._machine)
         return self._probed
+
+
+def _checked(spec: Spec) -> CheckedSpec:
+    if not isinstance(spec, CheckedSpec):
+        raise TypeError(f"a Game takes what playspec.spec.load gives, not a {type(spec).__name__}")
+    return spec

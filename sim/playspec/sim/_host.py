@@ -11,8 +11,9 @@ from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.settings import checked_seed
 from playspec.sim._scenarios import run_scenarios
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._load import load_data, load_from
+from playspec.spec._model.spec import CheckedSpec
 
 Request = Mapping[str, Json]
 Reply = dict[str, Json]
@@ -21,7 +22,7 @@ Reply = dict[str, Json]
 class Session:
     """Holds one loaded spec at a time."""
 
-    def __init__(self, spec: Spec | None = None) -> None:
+    def __init__(self, spec: CheckedSpec | None = None) -> None:
         self._spec = spec
         self._bound: tuple[str, CompiledMachine] | None = None
 
@@ -90,7 +91,7 @@ class Session:
         self._spec = spec
         return {"ok": True}
 
-    def _machine(self, spec: Spec, request: Request) -> CompiledMachine:
+    def _machine(self, spec: CheckedSpec, request: Request) -> CompiledMachine:
         # As text, since True == 1.
         key = canonical(request.get("params"))
         if self._bound is None or self._bound[0] != key:

@@ -11,14 +11,14 @@ from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._scenarios import machine_after
-from playspec.spec import Spec
 from playspec.spec._model import sections as s
+from playspec.spec._model.spec import CheckedSpec
 
 
 class _Ledger(Observer):
     """Each resource's gains and losses by line. With its start, they add up to its end."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: CheckedSpec) -> None:
         self._values = dict.fromkeys(spec.resources, 0)
         self._starts = dict(self._values)
         self._ends = dict(self._values)
@@ -51,7 +51,7 @@ class _Ledger(Observer):
         }
 
 
-def find_target(spec: Spec, target_id: str) -> s.Target:
+def find_target(spec: CheckedSpec, target_id: str) -> s.Target:
     targets = {target.id: target for target in spec.targets}
     with settings_checked(spec):
         if target_id not in targets:
@@ -60,7 +60,7 @@ def find_target(spec: Spec, target_id: str) -> s.Target:
 
 
 def measure(
-    spec: Spec,
+    spec: CheckedSpec,
     base_seed: int,
     start: int,
     count: int,
@@ -109,7 +109,7 @@ def measure(
 class _Runner:
     def __init__(
         self,
-        spec: Spec,
+        spec: CheckedSpec,
         target: s.Target | None,
         params: Mapping[str, Any] | None,
         preset: str | None,

@@ -15,7 +15,8 @@ from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
-from playspec.spec import Problem, Spec, SpecError
+from playspec.spec import Problem, SpecError
+from playspec.spec._model.spec import CheckedSpec
 
 __all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
 
@@ -25,10 +26,10 @@ class _Program(NamedTuple):
     lines: list[str]
 
 
-_programs: WeakKeyDictionary[Spec, dict[Options, _Program]] = WeakKeyDictionary()
+_programs: WeakKeyDictionary[CheckedSpec, dict[Options, _Program]] = WeakKeyDictionary()
 
 
-def _program(spec: Spec, options: Options) -> _Program:
+def _program(spec: CheckedSpec, options: Options) -> _Program:
     built = _programs.setdefault(spec, {})
     if options not in built:
         module = write_module(spec, options)
@@ -36,22 +37,22 @@ def _program(spec: Spec, options: Options) -> _Program:
     return built[options]
 
 
-def blueprint_of(spec: Spec) -> Blueprint:
+def blueprint_of(spec: CheckedSpec) -> Blueprint:
     return _program(spec, Options()).blueprint
 
 
-def reachable_lines(spec: Spec) -> list[str]:
+def reachable_lines(spec: CheckedSpec) -> list[str]:
     """Every pointer that `Observer.line` can report, but for those in scenarios."""
     return _program(spec, Options(observed=True)).lines
 
 
-def spec_error(spec: Spec, error: SettingError) -> SpecError:
+def spec_error(spec: CheckedSpec, error: SettingError) -> SpecError:
     # A bad seed has no place in the spec.
     return SpecError([spec.problem(error.at, str(error)) if error.at else Problem(str(error))])
 
 
 @contextmanager
-def settings_checked(spec: Spec) -> Iterator[None]:
+def settings_checked(spec: CheckedSpec) -> Iterator[None]:
     """Turns a bad seed, param, preset or policy into a SpecError."""
     try:
         yield
@@ -60,7 +61,7 @@ def settings_checked(spec: Spec) -> Iterator[None]:
 
 
 def bind(
-    spec: Spec,
+    spec: CheckedSpec,
     params: Mapping[str, Any] | None = None,
     preset: str | None = None,
     *,
@@ -85,7 +86,7 @@ def bind(
         raise SpecError([spec.problem(error.at, message)]) from error
 
 
-def check_bindings(spec: Spec) -> None:
+def check_bindings(spec: CheckedSpec) -> None:
     """Binds the default params and every preset. Raises SpecError."""
     for preset in (None, *spec.presets):
         bind(spec, preset=preset)

@@ -17,15 +17,16 @@ from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.port import glimpse
 from playspec.sim._runtime.saves import read_save, write_save
 from playspec.sim._runtime.settings import unknown
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
+from playspec.spec._model.spec import CheckedSpec
 
 _SHOWN_CHARACTERS = 200
 
 
 def run_scenarios(
-    spec: Spec, ids: Collection[str] | None = None, observer: Observer | None = None
+    spec: CheckedSpec, ids: Collection[str] | None = None, observer: Observer | None = None
 ) -> list[dict[str, Json]]:
     """Each scenario's `id`, `ok`, `problems`, `digest` and `full` state.
 
@@ -56,7 +57,7 @@ def run_scenarios(
 
 
 def machine_after(
-    spec: Spec,
+    spec: CheckedSpec,
     scenario_id: str,
     params: Mapping[str, Any] | None = None,
     preset: str | None = None,

@@ -11,10 +11,11 @@ from playspec.sim._runtime.errors import SaveError, SettingError
 from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_replay
 from playspec.sim._runtime.settings import all_params
 from playspec.sim._runtime.shapes import mismatch, read_object
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._files import FilePath, json_value, read_text
 from playspec.spec._json import parse_json
 from playspec.spec._limits import MAX_NESTING
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._sources import SourceFile, Sources
 
 MAX_STORED_BYTES = 64 * 2**20
@@ -31,14 +32,14 @@ class Replay(NamedTuple):
 
 
 def replay_text(
-    spec: Spec, seed: int, params: Mapping[str, int], actions: Iterable[Sequence[Json]]
+    spec: CheckedSpec, seed: int, params: Mapping[str, int], actions: Iterable[Sequence[Json]]
 ) -> str:
     """A replay file's canonical text, with every param."""
     blueprint = blueprint_of(spec)
     return write_replay(blueprint, seed, all_params(blueprint, params, None), map(tuple, actions))
 
 
-def read_replay(path: FilePath, spec: Spec) -> Replay:
+def read_replay(path: FilePath, spec: CheckedSpec) -> Replay:
     """A replay of this game, with every param. Its actions may yet be refused. Raises SpecError."""
     blueprint = blueprint_of(spec)
     with stored_json(path) as stored:
@@ -59,7 +60,7 @@ def _action(stored: Json, at: str) -> Action:
     return tuple(stored)
 
 
-def read_save(path: FilePath, spec: Spec) -> Game:
+def read_save(path: FilePath, spec: CheckedSpec) -> Game:
     """The game in a save file, lifted to the spec's version. Raises SpecError."""
     with stored_json(path) as stored:
         return Game.restore(spec, read_object(stored, ""))

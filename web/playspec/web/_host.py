@@ -8,7 +8,7 @@ from typing import Any
 
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 from playspec.web._browser import TIMEOUT_SEC, Browser, Tab
 from playspec.web._page import build_page
 
@@ -22,7 +22,7 @@ class PageHost:
         self._file: Path | None = None
         self._tab: Tab | None = None
 
-    def open(self, spec: Spec) -> None:
+    def open(self, spec: CheckedSpec) -> None:
         """Builds the spec's page and opens it in place of the last."""
         if self._file:
             self._file.unlink()

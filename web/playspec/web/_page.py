@@ -14,9 +14,9 @@ from urllib.parse import quote
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
 from playspec.sim._program import check_bindings
-from playspec.spec import Spec
 from playspec.spec._files import spare_spec, write_atomic
 from playspec.spec._hints import plural
+from playspec.spec._model.spec import CheckedSpec
 
 if TYPE_CHECKING:
     import jinja2
@@ -37,7 +37,9 @@ def bundle(name: str) -> str:
         raise HostError("web", f"could not start: {path} is missing; {cure}") from None
 
 
-def build_page(spec: Spec, kernel: NodeKernel | None = None, revision: str | None = None) -> str:
+def build_page(
+    spec: CheckedSpec, kernel: NodeKernel | None = None, revision: str | None = None
+) -> str:
     """The game's page. With a `revision`, it asks its server for newer ones."""
     if kernel is None:
         with NodeKernel() as own:
@@ -60,7 +62,7 @@ def build_page(spec: Spec, kernel: NodeKernel | None = None, revision: str | Non
     )
 
 
-def write_page(spec: Spec, file: Path) -> int:
+def write_page(spec: CheckedSpec, file: Path) -> int:
     """Gives the page's size in bytes."""
     spare_spec(file, spec.files)
     check_bindings(spec)
@@ -116,7 +118,7 @@ def _icon(text: str) -> str:
     return "data:image/svg+xml," + quote(picture)
 
 
-def _language(spec: Spec) -> str:
+def _language(spec: CheckedSpec) -> str:
     """Guessed from the title and what events say; it picks fonts and the page's own words."""
     feedback = spec.flattened.get("feedback", {}).values()
     texts = [spec.title, *(re.sub(r"\{.*?\}", "", event.get("text", "")) for event in feedback)]

@@ -14,9 +14,9 @@ from typing import Any
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
 from playspec.sim._program import check_bindings
-from playspec.spec import SpecError, load
+from playspec.spec import SpecError
 from playspec.spec._files import file_error
-from playspec.spec._load import spec_file
+from playspec.spec._load import load_file, spec_file
 from playspec.web._page import build_page, error_page
 
 LOOPBACK = "127.0.0.1"
@@ -58,7 +58,7 @@ class LivePage:
         errors: list[str] = []
         self._retry_at = math.inf
         try:
-            spec = load(self._path)
+            spec = load_file(self._path)
             self._seen = _stamps(map(Path, spec.files)) | self._seen
             check_bindings(spec)
             html = build_page(spec, self._kernel, revision)

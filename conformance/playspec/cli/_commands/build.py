@@ -16,11 +16,11 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Write the game as one HTML file that plays anywhere, offline."""
-    from playspec.spec import load
     from playspec.spec._files import unlinked
+    from playspec.spec._load import load_file
     from playspec.web._page import write_page
 
-    game = load(spec)
+    game = load_file(spec)
     file = output or unlinked(Path(f"{game.id}.html"))
     size = write_page(game, file)
     if as_json:

@@ -16,11 +16,11 @@ def command(
     from playspec.balance._exact.explore import explore
     from playspec.balance._render.exploration import exploration_csv, exploration_lines
     from playspec.cli._output import print_csv, print_json, say
-    from playspec.spec import load
+    from playspec.spec._load import load_file
 
     shared.at_most_one(csv=as_csv, json=as_json)
     params = shared.parse_settings(settings)
-    found = explore(load(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
+    found = explore(load_file(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
     if as_json:
         print_json(found.to_json())
     elif as_csv:

@@ -20,10 +20,10 @@ def command(
     import json
 
     from playspec.sim._stored import read_save
-    from playspec.spec import load
     from playspec.spec._files import spare_spec, write_atomic
+    from playspec.spec._load import load_file
 
-    game = load(spec)
+    game = load_file(spec)
     lifted = read_save(save, game).save()
     if output is not None:
         spare_spec(output, game.files)

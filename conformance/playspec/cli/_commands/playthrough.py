@@ -29,11 +29,11 @@ def command(
     from dataclasses import asdict
 
     from playspec.conformance._cases import make_case
-    from playspec.spec import load
+    from playspec.spec._load import load_file
     from playspec.web._browser import Browser
     from playspec.web._playthrough import DEFAULT_MAX_STEPS, VIEWPORTS, Plan, play_through
 
-    game = load(spec)
+    game = load_file(spec)
     steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
     case = make_case(game, policy, preset, options.parse_settings(settings), steps)
     plans = (

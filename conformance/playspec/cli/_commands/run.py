@@ -31,14 +31,14 @@ def command(
     from playspec.conformance._hosts.builtin import open_builtin
     from playspec.conformance._run import running
     from playspec.conformance._seeds import Seeds
-    from playspec.spec import load
+    from playspec.spec._load import load_file
 
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
     shared.at_most_one(replay=replay, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
     shared.at_most_one(csv=as_csv, trace=trace)
     overrides = shared.parse_settings(settings)
-    game = load(spec)
+    game = load_file(spec)
     with contextlib.closing(open_builtin(host)) as player:
         if replay:
             played = running.adjusted_replay(replay, game, preset, overrides, max_steps)

@@ -40,12 +40,13 @@ def command(
     from playspec.balance._render.solution import cautions, solution_csv, solution_lines
     from playspec.cli._output import print_csv, print_json, say, warn
     from playspec.sim._measure import find_target
-    from playspec.spec import Problem, SpecError, load
+    from playspec.spec import Problem, SpecError
+    from playspec.spec._load import load_file
 
     shared.at_most_one(maximize=maximize, minimize=minimize, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
     params = shared.parse_settings(settings)
-    game = load(spec)
+    game = load_file(spec)
     question = Question(policy, preset, params, maximize, minimize, start, max_steps=max_steps)
     if target is not None:
         question = within_target(find_target(game, target), question)

@@ -8,7 +8,7 @@ from playspec.conformance._findings import Coverage, Unreached
 from playspec.sim._observer import Observer
 from playspec.sim._program import reachable_lines
 from playspec.sim._runtime.canonical import Action, Json
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import RowType
 
 # What hosts are compared on; metrics, feedback and the view are read only on request.
@@ -27,7 +27,7 @@ _PLAYED_SECTIONS = {
 class Reach(Observer):
     """Gathers the pointers of lines, and `kind name` of everything else."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: CheckedSpec) -> None:
         self._spec = spec
         self.reached: set[str] = set()
 
@@ -55,7 +55,7 @@ class Reach(Observer):
         self.reached.add(f"rows {table}.{name}")
 
 
-def coverage_of(spec: Spec, reached: Set[str]) -> dict[str, Coverage]:
+def coverage_of(spec: CheckedSpec, reached: Set[str]) -> dict[str, Coverage]:
     """For each of verbs, rules, goals, rows and lines."""
 
     def count(kind: str, things: Iterable[tuple[str, str]]) -> Coverage:

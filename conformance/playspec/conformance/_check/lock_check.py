@@ -8,7 +8,7 @@ from playspec.conformance._check.plan import Plan, spec_argument
 from playspec.conformance._findings import Failure
 from playspec.conformance._project.lock import lock_changes
 from playspec.conformance._project.paths import lock_path
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 _MAX_EDITS_SHOWN = 10
 
@@ -37,7 +37,7 @@ def check_lock(plan: Plan, jobs: Jobs) -> Failure | None:
     )
 
 
-def _edits_since_locked(spec: Spec) -> Iterator[str]:
+def _edits_since_locked(spec: CheckedSpec) -> Iterator[str]:
     from playspec.conformance._diff.edits import edits_between
     from playspec.conformance._project.revisions import spec_when_locked
 

@@ -16,8 +16,9 @@ from playspec.conformance._project.lock import Lock, read_lock
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
-from playspec.spec import Problem, Spec, SpecError
+from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean
+from playspec.spec._model.spec import CheckedSpec
 
 # Small units share out well, and large ones keep the hosts of one process busy side by side.
 MIN_UNITS = 16
@@ -53,7 +54,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Plan:
-    spec: Spec
+    spec: CheckedSpec
     options: Options
     config: Config
     plays: list[tuple[Case, Seeds]]
@@ -87,11 +88,11 @@ class Plan:
         return shlex.join(["playspec", "check", spec_argument(self.spec), *hosts, *flags])
 
 
-def spec_argument(spec: Spec) -> str:
+def spec_argument(spec: CheckedSpec) -> str:
     return f"./{spec.path}" if spec.path.startswith("-") else spec.path
 
 
-def make_plan(spec: Spec, options: Options) -> Plan:
+def make_plan(spec: CheckedSpec, options: Options) -> Plan:
     """Reads all that goes with the spec. Raises SpecError, so that bad input shows at once."""
     config = read_config(spec)
     presets: Sequence[str | None] | None = options.presets

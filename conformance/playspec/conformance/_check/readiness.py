@@ -13,13 +13,14 @@ from playspec.conformance._findings import Params, Progress, SpecResult
 from playspec.conformance._project.config import read_config
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
+from playspec.spec._model.spec import CheckedSpec
 
 FEW_SEEDS = Seeds.parse("1..20")
 
 
 def checked_items(
-    spec: Spec, hosts: Sequence[str], overrides: Params, jobs: Jobs, progress: Progress
+    spec: CheckedSpec, hosts: Sequence[str], overrides: Params, jobs: Jobs, progress: Progress
 ) -> list[Result]:
     """Raises SpecError for a bad host, lock or playspec.toml, and GaveUp."""
     given = read_config(spec).seeds

@@ -12,7 +12,7 @@ from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._scenarios import run_scenarios
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Result = Mapping[str, Any]
 """One scenario of a `scenarios` reply."""
@@ -20,7 +20,7 @@ Result = Mapping[str, Any]
 _STEPS_PER_SCENARIO = 1000
 
 
-def failure_of(spec: Spec, host: str, result: Result) -> Failure:
+def failure_of(spec: CheckedSpec, host: str, result: Result) -> Failure:
     first, *others = result["problems"]
     return Failure(
         "scenario",
@@ -34,7 +34,7 @@ def failure_of(spec: Spec, host: str, result: Result) -> Failure:
 
 
 def compare_scenarios(
-    spec: Spec, host: Host, reference: list[Result]
+    spec: CheckedSpec, host: Host, reference: list[Result]
 ) -> Iterator[tuple[str, Failure | None]]:
     """Each scenario that the host can run, and its failure if it does not end as the reference."""
     passing = {result["id"]: result for result in reference if result["ok"]}
@@ -46,7 +46,7 @@ def compare_scenarios(
             yield result["id"], _judge(spec, host.name, passing[result["id"]], result)
 
 
-def _judge(spec: Spec, host: str, expected: Result, actual: Result) -> Failure | None:
+def _judge(spec: CheckedSpec, host: str, expected: Result, actual: Result) -> Failure | None:
     if not actual["ok"]:
         return failure_of(spec, host, actual)
     states = (flat_state(result["full"]) if result["full"] else {} for result in (expected, actual))
@@ -58,7 +58,7 @@ def _judge(spec: Spec, host: str, expected: Result, actual: Result) -> Failure |
 
 
 def _ends_differently(
-    spec: Spec, host: str, name: str, field: str, expected: Any, actual: Any
+    spec: CheckedSpec, host: str, name: str, field: str, expected: Any, actual: Any
 ) -> Failure:
     at = next(scenario.at for scenario in spec.scenarios if scenario.id == name)
     values = f"{field} is {canonical(actual)}, not {canonical(expected)}"
@@ -76,7 +76,7 @@ class _Actions(Observer):
 
 
 def _replay_on_port(
-    spec: Spec, port: Host, passing: Mapping[str, Result]
+    spec: CheckedSpec, port: Host, passing: Mapping[str, Result]
 ) -> Iterator[tuple[str, Failure | None]]:
     """A port is only handed actions, so it cannot take `given` or `draws`."""
     for scenario in spec.scenarios:

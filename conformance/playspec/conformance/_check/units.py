@@ -25,7 +25,7 @@ from playspec.conformance._hosts.host import Run
 from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, patience_sec
 from playspec.sim._program import bind
 from playspec.sim._runs import batch
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 SAMPLED_SEEDS = 256
 # The reference hands its runs on in slices, so that other hosts play one while it makes the next.
@@ -39,7 +39,7 @@ Mark = Literal["differs", "known", "error", "unplayed", "fault", "gave_up", "unf
 
 @dataclass(frozen=True)
 class Unit:
-    spec: Spec
+    spec: CheckedSpec
     case: Case
     seeds: Sequence[int]
     hosts: tuple[HostRef, ...]

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from playspec.spec import Spec
 from playspec.spec._hints import clipped
 from playspec.spec._limits import deep_recursion
+from playspec.spec._model.spec import CheckedSpec
 
 _ORDER = "(order)"
 _MAX_VALUE_CHARS = 100
@@ -52,7 +52,7 @@ def _shown(value: Any) -> str:
     return clipped(json.dumps(value, ensure_ascii=False), _MAX_VALUE_CHARS)
 
 
-def edits_between(old: Spec, new: Spec) -> list[Edit]:
+def edits_between(old: CheckedSpec, new: CheckedSpec) -> list[Edit]:
     from deepdiff import DeepDiff
 
     with deep_recursion():

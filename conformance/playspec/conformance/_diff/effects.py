@@ -30,7 +30,8 @@ from playspec.sim._runtime.port import glimpse
 from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_save
 from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._stored import replay_text
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
+from playspec.spec._model.spec import CheckedSpec
 
 DEFAULT_RUNS = 1000
 MIN_DEFAULT_RUNS = 30
@@ -95,8 +96,8 @@ class Diff:
 
 
 def diff_specs(
-    old: Spec,
-    new: Spec,
+    old: CheckedSpec,
+    new: CheckedSpec,
     options: DiffOptions,
     config: Config,
     progress: Progress = lambda *_: None,
@@ -118,7 +119,9 @@ def _unshared(kind: str, old: list[str], new: list[str]) -> list[str]:
     return gone + [f"{kind} {name} is new" for name in new if name not in old]
 
 
-def _shared_cases(old: Spec, new: Spec, options: DiffOptions, config: Config) -> list[Case]:
+def _shared_cases(
+    old: CheckedSpec, new: CheckedSpec, options: DiffOptions, config: Config
+) -> list[Case]:
     max_steps = config.max_steps if options.max_steps is None else options.max_steps
     cases = make_cases(new, options.policies, options.presets, options.overrides, max_steps)
     if not options.presets:
@@ -144,7 +147,9 @@ def _seeds(options: DiffOptions, configured: Seeds | None) -> Iterable[int]:
 
 
 class _Comparison:
-    def __init__(self, old: Spec, new: Spec, old_case: Case, new_case: Case, diff: Diff) -> None:
+    def __init__(
+        self, old: CheckedSpec, new: CheckedSpec, old_case: Case, new_case: Case, diff: Diff
+    ) -> None:
         self._old_spec, self._new_spec = old, new
         self._old, self._new = bind(old, old_case.params), bind(new, new_case.params)
         self._case = old_case

@@ -20,7 +20,7 @@ from playspec.conformance._findings import Case, Difference, Divergence, Failure
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
 from playspec.sim._program import bind
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 if TYPE_CHECKING:
     from playspec.web._playthrough import Problem
@@ -117,7 +117,9 @@ class Explainer:
         return short
 
 
-def describe(spec: Spec, host: str, case: Case, replay: Replay, found: Difference) -> Divergence:
+def describe(
+    spec: CheckedSpec, host: str, case: Case, replay: Replay, found: Difference
+) -> Divergence:
     found, at = blame(spec, replay, found)
     if found.field == "action" and at is None and case.policy in spec.policies:
         at = spec.policies[case.policy].at
@@ -135,7 +137,7 @@ def describe(spec: Spec, host: str, case: Case, replay: Replay, found: Differenc
 
 
 def fault_failure(
-    spec: Spec, case: Case, code: str, at: str, faulted: Sample, host: str = "py"
+    spec: CheckedSpec, case: Case, code: str, at: str, faulted: Sample, host: str = "py"
 ) -> Failure:
     seed = faulted.seeds[0]
     command = ["playspec", "run", spec_argument(spec), "--seed", str(seed), *case_flags(case)]
@@ -158,7 +160,7 @@ def fault_failure(
     return replace(failure, fault=code, step=json.loads(run.digest)["step"], actions=run.actions)
 
 
-def give_up_failure(spec: Spec, at: str) -> Failure:
+def give_up_failure(spec: CheckedSpec, at: str) -> Failure:
     """For code that only a later stage runs, such as a metric or the view."""
     message = f"the host gave up at {at}: {_FAULT_MEANINGS['gave_up']}"
     return Failure("fault", message, host="py", at=at, place=place_of(spec, at))
@@ -168,7 +170,7 @@ def host_failure(error: HostError) -> Failure:
     return Failure("host", str(error), host=error.host, details=error.details())
 
 
-def playthrough_failure(spec: Spec, problem: "Problem") -> Failure:
+def playthrough_failure(spec: CheckedSpec, problem: "Problem") -> Failure:
     command = ["playspec", "playthrough", spec_argument(spec), "--seeds", str(problem.seed)]
     return Failure(
         "playthrough",

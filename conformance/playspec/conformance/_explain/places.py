@@ -13,9 +13,9 @@ from playspec.sim import Fault, GaveUp
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code
+from playspec.spec._model.spec import CheckedSpec
 
 _MAX_FIELDS_WEIGHED = 200
 
@@ -23,12 +23,14 @@ Write = tuple[int, str]
 """When (counted in reports of the observer), and by which line."""
 
 
-def place_of(spec: Spec, at: str) -> Place:
+def place_of(spec: CheckedSpec, at: str) -> Place:
     location = spec.locate(at)
     return Place(location.file, location.line, location.text.strip())
 
 
-def blame(spec: Spec, replay: Replay, difference: Difference) -> tuple[Difference, str | None]:
+def blame(
+    spec: CheckedSpec, replay: Replay, difference: Difference
+) -> tuple[Difference, str | None]:
     """The line that last wrote the field.
 
     Of several fields that differ, the one written first is named: the others may follow from it.
@@ -53,7 +55,7 @@ def blame(spec: Spec, replay: Replay, difference: Difference) -> tuple[Differenc
 
 
 def _blame_outcome(
-    spec: Spec, replay: Replay, difference: Difference, history: "_History"
+    spec: CheckedSpec, replay: Replay, difference: Difference, history: "_History"
 ) -> str | None:
     """For a difference that is not in a value: a fault, a refusal, the events."""
     kind, _, name = difference.field.partition(".")
@@ -79,7 +81,7 @@ def _blame_outcome(
     return verb.when.at if kind == "refused" and verb.when else verb.at
 
 
-def _declaration(spec: Spec, path: Path) -> str | None:
+def _declaration(spec: CheckedSpec, path: Path) -> str | None:
     name = str(path[0]) if path else ""
     if name in spec.variables:
         return spec.variables[name].at
@@ -89,7 +91,7 @@ def _declaration(spec: Spec, path: Path) -> str | None:
 class _History(Observer):
     """The last write to each place, as the reference plays a replay up to a step."""
 
-    def __init__(self, spec: Spec, replay: Replay, last_step: int) -> None:
+    def __init__(self, spec: CheckedSpec, replay: Replay, last_step: int) -> None:
         self.step_began = 0
         self.events: list[tuple[str, list[Any]]] = []
         self.fault_at: str | None = None
@@ -151,7 +153,7 @@ class _History(Observer):
         return max((line for line in lines if draws(self._spec.locate(line[1]).text)), default=None)
 
 
-def _names_read(spec: Spec, root: Any, seen: set[str]) -> Iterator[str]:
+def _names_read(spec: CheckedSpec, root: Any, seen: set[str]) -> Iterator[str]:
     for node in code.walk(root):
         if isinstance(node, code.StateRef | code.RunRef):
             yield node.name

@@ -10,14 +10,14 @@ from playspec.conformance._difference import field_path
 from playspec.conformance._findings import Action, Difference, Replay
 from playspec.sim import Fault, GaveUp
 from playspec.sim._program import bind
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_TRIES = 1500
 _MAX_OTHER_ENDINGS = 100
 
 
 def shrink(
-    spec: Spec,
+    spec: CheckedSpec,
     replay: Replay,
     difference: Difference,
     compare: Callable[[Replay], Difference | None],
@@ -38,7 +38,7 @@ class _OutOfBudget(Exception):
 class _Shrinker:
     def __init__(
         self,
-        spec: Spec,
+        spec: CheckedSpec,
         replay: Replay,
         difference: Difference,
         compare: Callable[[Replay], Difference | None],

@@ -12,8 +12,9 @@ from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED
 from playspec.sim import Fault, GaveUp
 from playspec.sim._machine import Machine
 from playspec.sim._program import bind
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._model.sections import Param
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_POLICY_STEPS = 200
 MAX_CHOICE = 2**16
@@ -57,7 +58,7 @@ class Played:
         return self.fault is None or self.fault.code is not None
 
 
-def plans(spec: Spec, policies: Sequence[str], max_steps: int) -> st.SearchStrategy[Plan]:
+def plans(spec: CheckedSpec, policies: Sequence[str], max_steps: int) -> st.SearchStrategy[Plan]:
     longest = min(max_steps, MAX_POLICY_STEPS)
     stretch = st.tuples(st.sampled_from(policies), st.integers(0, longest))
     saves = st.sets(st.integers(0, 10) | st.integers(0, longest), max_size=MAX_SAVES)
@@ -71,7 +72,7 @@ def plans(spec: Spec, policies: Sequence[str], max_steps: int) -> st.SearchStrat
     )
 
 
-def _settings(spec: Spec) -> st.SearchStrategy[tuple[tuple[str, int | bool], ...]]:
+def _settings(spec: CheckedSpec) -> st.SearchStrategy[tuple[tuple[str, int | bool], ...]]:
     presets = st.sampled_from([{}, *map(dict, spec.presets.values())])
     changes = st.fixed_dictionaries({name: _values(param) for name, param in spec.params.items()})
     return st.builds(
@@ -95,7 +96,7 @@ def _values(param: Param) -> st.SearchStrategy[int | None]:
     )
 
 
-def play(spec: Spec, plan: Plan, max_steps: int, opening: Sequence[Action] = ()) -> Played:
+def play(spec: CheckedSpec, plan: Plan, max_steps: int, opening: Sequence[Action] = ()) -> Played:
     """Plays the plan on the reference, after the legal actions of `opening`."""
     try:
         machine = bind(spec, dict(plan.settings))
@@ -159,7 +160,7 @@ class _Player:
         else:
             self._legal()
 
-    def probe(self, spec: Spec, choice: int) -> None:
+    def probe(self, spec: CheckedSpec, choice: int) -> None:
         taken = [tuple(action) for action in self.actions]
         if illegal := illegal_actions(spec, self._machine, taken, random.Random(choice)):
             self.actions.append(list(illegal[choice % len(illegal)]))

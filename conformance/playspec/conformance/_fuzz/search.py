@@ -20,14 +20,14 @@ from playspec.conformance._fuzz.plans import Plan, Played, Trouble, plans, play
 from playspec.conformance._hosts.builtin import BuiltinHost, PythonHost
 from playspec.conformance._hosts.host import Host
 from playspec.sim import GaveUp
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_SHRINK_PLANS = 300
 MAX_SHRINK_SEC = 20.0
 _SEED = 1
 
 
-def fuzz(spec: Spec, hosts: Sequence[Host], examples: int, max_steps: int) -> list[Finding]:
+def fuzz(spec: CheckedSpec, hosts: Sequence[Host], examples: int, max_steps: int) -> list[Finding]:
     """At most one finding for each host and each fault. The same call always gives the same."""
     reference = PythonHost()
     reference.load(spec)
@@ -54,7 +54,7 @@ class _Found(Exception):
 
 
 class _Search:
-    def __init__(self, spec: Spec, hosts: list[Host], max_steps: int) -> None:
+    def __init__(self, spec: CheckedSpec, hosts: list[Host], max_steps: int) -> None:
         self.tried = 0
         self.gave_up = False
         """Then nothing more is played, not even to shrink: each plan could take as long."""
@@ -159,7 +159,7 @@ def _comparer(host: Host, save_at: Sequence[int]) -> Callable[[Replay], Differen
     return host.compare
 
 
-def _divergence(spec: Spec, lead: _Lead, host: Host, difference: Difference) -> Finding:
+def _divergence(spec: CheckedSpec, lead: _Lead, host: Host, difference: Difference) -> Finding:
     replay, save_at = lead.played.replay, lead.plan.save_at
     if save_at and isinstance(host, BuiltinHost) and host.compare(replay) is None:
         # A replay has no saves, so as a divergence this could not be shown again.
@@ -181,7 +181,7 @@ def _divergence(spec: Spec, lead: _Lead, host: Host, difference: Difference) -> 
     )
 
 
-def _fault(spec: Spec, played: Played) -> Failure:
+def _fault(spec: CheckedSpec, played: Played) -> Failure:
     replay, fault = played.replay, played.fault
     assert fault is not None
     kind = fault.kind

@@ -10,7 +10,7 @@ from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._hosts.host import Run, Verdict
 from playspec.conformance._hosts.traces import Tracing, first_parting
 from playspec.sim._host import Session
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 BUILT_IN_HOSTS = ("py", "ts", "web")
 # A host may take 30 s to give up on one step, and must not be called hung for that.
@@ -25,10 +25,10 @@ class BuiltinHost(ABC):
 
     name: str
     log = ""
-    spec: Spec
+    spec: CheckedSpec
     _reference: Session
 
-    def load(self, spec: Spec) -> str | None:
+    def load(self, spec: CheckedSpec) -> str | None:
         self.spec, self._reference = spec, Session(spec)
         self._open()
         return None

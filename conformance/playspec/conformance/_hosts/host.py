@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from playspec.conformance._findings import Case, Difference, Replay
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Run = dict[str, Any]
 """A run as a `batch` request gives it (`end`, `steps`, `digest`, `hash`), with its `seed`."""
@@ -30,7 +30,7 @@ class Host(Protocol):
     def log(self) -> str:
         """The last of what it has printed besides its replies."""
 
-    def load(self, spec: Spec) -> str | None:
+    def load(self, spec: CheckedSpec) -> str | None:
         """Makes `spec` the one that is played. Gives the reason if the host skips it."""
 
     def screen(self, case: Case, runs: Sequence[Run]) -> Iterator[Verdict]:

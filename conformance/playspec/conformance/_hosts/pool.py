@@ -10,7 +10,7 @@ from typing import TypeVar
 from playspec._workers.errors import HostError
 from playspec.conformance._hosts.builtin import open_builtin
 from playspec.conformance._hosts.host import Host
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 PORT_TIMEOUT_SEC = 10.0
 # A host that keeps failing is benched, rather than waited for on every seed.
@@ -53,7 +53,7 @@ class Seat:
         self._ref = ref
         self._host: Host | None = None
         self._thread = ThreadPoolExecutor(1) if ref in ("ts", "web") else None
-        self._spec: Spec | None = None
+        self._spec: CheckedSpec | None = None
         self._loaded: Future[str | None] = Future()
         self._errors_in_a_row = 0
         self.lost_sec = 0.0
@@ -79,7 +79,7 @@ class Seat:
             done.set_exception(error)
         return done
 
-    def load(self, spec: Spec) -> Future[str | None]:
+    def load(self, spec: CheckedSpec) -> Future[str | None]:
         """The reason why the host skips the spec, if it does; or its HostError."""
         if self._spec is not spec:
             self._spec = spec

@@ -7,7 +7,7 @@ from playspec.conformance._difference import Trace, compare_traces
 from playspec.conformance._findings import Action, Difference
 from playspec.conformance._seeds import MAX_SEED
 from playspec.sim import GaveUp
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 PAGE_CHARS = 4_000_000
 NO_FRAMES = {"from": MAX_SEED}
@@ -19,7 +19,7 @@ Tracing = Callable[[Mapping[str, int]], Trace]
 
 
 def first_parting(
-    spec: Spec, reference: Tracing, host: Tracing, start: int = 0
+    spec: CheckedSpec, reference: Tracing, host: Tracing, start: int = 0
 ) -> tuple[Difference, list[Action]] | None:
     """Where two traces first differ from step `start` on, and the reference's actions up to there.
 

@@ -20,7 +20,7 @@ from playspec.conformance._ports.probes import probes_of
 from playspec.conformance._ports.reference import actions_of, is_traceable, outcome_of
 from playspec.sim._machine import Machine
 from playspec.sim._program import bind
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 PROTOCOL = 1
 # An engine, or a command that builds first, takes longer to start than to answer.
@@ -50,14 +50,14 @@ class PortHost:
         self.name = name
         self.can_refuse = False
         self._process = JsonLinesProcess(name, argv, cwd=cwd, timeout_sec=timeout_sec)
-        self._spec: Spec | None = None
+        self._spec: CheckedSpec | None = None
         self._bound: tuple[Params, Machine] | None = None
 
     @property
     def log(self) -> str:
         return self._process.log
 
-    def load(self, spec: Spec) -> str | None:
+    def load(self, spec: CheckedSpec) -> str | None:
         self._spec, self._bound = spec, None
         if not self._process.running:
             self._greet()
@@ -115,7 +115,7 @@ class PortHost:
             self._process.fail(f"broke the protocol in its reply to a run: {cause}")
 
     @property
-    def _loaded(self) -> Spec:
+    def _loaded(self) -> CheckedSpec:
         assert self._spec is not None, "load a spec first"
         return self._spec
 

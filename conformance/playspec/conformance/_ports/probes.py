@@ -10,14 +10,14 @@ from playspec.conformance._findings import Replay
 from playspec.sim import Fault, GaveUp
 from playspec.sim._machine import Machine
 from playspec.sim._runtime.canonical import MAX_INT, Action
-from playspec.spec import Spec
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 STEPS_PROBED = 2
 MAX_CANDIDATES = 32
 
 
-def probes_of(spec: Spec, machine: Machine, replay: Replay) -> list[Replay]:
+def probes_of(spec: CheckedSpec, machine: Machine, replay: Replay) -> list[Replay]:
     """The run cut short at a few steps and at its end, then an illegal action. Always the same."""
     chance = random.Random(f"{replay.seed}:{len(replay.actions)}")
     taken = [tuple(action) for action in replay.actions]
@@ -35,7 +35,7 @@ def probes_of(spec: Spec, machine: Machine, replay: Replay) -> list[Replay]:
 
 
 def illegal_actions(
-    spec: Spec, machine: Machine, taken: Sequence[Action], chance: random.Random
+    spec: CheckedSpec, machine: Machine, taken: Sequence[Action], chance: random.Random
 ) -> list[Action]:
     """At most two: one that is legal at other times, and one an argument away from a legal one.
 
@@ -67,13 +67,13 @@ def _first_illegal(machine: Machine, actions: Iterable[Action]) -> Action | None
     return None
 
 
-def _plainest(spec: Spec, kind: t.Type) -> Any:
+def _plainest(spec: CheckedSpec, kind: t.Type) -> Any:
     if isinstance(kind, t.RowType):
         return spec.tables[kind.table].rows[0]
     return False if kind == t.BOOL else 0
 
 
-def _neighbours(spec: Spec, action: Action) -> Iterator[Action]:
+def _neighbours(spec: CheckedSpec, action: Action) -> Iterator[Action]:
     for position, argument in enumerate(spec.verbs[action[0]].args, 1):
         value = action[position]
         others: Sequence[Any]

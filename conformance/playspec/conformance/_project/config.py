@@ -14,8 +14,9 @@ from playspec.conformance._hosts.pool import PORT_TIMEOUT_SEC, Port
 from playspec.conformance._project.paths import find_config
 from playspec.conformance._project.toml import Keys, TomlFile
 from playspec.conformance._seeds import Seeds
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._hints import did_you_mean
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_TIMEOUT_SEC = 86_400
 
@@ -39,7 +40,7 @@ class Config:
         return self.seeds_for.get(policy, self.seeds)
 
 
-def read_config(spec: Spec) -> Config:
+def read_config(spec: CheckedSpec) -> Config:
     path = find_config(Path(spec.path))
     return Config() if path is None else _Reader(TomlFile(path), spec).read()
 
@@ -117,7 +118,7 @@ _KNOWN_FAILURE: _Readers = {
 
 
 class _Reader:
-    def __init__(self, file: TomlFile, spec: Spec) -> None:
+    def __init__(self, file: TomlFile, spec: CheckedSpec) -> None:
         self._file = file
         self._spec = spec
         self._folder = file.path.parent.resolve()

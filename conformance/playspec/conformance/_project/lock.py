@@ -16,8 +16,9 @@ from playspec.conformance._project.config import Config, read_config
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED, Seeds
 from playspec.sim._program import bind
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._files import file_error, json_value, read_text, spare_spec, write_atomic
+from playspec.spec._model.spec import CheckedSpec
 
 LOCK_FORMAT = "playspec-lock/1"
 LOCKED_RUNS = 100
@@ -64,7 +65,7 @@ class LockChange:
 
 
 def write_lock(
-    spec: Spec,
+    spec: CheckedSpec,
     max_steps: int | None = None,
     progress: Progress = lambda *_: None,
     *,
@@ -90,7 +91,7 @@ def write_lock(
 
 
 def _record_all(
-    spec: Spec, cases: list[Case], config: Config, progress: Progress
+    spec: CheckedSpec, cases: list[Case], config: Config, progress: Progress
 ) -> list[LockedPlay]:
     """A policy that playspec.toml gives few seeds is slow: it gets few."""
     plays = []
@@ -103,7 +104,7 @@ def _record_all(
     return plays
 
 
-def _record(spec: Spec, case: Case, seeds: Seeds) -> LockedPlay:
+def _record(spec: CheckedSpec, case: Case, seeds: Seeds) -> LockedPlay:
     machine = bind(spec, case.params)
     hashes, faults = [], 0
     totals: Counter[str] = Counter()
@@ -123,13 +124,13 @@ def _record(spec: Spec, case: Case, seeds: Seeds) -> LockedPlay:
     )
 
 
-def _record_again(unit: tuple[Spec, LockedPlay], _: Kept) -> LockedPlay:
+def _record_again(unit: tuple[CheckedSpec, LockedPlay], _: Kept) -> LockedPlay:
     spec, old = unit
     case = make_case(spec, old.policy, old.preset, old.overrides, old.max_steps)
     return _record(spec, case, old.seeds)
 
 
-def lock_changes(spec: Spec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
+def lock_changes(spec: CheckedSpec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
     """Plays the lock's own seeds again. Raises GaveUp."""
     plays = list(itertools.product([None, *spec.presets], all_policies(spec)))
 
@@ -158,7 +159,7 @@ def _moves(old: LockedPlay, new: LockedPlay) -> str:
     return f" (mean {', '.join(moves)})" if moves else ""
 
 
-def _lock_text(spec: Spec, lock: Lock) -> str:
+def _lock_text(spec: CheckedSpec, lock: Lock) -> str:
     """JSON, laid out so that a pull request shows which plays moved and how."""
     plays = ",\n".join(map(_play_text, lock.plays))
     head = f'  "format": "{LOCK_FORMAT}",\n  "spec": {json.dumps(spec.id)}'

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from playspec.sim._program import check_bindings
-from playspec.spec import Spec, load
 from playspec.spec._files import file_error
-from playspec.spec._load import SPEC_FILE
+from playspec.spec._load import SPEC_FILE, load_file
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._project import git_root
 
 CONFIG_FILE = "playspec.toml"
 _FOREIGN_FOLDERS = {"node_modules", "__pycache__", "site-packages"}
 
 
-def load_checked(path: str | Path) -> Spec:
+def load_checked(path: str | Path) -> CheckedSpec:
     """Loads a spec, and binds its defaults and every preset."""
-    spec = load(path)
+    spec = load_file(path)
     check_bindings(spec)
     return spec
 
@@ -74,7 +74,7 @@ def shortest(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def lock_path(spec: Spec) -> Path:
+def lock_path(spec: CheckedSpec) -> Path:
     file = Path(spec.path)
     stem = file.stem if file.suffix.lower() == ".json" else file.name
     return confined(file.with_name(f"{stem}.lock.json"))

@@ -10,13 +10,14 @@ from typing import TypeVar
 from playspec.conformance._findings import Divergence, Failure, Replay
 from playspec.sim import _stored
 from playspec.sim._program import bind
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._files import unlinked, write_atomic
+from playspec.spec._model.spec import CheckedSpec
 
 Finding = TypeVar("Finding", Divergence, Failure)
 
 
-def read_replay(path: Path, spec: Spec) -> Replay:
+def read_replay(path: Path, spec: CheckedSpec) -> Replay:
     stored = _stored.read_replay(path, spec)
     bind(spec, stored.params)  # A start value may fault under these params.
     return Replay(stored.seed, stored.params, [list(action) for action in stored.actions])
@@ -28,7 +29,7 @@ def cache_folder() -> Path:
     return Path(base, "playspec", "replays").expanduser()
 
 
-def with_replay_file(spec: Spec, finding: Finding, folder: Path | None) -> Finding:
+def with_replay_file(spec: CheckedSpec, finding: Finding, folder: Path | None) -> Finding:
     """Writes the finding's actions as a replay, named by content so that none is overwritten."""
     if finding.seed is None or finding.params is None or finding.actions is None:
         return finding

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from playspec.conformance._project.paths import load_checked
 from playspec.sim._program import check_bindings
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._files import decode, file_error
 from playspec.spec._limits import MAX_FILE_BYTES
 from playspec.spec._load import SPEC_FILE, load_from
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._project import git_root
 
 GIT_TIMEOUT_SEC = 60
 
 
-def load_version(argument: str) -> Spec:
+def load_version(argument: str) -> CheckedSpec:
     """A file, a folder, or `REV:path`: from the repository's top, else from the working folder."""
     revision, colon, path = argument.partition(":")
     if not colon or Path(argument).exists() or Path(argument).drive:
@@ -35,7 +36,7 @@ def load_version(argument: str) -> Spec:
     raise file_error(argument, f"there is no such spec in {revision or 'the index'}")
 
 
-def spec_when_locked(spec: Spec, lock: Path) -> tuple[str, Spec] | None:
+def spec_when_locked(spec: CheckedSpec, lock: Path) -> tuple[str, CheckedSpec] | None:
     """The commit that last wrote the lock, and the spec as it was then, if git knows."""
     root = git_root(lock.parent)
     if root is None:
@@ -72,7 +73,7 @@ class _Revision:
             return None
         return int(_git(self._root, "cat-file", "-s", target) or 0)
 
-    def load(self, path: str) -> Spec:
+    def load(self, path: str) -> CheckedSpec:
         try:
             spec = load_from(path, self._read)
             check_bindings(spec)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from playspec.sim._interpreter.order import contested, rules_of
-from playspec.spec import Spec
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.frozen import Frozen
+from playspec.spec._model.spec import CheckedSpec
 
 _GENERATOR = ("int32_generator", "old_multiplier", "draw_before_advance")
 _SHUFFLE = ("shuffle_ascending", "shuffle_off_by_one", "stream_restarts")
@@ -29,7 +29,7 @@ _BY_OPERATION = {
 }
 
 
-def applicable_quirks(spec: Spec) -> set[str]:
+def applicable_quirks(spec: CheckedSpec) -> set[str]:
     nodes = list(rules_of(spec))
     names = {name for node in nodes for name in _quirks_of(node)}
     if contested(spec):
@@ -105,7 +105,7 @@ def _is_wide_text(node: Frozen) -> bool:
     return isinstance(node, c.Literal) and isinstance(node.value, str) and not node.value.isascii()
 
 
-def _parts(spec: Spec, kind: t.Type) -> set[t.Type]:
+def _parts(spec: CheckedSpec, kind: t.Type) -> set[t.Type]:
     """The type, and every type inside it."""
     found: set[t.Type] = set()
     pending = [kind]
@@ -121,7 +121,7 @@ def _parts(spec: Spec, kind: t.Type) -> set[t.Type]:
     return found
 
 
-def _keys(spec: Spec, kind: t.Type) -> int:
+def _keys(spec: CheckedSpec, kind: t.Type) -> int:
     if isinstance(kind, t.RecordType):
         return len(spec.records[kind.record].fields)
     return len(spec.tables[kind.table].rows) if isinstance(kind, t.MapType) else 0

@@ -16,7 +16,7 @@ from playspec.conformance._quirks.spelling import spelling_quirks
 from playspec.conformance._quirks.trial import Laboratory, Moment, Theory
 from playspec.sim import GaveUp
 from playspec.sim._interpreter.quirks import QUIRKS
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 SAMPLES = 24
 DECIDING_SAMPLES = 300
@@ -31,10 +31,10 @@ DECIDING_WORK = 1_500_000
 
 _ONLY_BREAKS = "The evidence is that the port breaks at just the steps where this makes runs fault"
 
-_inquiries: WeakKeyDictionary[Host, dict[Spec, "_Inquiry"]] = WeakKeyDictionary()
+_inquiries: WeakKeyDictionary[Host, dict[CheckedSpec, "_Inquiry"]] = WeakKeyDictionary()
 
 
-def likely_cause(spec: Spec, host: Host, replay: Replay, case: Case) -> str | None:
+def likely_cause(spec: CheckedSpec, host: Host, replay: Replay, case: Case) -> str | None:
     """Why `replay` diverges: a quirk's name and then the fix, or None if no quirk explains it."""
     witness = Witness(spec, _asking(host))
     digests = witness.first_wrong_digest(replay)
@@ -48,7 +48,7 @@ def likely_cause(spec: Spec, host: Host, replay: Replay, case: Case) -> str | No
 class _Inquiry:
     """All that is known of one host on one spec, so that its later divergences cost little."""
 
-    def __init__(self, spec: Spec, refuses: bool) -> None:
+    def __init__(self, spec: CheckedSpec, refuses: bool) -> None:
         self._lab = Laboratory(spec, refuses, 0)
         self._sightings: list[Sighting] = []
         self._fits: list[Standing] = []

@@ -14,14 +14,14 @@ from playspec.sim import GaveUp
 from playspec.sim._interpreter.quirks import QUIRKS
 from playspec.sim._interpreter.switches import Switch
 from playspec.sim._program import bind
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 # In the interpreter's units, of which it does roughly a million a second.
 COVERAGE_WORK = 8_000_000
 RUN_WORK = 1_000_000
 
 
-def quirk_coverage(spec: Spec, plays: Sequence[tuple[Case, Seeds]]) -> dict[str, Any]:
+def quirk_coverage(spec: CheckedSpec, plays: Sequence[tuple[Case, Seeds]]) -> dict[str, Any]:
     """A quirk is caught when its usual form changes a digest, a fault or a refusal in some run.
 
     `runs` counts the runs tried: fewer than all when nothing is left to catch, or time runs out.
@@ -55,13 +55,13 @@ def _caught(lab: Laboratory, replay: Replay, names: Sequence[str]) -> Iterator[s
             yield form.quirk
 
 
-def _replays(spec: Spec, plays: Sequence[tuple[Case, Seeds]]) -> Iterator[Replay]:
+def _replays(spec: CheckedSpec, plays: Sequence[tuple[Case, Seeds]]) -> Iterator[Replay]:
     """Each case in turn, so that all get their share of the time."""
     turns = zip_longest(*(_replays_of(spec, case, seeds) for case, seeds in plays))
     return filter(None, chain.from_iterable(turns))
 
 
-def _replays_of(spec: Spec, case: Case, seeds: Seeds) -> Iterator[Replay]:
+def _replays_of(spec: CheckedSpec, case: Case, seeds: Seeds) -> Iterator[Replay]:
     machine = bind(spec, case.params)
     boundary = [seed for seed in BOUNDARY_SEEDS if seed in seeds]
     for seed in chain(boundary, (seed for seed in seeds if seed not in boundary)):

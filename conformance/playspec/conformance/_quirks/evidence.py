@@ -15,7 +15,7 @@ from playspec.conformance._ports.reference import actions_of, outcome_of
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
 from playspec.sim._runtime.streams import batch_seed
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_SAMPLE_STEPS = 100
 MAX_CRASHES = 2
@@ -35,7 +35,7 @@ class Sighting:
 class Witness:
     """Puts runs to a host until it has crashed or hung too often."""
 
-    def __init__(self, spec: Spec, ask: Ask) -> None:
+    def __init__(self, spec: CheckedSpec, ask: Ask) -> None:
         self._spec = spec
         self._ask = ask
         self._crashes = 0

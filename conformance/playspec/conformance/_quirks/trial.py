@@ -12,7 +12,7 @@ from playspec.conformance._quirks.evidence import Sighting
 from playspec.sim import Fault, GaveUp
 from playspec.sim._interpreter.quirks import Form
 from playspec.sim._interpreter.switches import QuirkyInterpreter, Switch
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Theory = tuple[Switch, ...]
 
@@ -53,7 +53,7 @@ class Watch:
 class Laboratory:
     """Runs trials until `work_left` is spent, and raises GaveUp from then on."""
 
-    def __init__(self, spec: Spec, refuses: bool, work: int) -> None:
+    def __init__(self, spec: CheckedSpec, refuses: bool, work: int) -> None:
         self.spec = spec
         self.work_left = work
         self._refuses = refuses
@@ -149,7 +149,7 @@ def _moments(machine: QuirkyInterpreter, replay: Replay) -> Iterator[Moment]:
         yield Moment(step, digest, illegal, broken)
 
 
-def _is_garbage(digest: str | None, spec: Spec) -> bool:
+def _is_garbage(digest: str | None, spec: CheckedSpec) -> bool:
     """As when JavaScript reads outside a list, and `undefined` or NaN reaches the digest."""
     if digest is None:
         return False

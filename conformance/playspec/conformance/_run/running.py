@@ -16,7 +16,7 @@ from playspec.sim import SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind
 from playspec.sim._stored import stored_json
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 _MAX_BATCH = 4096
 _BATCH_SEC = 0.2
@@ -48,7 +48,7 @@ def _batched(host: BuiltinHost, case: Case, seeds: Seeds) -> Iterator[Run]:
 
 
 def adjusted_replay(
-    file: Path, spec: Spec, preset: str | None, overrides: Params, max_steps: int | None
+    file: Path, spec: CheckedSpec, preset: str | None, overrides: Params, max_steps: int | None
 ) -> Replay:
     """The replay in a file, with a preset and settings over its own params."""
     replay = read_replay(file, spec)

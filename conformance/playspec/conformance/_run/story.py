@@ -13,7 +13,7 @@ from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, canonical
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Step = dict[str, Any]
 """`step`, `action`, `happened` (events, rules and goals in order), `changes` and `digest`."""
@@ -42,7 +42,7 @@ def _event(event: list[Any]) -> dict[str, Any]:
     return {"event": event[0], "args": event[1:], "text": None}
 
 
-def steps_of(spec: Spec, params: Params, run: Run) -> Iterator[Step]:
+def steps_of(spec: CheckedSpec, params: Params, run: Run) -> Iterator[Step]:
     """Actions, events and changes are the host's own.
 
     Rules, goals and texts are added by the reference, for as long as it plays alike.
@@ -82,7 +82,7 @@ def steps_of(spec: Spec, params: Params, run: Run) -> Iterator[Step]:
         before = state
 
 
-def step_lines(spec: Spec, step: Step) -> Iterator[str]:
+def step_lines(spec: CheckedSpec, step: Step) -> Iterator[str]:
     yield f"step {step['step']}: {action_text(spec, step['action']) if step['action'] else 'setup'}"
     for each in step["happened"]:
         if "event" in each:

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from playspec.conformance._project.lock import write_lock
-from playspec.spec import Problem, SpecError, load
+from playspec.spec import Problem, SpecError
 from playspec.spec._files import file_error, write_atomic
-from playspec.spec._load import SPEC_FILE
+from playspec.spec._load import SPEC_FILE, load_file
 from playspec.spec._project import git_root
 from playspec.spec._schema import SCHEMA_PATH
 
@@ -43,7 +43,7 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
         for path in written:
             write_atomic(path, contents[path])
             undo.callback(path.unlink)
-        written.append(write_lock(load(spec))[0])
+        written.append(write_lock(load_file(spec))[0])
         undo.pop_all()
     warnings = [f"kept {path.as_posix()}, which was already there" for path in kept]
     if folder / _WORKFLOW in written:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._model import sections as s
-from .._model.spec import Spec
+from .._model.spec import CheckedSpec
 from .._report import Report, in_order
 from . import behaviour, growth, trials, values
 from .constants import Constants
@@ -16,7 +16,7 @@ from .view import check_view
 from .world import World
 
 
-def check(data: dict[str, Any], report: Report) -> Spec:
+def check(data: dict[str, Any], report: Report) -> CheckedSpec:
     """The model of a validated spec. It is only of use if the report stays free of errors."""
     world = World(data, report)
     declare(world)
@@ -31,7 +31,7 @@ def check(data: dict[str, Any], report: Report) -> Spec:
     sections |= _trial_sections(world, sections["seed"])
     world.graph.resolve()
     sections |= _with_effects(world, sections)
-    return Spec(
+    return CheckedSpec(
         id=data["id"],
         title=data.get("title", data["id"]),
         version=data.get("version", 1),

@@ -12,8 +12,16 @@ from .code import Block, Formula
 from .frozen import Frozen
 
 
-class Spec(Frozen):
-    """A spec that passed every check. Nothing in it may be changed.
+class Spec:
+    """A loaded spec, for handing to `Game`."""
+
+    id: str
+    title: str
+    version: int
+
+
+class CheckedSpec(Frozen, Spec):
+    """What a Spec holds for playspec's own use. Nothing in it may be changed.
 
     Mappings are in ASCII order of their names; `constants` is in dependency order.
     """
@@ -83,10 +91,10 @@ class Spec(Frozen):
     def __repr__(self) -> str:
         return f"<Spec {self.id} from {self.path}>"
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Spec"], tuple[bytes]]:
+    def __reduce__(self) -> tuple[Callable[[bytes], "CheckedSpec"], tuple[bytes]]:
         with deep_recursion():
             return _unpickle, (pickle.dumps(self.field_values()),)
 
 
-def _unpickle(data: bytes) -> Spec:
-    return Spec(*pickle.loads(data))
+def _unpickle(data: bytes) -> CheckedSpec:
+    return CheckedSpec(*pickle.loads(data))

@@ -9,8 +9,8 @@ import io
 import pickle
 from typing import Any
 
-from playspec.spec import Spec
 from playspec.spec._load import load_from
+from playspec.spec._model.spec import CheckedSpec
 
 _SPECS_KEPT = 4
 
@@ -19,16 +19,16 @@ _SpecSource = tuple[str, tuple[tuple[str, str], ...]]
 
 class _Packer(pickle.Pickler):
     def persistent_id(self, obj: object) -> _SpecSource | None:
-        return (obj.path, tuple(obj.files.items())) if isinstance(obj, Spec) else None
+        return (obj.path, tuple(obj.files.items())) if isinstance(obj, CheckedSpec) else None
 
 
 class _Unpacker(pickle.Unpickler):
-    def persistent_load(self, pid: _SpecSource) -> Spec:
+    def persistent_load(self, pid: _SpecSource) -> CheckedSpec:
         return _load(*pid)
 
 
 @functools.lru_cache(_SPECS_KEPT)
-def _load(path: str, files: tuple[tuple[str, str], ...]) -> Spec:
+def _load(path: str, files: tuple[tuple[str, str], ...]) -> CheckedSpec:
     return load_from(path, dict(files).__getitem__)
 
 

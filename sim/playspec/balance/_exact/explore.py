@@ -10,8 +10,8 @@ from playspec.balance._exact.stepper import OVER, WON, Failure, State
 from playspec.balance._exact.witness import Witness
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Json
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
+from playspec.spec._model.spec import CheckedSpec
 
 
 class Finding(NamedTuple):
@@ -55,7 +55,7 @@ class Exploration(NamedTuple):
 
 
 def explore(
-    spec: Spec,
+    spec: CheckedSpec,
     preset: str | None = None,
     params: Mapping[str, Any] | None = None,
     limits: Limits = DEFAULT,

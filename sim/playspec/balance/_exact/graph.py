@@ -13,7 +13,7 @@ from playspec.balance._exact.rewriting import with_lazy_decks, with_rising
 from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 ROOT = 0
 """The node before setup."""
@@ -53,7 +53,7 @@ class End(NamedTuple):
 class Setting(NamedTuple):
     """`spec` is cut down to what runs. Without a `policy`, every legal action is a move."""
 
-    spec: Spec
+    spec: CheckedSpec
     params: Mapping[str, int]
     policy: str | None
     origin: State | None

@@ -12,14 +12,14 @@ from playspec.balance._exact.ordering import IGNORE_ORDER, is_flat
 from playspec.balance._exact.rewriting import descend, hook, rewritten
 from playspec.balance._exact.uses import Uses
 from playspec.sim._compiler.analysis import Analysis, routine_called
-from playspec.spec import Spec
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 _NEVER_BRANCH = ("in_any_order", "lazy_shuffle", "rising", "fire")
 
 
-def with_meetings(spec: Spec) -> Spec:
+def with_meetings(spec: CheckedSpec) -> CheckedSpec:
     uses = Uses(spec)
     meetings = _Meetings(uses)
     return rewritten(spec, uses.code, lambda _, code: meetings.change(code, ()))

@@ -10,7 +10,7 @@ from playspec.balance._exact.rewriting import with_firing_reports
 from playspec.balance._exact.stepper import OVER, WON, Failure, State, Stepper, rules_only
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 BEFORE_SETUP = -1
 DEADLOCK = Failure("deadlock", "/verbs")
@@ -35,7 +35,7 @@ class Reach:
     goes on for a short while. `stopped` says why it is not complete.
     """
 
-    def __init__(self, spec: Spec, params: Mapping[str, int], budget: Budget) -> None:
+    def __init__(self, spec: CheckedSpec, params: Mapping[str, int], budget: Budget) -> None:
         rules = rules_only(spec)
         uses = Uses(rules)
         self.counts_steps = any(

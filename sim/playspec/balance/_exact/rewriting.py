@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 from playspec.balance._exact.counters import added
 from playspec.balance._exact.ordering import PEEKS, Deck, is_flat
 from playspec.balance._exact.uses import SETUP, Owner, Uses
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.frozen import Frozen
+from playspec.spec._model.spec import CheckedSpec
 
 Rewrite: TypeAlias = Callable[[Owner, Any], Any]
 
@@ -28,7 +28,7 @@ def descend(node: Any, change: Callable[[Any], Any]) -> Any:
     return node
 
 
-def rewritten(spec: Spec, owners: Collection[Owner], rewrite: Rewrite) -> Spec:
+def rewritten(spec: CheckedSpec, owners: Collection[Owner], rewrite: Rewrite) -> CheckedSpec:
     """The spec with each of these owners' code passed through `rewrite`."""
 
     def one(section: str, name: str, code: Any) -> Any:
@@ -60,7 +60,7 @@ def rewritten(spec: Spec, owners: Collection[Owner], rewrite: Rewrite) -> Spec:
         )
 
 
-def with_lazy_decks(spec: Spec, uses: Uses, decks: Collection[Deck]) -> Spec:
+def with_lazy_decks(spec: CheckedSpec, uses: Uses, decks: Collection[Deck]) -> CheckedSpec:
     if not uses.shuffles:
         return spec
     return rewritten(spec, uses.code, lambda owner, code: _LazyDecks(owner, decks).change(code))
@@ -110,7 +110,7 @@ class _LazyDecks:
         return descend(node, self.change)
 
 
-def with_rising(spec: Spec, uses: Uses, counters: Collection[str]) -> Spec:
+def with_rising(spec: CheckedSpec, uses: Uses, counters: Collection[str]) -> CheckedSpec:
     """Each addition to one of these counters checks that it does not fall."""
 
     def change(node: Any) -> Any:
@@ -134,7 +134,7 @@ def _checked_addition(at: str, counter: c.StateRef, amount: c.Expr) -> c.Stateme
     return c.If(at, (c.Branch(at, c.Literal(t.BOOL, True), body),), ())
 
 
-def with_firing_reports(spec: Spec) -> Spec:
+def with_firing_reports(spec: CheckedSpec) -> CheckedSpec:
     """Each rule that fires, and each goal that is reached, reports its pointer."""
 
     def report(at: str, result: c.Expr) -> c.Draw:

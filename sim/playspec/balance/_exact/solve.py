@@ -19,11 +19,11 @@ from playspec.balance._exact.uses import SETUP, Uses
 from playspec.sim._program import bind, settings_checked
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._scenarios import machine_after
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 _ALWAYS_THERE = {
     name: s.Metric(name, c.Formula(c.RunRef(type_, name), "/metrics", name), None)
@@ -53,7 +53,7 @@ class Question(NamedTuple):
         return self.minimize if self.maximize is None else self.maximize
 
 
-def solve(spec: Spec, question: Question, limits: Limits = DEFAULT) -> Solution:
+def solve(spec: CheckedSpec, question: Question, limits: Limits = DEFAULT) -> Solution:
     """Raises TooLarge, SpecError for a name or a param that the spec lacks, and GaveUp."""
     with deep_recursion():
         setting = _setting(spec, question)
@@ -71,7 +71,7 @@ def solve(spec: Spec, question: Question, limits: Limits = DEFAULT) -> Solution:
     return solution
 
 
-def _setting(spec: Spec, question: Question) -> Setting:
+def _setting(spec: CheckedSpec, question: Question) -> Setting:
     origin = None
     if question.start is None:
         machine = bind(spec, question.params, question.preset)
@@ -99,7 +99,7 @@ def _setting(spec: Spec, question: Question) -> Setting:
     return Setting(part, machine.params, policy, origin, question.max_steps)
 
 
-def _policies_behind(spec: Spec, policy: str | None) -> dict[str, s.Policy]:
+def _policies_behind(spec: CheckedSpec, policy: str | None) -> dict[str, s.Policy]:
     found: dict[str, s.Policy] = {}
     pending = [policy] if policy else []
     while pending:

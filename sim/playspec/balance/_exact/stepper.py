@@ -13,7 +13,7 @@ from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import Fault
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.streams import Stream
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 State: TypeAlias = tuple[Any, ...]
 """A machine's snapshot, which ends in `over` and `won`, followed by `steps`."""
@@ -30,14 +30,16 @@ class Failure(NamedTuple):
     at: str
 
 
-def rules_only(spec: Spec) -> Spec:
+def rules_only(spec: CheckedSpec) -> CheckedSpec:
     """The spec without what no step runs."""
     nothing: dict[str, Any] = {name: {} for name in ("digest", "metrics", "perceived", "policies")}
     return spec.replace(scenarios=(), targets=(), migrations=(), view=None, **nothing)
 
 
 class Stepper:
-    def __init__(self, spec: Spec, params: Mapping[str, int], budget: Budget, widest: int) -> None:
+    def __init__(
+        self, spec: CheckedSpec, params: Mapping[str, int], budget: Budget, widest: int
+    ) -> None:
         self.tree = Tree(budget, widest)
         self.streams: dict[str, BranchingStream] = {}
         bound = bind(with_meetings(spec), params, probed=bool(spec.targets))

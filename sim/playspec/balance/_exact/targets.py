@@ -6,8 +6,8 @@ from typing import NamedTuple
 from playspec.balance._exact.limits import DEFAULT, Limits
 from playspec.balance._exact.solution import Measure
 from playspec.balance._exact.solve import Question, solve
-from playspec.spec import Spec
 from playspec.spec._model import sections as s
+from playspec.spec._model.spec import CheckedSpec
 
 
 class ExactValue(NamedTuple):
@@ -34,7 +34,7 @@ def within_target(target: s.Target, question: Question) -> Question:
     )
 
 
-def exact_target(spec: Spec, target: s.Target, limits: Limits = DEFAULT) -> ExactValue:
+def exact_target(spec: CheckedSpec, target: s.Target, limits: Limits = DEFAULT) -> ExactValue:
     """Raises TooLarge, and SpecError for a metric that cannot be solved."""
     question = within_target(target, Question(distributions=target.stat != "mean"))
     solution = solve(spec, question, limits)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from playspec.sim._compiler.analysis import routine_called
-from playspec.spec import Spec
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.frozen import Frozen
+from playspec.spec._model.spec import CheckedSpec
 
 Owner: TypeAlias = tuple[str, str]
 """A routine as the compiler names it, or a section (with a leading `/`) and a name in it."""
@@ -26,14 +26,14 @@ class Site(NamedTuple):
         return self.parent.node if self.parent else None
 
 
-def routine_code(spec: Spec, routine: Owner) -> object:
+def routine_code(spec: CheckedSpec, routine: Owner) -> object:
     table, name = routine
     if table:
         return spec.tables[table].functions[name].bodies
     return spec.derived[name].value if name in spec.derived else spec.functions[name].body
 
 
-def _roots(spec: Spec) -> Iterator[tuple[Owner, object]]:
+def _roots(spec: CheckedSpec) -> Iterator[tuple[Owner, object]]:
     yield SETUP, spec.setup
     for name, verb in spec.verbs.items():
         yield ("/verbs", name), verb.body
@@ -61,7 +61,7 @@ class Uses:
     `after_setup` all but those that only setup reaches.
     """
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: CheckedSpec) -> None:
         self.spec = spec
         self.heard = {rule.on for rule in spec.rules}
         self.state: dict[str, list[Site]] = defaultdict(list)
@@ -127,7 +127,9 @@ class Uses:
         return self.derived[name] if is_whole else None
 
 
-def constant_of(expr: c.Expr, spec: Spec, params: Mapping[str, int], depth: int = 20) -> int | None:
+def constant_of(
+    expr: c.Expr, spec: CheckedSpec, params: Mapping[str, int], depth: int = 20
+) -> int | None:
     """The value of a sum or product of literals and params, else None."""
     match expr:
         case c.Literal(value=int(value)):

@@ -5,15 +5,15 @@ from typing import Any
 
 from playspec.balance._exact.streams import face_up
 from playspec.sim._runtime.canonical import Json
-from playspec.spec import Spec
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 
 class Unwritable(Exception):
     """The language has no way to spell a list of maps."""
 
 
-def json_of(spec: Spec, type_: t.Type, value: Any) -> Json:
+def json_of(spec: CheckedSpec, type_: t.Type, value: Any) -> Json:
     match type_:
         case t.ListType(item):
             return [json_of(spec, item, it) for it in value]
@@ -32,7 +32,7 @@ def is_scalar(type_: t.Type) -> bool:
     return not isinstance(type_, t.ListType | t.MapType | t.RecordType)
 
 
-def literal(spec: Spec, type_: t.Type, value: Any) -> str:
+def literal(spec: CheckedSpec, type_: t.Type, value: Any) -> str:
     """The value as an expression. Maps have no literal, so those in records are left out."""
     match type_:
         case t.ListType(item):
@@ -52,14 +52,14 @@ def literal(spec: Spec, type_: t.Type, value: Any) -> str:
     return str(value).lower()
 
 
-def assignments(spec: Spec, place: str, type_: t.Type, value: Any) -> Iterator[str]:
+def assignments(spec: CheckedSpec, place: str, type_: t.Type, value: Any) -> Iterator[str]:
     """The lines that give a place this value."""
     if not isinstance(type_, t.MapType):
         yield f"{place} = {literal(spec, type_, value)}"
     yield from _map_entries(spec, place, type_, value)
 
 
-def _map_entries(spec: Spec, place: str, type_: t.Type, value: Any) -> Iterator[str]:
+def _map_entries(spec: CheckedSpec, place: str, type_: t.Type, value: Any) -> Iterator[str]:
     match type_:
         case t.MapType(table, item):
             for row, it in zip(spec.tables[table].rows, value, strict=True):

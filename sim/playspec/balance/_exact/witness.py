@@ -18,7 +18,7 @@ from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import Fault
 from playspec.sim._runtime.streams import batch_seed
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 _STEPS_OF_SEARCH = 30_000
 _MIN_SEEDS = 20
@@ -33,7 +33,7 @@ class _Found(Exception):
 class Witness:
     """`path` begins with setup. It ends in `end`: a fault, or a state."""
 
-    def __init__(self, spec: Spec, reach: Reach, path: Sequence[Step], end: State) -> None:
+    def __init__(self, spec: CheckedSpec, reach: Reach, path: Sequence[Step], end: State) -> None:
         self._spec, self._reach, self._end = spec, reach, end
         self._path = [step for step in path if step.action is not None]
         self._lists = path[-1].action is None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from playspec.balance._experience.jackknife import Estimates, Values, jackknifed
 from playspec.balance._experience.traces import Trace
 from playspec.balance._statistics import wilson
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 PERIODS = np.arange(2, 33)
 _AS_STRONG = 0.8
@@ -24,7 +24,7 @@ class _Beat(NamedTuple):
 
 
 class Rhythm:
-    def __init__(self, spec: Spec, traces: Sequence[Trace], budget: int) -> None:
+    def __init__(self, spec: CheckedSpec, traces: Sequence[Trace], budget: int) -> None:
         self._tones = {name: event.tone for name, event in spec.feedback.items()}
         self._beats = [self._beat(trace) for trace in traces]
         self._budget = budget

@@ -7,7 +7,7 @@ from itertools import chain
 
 from playspec.balance._experience.jackknife import Estimates, Values, jackknifed
 from playspec.balance._experience.traces import Trace
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 PHRASE_STEPS = 3
 
@@ -20,7 +20,7 @@ def entropy(items: Iterable[Hashable]) -> float | None:
     return math.fsum(n / total * math.log2(total / n) for n in counts.values()) if total else None
 
 
-def variety(spec: Spec, traces: Sequence[Trace]) -> Estimates:
+def variety(spec: CheckedSpec, traces: Sequence[Trace]) -> Estimates:
     parts = max(1, len(spec.verbs) + len(spec.rules))
 
     def measure(runs: Sequence[_Words]) -> Values:

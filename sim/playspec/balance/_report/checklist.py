@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from playspec.balance._render import wording as w
 from playspec.balance._results import Result
 from playspec.balance._targets import fails
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 _BROKEN_PROMISES = ("invariant", "bounds")
 
@@ -15,7 +15,7 @@ def item(key: str, title: str, status: str, summary: str, details: Sequence[str]
     return {"id": key, "title": title, "status": status, "summary": summary, "details": [*details]}
 
 
-def checklist(spec: Spec, report: Result, checked: Sequence[Result]) -> list[Result]:
+def checklist(spec: CheckedSpec, report: Result, checked: Sequence[Result]) -> list[Result]:
     """`checked` is the items that come from comparing the hosts."""
     return [
         _valid(spec),
@@ -27,7 +27,7 @@ def checklist(spec: Spec, report: Result, checked: Sequence[Result]) -> list[Res
     ]
 
 
-def _valid(spec: Spec) -> Result:
+def _valid(spec: CheckedSpec) -> Result:
     warnings = [f"{it.file}:{it.line}: {it.message}" for it in spec.warnings]
     summary = "Every name and type checks out"
     summary += f", with {w.plural(len(warnings), 'warning')}." if warnings else "."
@@ -59,7 +59,7 @@ def _evidence(report: Result) -> str:
     return f"in {runs}{searched}. The game is too large for a quick proof."
 
 
-def _invariants(spec: Spec, report: Result) -> Result:
+def _invariants(spec: CheckedSpec, report: Result) -> Result:
     title = "Invariants hold"
     if broken := _met(report, _BROKEN_PROMISES.__contains__):
         return item("invariants", title, "fail", "Play can break a promise of the spec.", broken)

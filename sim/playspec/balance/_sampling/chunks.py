@@ -20,7 +20,7 @@ from playspec.balance._setting import Setting
 from playspec.sim import GaveUp
 from playspec.sim._measure import measure
 from playspec.sim._runtime.streams import batch_seed
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 HostName = Literal["py", "ts"]
 # The kernel gives up on an endless step by itself, so this only ends a wait for a stopped process.
@@ -72,7 +72,7 @@ class Player:
 
     def __init__(self) -> None:
         self._kernel: NodeKernel | None = None
-        self._loaded: Spec | None = None
+        self._loaded: CheckedSpec | None = None
 
     def play(self, chunk: Chunk) -> Tally:
         job = chunk.job

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from playspec.balance._setting import Setting, bad_input, unknown_name
 from playspec.balance._variants import as_written
-from playspec.spec import Spec, SpecError
+from playspec.spec import SpecError
 from playspec.spec._limits import MAX_INT
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._settings import setting_problem
 
 NO_PRESET = "none"
@@ -47,7 +48,7 @@ def applied(setting: Setting, changes: dict[str, Any]) -> Setting:
     return changed
 
 
-def read_axes(spec: Spec, texts: Sequence[str]) -> list[Axis]:
+def read_axes(spec: CheckedSpec, texts: Sequence[str]) -> list[Axis]:
     axes = [_read_axis(spec, text) for text in texts]
     names = [axis.name for axis in axes]
     if twice := next((name for name in names if names.count(name) > 1), None):
@@ -55,7 +56,7 @@ def read_axes(spec: Spec, texts: Sequence[str]) -> list[Axis]:
     return axes
 
 
-def whole_range(spec: Spec, name: str) -> range:
+def whole_range(spec: CheckedSpec, name: str) -> range:
     """An int param's bounds. Where it has none, from 0 to a few times its value."""
     param = spec.params[name]
     reach = min(MAX_INT, max(_OPEN_RANGE_LEAST, _OPEN_RANGE_FACTOR * abs(param.value)))
@@ -64,7 +65,7 @@ def whole_range(spec: Spec, name: str) -> range:
     return range(low, high + 1)
 
 
-def _read_axis(spec: Spec, text: str) -> Axis:
+def _read_axis(spec: CheckedSpec, text: str) -> Axis:
     name, equals, listed = (part.strip() for part in text.partition("="))
     words = [word.strip() for word in listed.split(",")] if equals else None
     if name in spec.params:
@@ -79,14 +80,16 @@ def _read_axis(spec: Spec, text: str) -> Axis:
     raise unknown_name(spec, "param", name, [*spec.params, "policy", "preset"])
 
 
-def _named(spec: Spec, kind: str, words: list[str], known: list[str]) -> list[str]:
+def _named(spec: CheckedSpec, kind: str, words: list[str], known: list[str]) -> list[str]:
     for word in words:
         if word not in known:
             raise unknown_name(spec, kind, word, known)
     return [*dict.fromkeys(words)]
 
 
-def _param_values(spec: Spec, name: str, words: list[str] | None, text: str) -> Sequence[Any]:
+def _param_values(
+    spec: CheckedSpec, name: str, words: list[str] | None, text: str
+) -> Sequence[Any]:
     if isinstance(spec.params[name].value, bool):
         chosen = [part.strip().lower() for word in words or () for part in word.split("..")]
         if not {*chosen} <= {"false", "true"}:
@@ -104,7 +107,7 @@ def _param_values(spec: Spec, name: str, words: list[str] | None, text: str) -> 
     return sorted({value for each in ranges for value in each})
 
 
-def _read_range(spec: Spec, word: str, text: str) -> range:
+def _read_range(spec: CheckedSpec, word: str, text: str) -> range:
     if not (found := _RANGE.fullmatch(word)):
         raise bad_input(spec, f"cannot read --vary {text!r}", _FORMS)
     low, high, step = int(found[1]), int(found[2] or found[1]), int(found[3] or 1)

@@ -7,8 +7,9 @@ from typing import Any
 
 from playspec.balance._setting import Setting, bad_input, unknown_name
 from playspec.balance._variants import as_written, variant
-from playspec.spec import Problem, Spec, SpecError
+from playspec.spec import Problem, SpecError
 from playspec.spec._limits import deep_recursion
+from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import ListType, MapType, RowType, Type
 
 RULES = "rules"
@@ -18,7 +19,7 @@ _SCENARIO_PLAY = ("id", "seed", "preset", "params", "given", "draws", "play")
 _BEFORE_AN_INDEX = re.compile(r"(?<!\bin)(?<!\bif)(?<!\belse)(?<!\breturn)(?<=[\w)\]])\s*$")
 
 
-def mechanics_named(spec: Spec, names: Sequence[str]) -> dict[str, bool]:
+def mechanics_named(spec: CheckedSpec, names: Sequence[str]) -> dict[str, bool]:
     """Each as `rules.id` or `Table.row`, and whether it was named by itself."""
     groups = {name: [f"{name}.{row}" for row in it.rows] for name, it in spec.tables.items()}
     rules = [f"{RULES}.{rule.id}" for rule in spec.rules]
@@ -87,7 +88,7 @@ def _kept_for_part(setting: Setting, metric: str) -> dict[str, Any]:
     return {"targets": [*fillers, {**kept, "metric": metric}], "scenarios": scenarios}
 
 
-def _without_row(spec: Spec, data: dict[str, Any], table: str, row: str) -> dict[str, Any]:
+def _without_row(spec: CheckedSpec, data: dict[str, Any], table: str, row: str) -> dict[str, Any]:
     named = rf"\b{table}\s*\.\s*{row}\b(?!\s*\.)"
     data = dict(_mapped(data, lambda text: _unnamed(text, named) if row in text else text))
     data["tables"] = {
@@ -130,7 +131,7 @@ def _is_in_a_list(before: str) -> bool:
     return True  # The bracket is on an earlier line.
 
 
-def _table_without(spec: Spec, name: str, given: Any, table: str, row: str) -> Any:
+def _table_without(spec: CheckedSpec, name: str, given: Any, table: str, row: str) -> Any:
     columns = spec.tables[name].columns
 
     def cell(value: Any, kind: Type) -> Any:

@@ -6,10 +6,10 @@ from graphlib import TopologicalSorter
 from typing import TypeAlias
 
 from playspec.sim._runtime.canonical import MAX_LENGTH
-from playspec.spec import Spec
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 Routine: TypeAlias = tuple[str, str]
 """A function column as (table, column); a function or a derived value as ("", name)."""
@@ -42,7 +42,7 @@ def root_name(place: c.Expr) -> str:
 class Analysis:
     """Which routine calls which, and what each may write."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: CheckedSpec) -> None:
         self._spec = spec
         self._bodies = dict(_bodies(spec))
         self._calls = {key: _calls(body) for key, body in self._bodies.items()}
@@ -147,7 +147,7 @@ def _inner_statements(statement: c.Statement) -> list[c.Statement]:
     return list(statement.body) if isinstance(statement, c.For | c.While) else []
 
 
-def _bodies(spec: Spec) -> Iterator[tuple[Routine, object]]:
+def _bodies(spec: CheckedSpec) -> Iterator[tuple[Routine, object]]:
     for name, derived in spec.derived.items():
         yield ("", name), derived.value
     for name, function in spec.functions.items():
@@ -210,7 +210,7 @@ def surely_indexes(node: object) -> Iterator[str]:
                 pending += node.field_values()
 
 
-def steady_policies(spec: Spec) -> list[str]:
+def steady_policies(spec: CheckedSpec) -> list[str]:
     """Policies that are sure not to draw."""
     own = [
         name
@@ -220,7 +220,7 @@ def steady_policies(spec: Spec) -> list[str]:
     return own if "first" in spec.policies else [*own, "first"]
 
 
-def record_order(spec: Spec) -> list[str]:
+def record_order(spec: CheckedSpec) -> list[str]:
     """Every record, after those that it holds."""
     held = {
         name: [it.record for field in record.fields.values() if (it := record_in(field.type))]

@@ -12,8 +12,8 @@ from playspec.sim._compiler.routines import write_routines
 from playspec.sim._compiler.shown import write_shown
 from playspec.sim._compiler.step import write_step
 from playspec.sim._compiler.unit import Line, Options, Unit
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
+from playspec.spec._model.spec import CheckedSpec
 
 _BUILD = """\
 def build(
@@ -53,7 +53,7 @@ class Module(NamedTuple):
     lines: list[str]
 
 
-def write_module(spec: Spec, options: Options) -> Module:
+def write_module(spec: CheckedSpec, options: Options) -> Module:
     with deep_recursion():
         unit = Unit(spec, options)
         types = list(_types(unit))

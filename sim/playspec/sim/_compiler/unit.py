@@ -6,7 +6,7 @@ from playspec.sim._compiler.analysis import Analysis, Routine
 from playspec.sim._compiler.code import FRESH, Code
 from playspec.sim._compiler.names import Names
 from playspec.sim._compiler.values import Values
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 
 class Options(NamedTuple):
@@ -37,7 +37,7 @@ class Summary(NamedTuple):
 
 
 class Unit:
-    def __init__(self, spec: Spec, options: Options) -> None:
+    def __init__(self, spec: CheckedSpec, options: Options) -> None:
         self.spec = spec
         self.options = options
         self.analysis = Analysis(spec)

@@ -7,8 +7,8 @@ from playspec.sim._compiler.analysis import record_in, record_order
 from playspec.sim._compiler.code import ATOM, OR, TERNARY, Code, string, tuple_of
 from playspec.sim._compiler.names import Names
 from playspec.sim._runtime.canonical import MAX_LENGTH
-from playspec.spec import Spec
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 PULSE_WEIGHT = 500_000
 """How much work, in values handled at worst, may pass before the watch gets a pulse."""
@@ -41,7 +41,7 @@ def json_pattern(keys: Iterable[str]) -> str:
 class Values:
     """Writes a helper function for a type the first time that one is needed."""
 
-    def __init__(self, spec: Spec, names: Names, name: Mapping[str, str]) -> None:
+    def __init__(self, spec: CheckedSpec, names: Names, name: Mapping[str, str]) -> None:
         self._spec = spec
         self._names = names
         self._name = name
@@ -210,7 +210,7 @@ def _is_flat_list(type_: t.Type) -> bool:
     return isinstance(type_, t.ListType | t.MapType) and not is_mutable(item_type(type_))
 
 
-def _records_in(spec: Spec, record: str) -> Iterator[str]:
+def _records_in(spec: CheckedSpec, record: str) -> Iterator[str]:
     for field in spec.records[record].fields.values():
         if inner := record_in(field.type):
             yield inner.record

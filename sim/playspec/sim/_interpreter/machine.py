@@ -11,10 +11,10 @@ from playspec.sim._interpreter.primitives import Primitives, Value, copy
 from playspec.sim._interpreter.run import Locals, Run
 from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import GaveUp
-from playspec.spec import Spec
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
+from playspec.spec._model.spec import CheckedSpec
 
 _Args = ParamSpec("_Args")
 _Result = TypeVar("_Result")
@@ -41,7 +41,7 @@ class Interpreter:
 
     def __init__(
         self,
-        spec: Spec,
+        spec: CheckedSpec,
         params: Mapping[str, int | bool],
         primitives: Primitives | None = None,
         by_line: Mapping[str, Primitives] | None = None,

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from playspec.spec import Spec
 from playspec.spec._model import code as c
 from playspec.spec._model.frozen import Frozen
+from playspec.spec._model.spec import CheckedSpec
 
-_contested: WeakKeyDictionary[Spec, frozenset[int]] = WeakKeyDictionary()
+_contested: WeakKeyDictionary[CheckedSpec, frozenset[int]] = WeakKeyDictionary()
 
 
-def rules_of(spec: Spec) -> Iterator[Frozen]:
+def rules_of(spec: CheckedSpec) -> Iterator[Frozen]:
     """Every node of the code that a port has to write: no policy, metric, scenario or view."""
     sections = (spec.tables, spec.records, spec.variables, spec.derived, spec.functions)
     stages = (spec.setup, spec.verbs, spec.rules, spec.goals, spec.invariants, spec.digest)
@@ -37,7 +37,7 @@ def operands(node: Frozen) -> Sequence[c.Expr]:
     return ()
 
 
-def contested(spec: Spec) -> frozenset[int]:
+def contested(spec: CheckedSpec) -> frozenset[int]:
     """The `id` of each node with more than one operand that draws."""
     if spec not in _contested:
         drawing: set[int] = set()
@@ -51,7 +51,7 @@ def contested(spec: Spec) -> frozenset[int]:
     return _contested[spec]
 
 
-def _draws(node: Frozen, spec: Spec) -> bool:
+def _draws(node: Frozen, spec: CheckedSpec) -> bool:
     if isinstance(node, c.FunctionCall):
         return spec.functions[node.name].effects.draws
     if isinstance(node, c.ColumnCall):

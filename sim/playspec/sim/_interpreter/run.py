@@ -8,7 +8,7 @@ from playspec.sim._interpreter.order import contested
 from playspec.sim._interpreter.primitives import Generator, Primitives, Value
 from playspec.sim._runtime.canonical import MAX_INT, MAX_LENGTH
 from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 
 Locals = dict[str, Value]
 
@@ -18,7 +18,7 @@ class Run:
 
     def __init__(
         self,
-        spec: Spec,
+        spec: CheckedSpec,
         params: Mapping[str, int | bool],
         primitives: Primitives,
         by_line: Mapping[str, Primitives],

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from playspec.spec import Spec
 from playspec.spec._hints import clipped
+from playspec.spec._model.spec import CheckedSpec
 from playspec.web._playthrough.findings import Flaw
 from playspec.web._playthrough.reference import Moment
 
@@ -17,7 +17,7 @@ _SHOWN_PARTS = ("label", "icon", "text", "badge", "value", "note", "max")
 _LONGEST_QUOTE = 120
 
 
-def compare(spec: Spec, moment: Moment, page: Reading) -> None:
+def compare(spec: CheckedSpec, moment: Moment, page: Reading) -> None:
     """Raises a Flaw at the first difference."""
     if moment.fault:
         _expect("the fault", moment.fault.digest(), page["fault"])
@@ -99,7 +99,9 @@ def _compare_view(view: Mapping[str, Any], shown: Mapping[str, list[str]]) -> No
             raise _wrongly_shown(f"the {part} of {at}", *next(pairs, (actual, texts)))
 
 
-def _compare_default_layout(spec: Spec, moment: Moment, shown: Mapping[str, list[str]]) -> None:
+def _compare_default_layout(
+    spec: CheckedSpec, moment: Moment, shown: Mapping[str, list[str]]
+) -> None:
     """There a text is named by the place of its value, such as `/state/enemies/0/hp#value`."""
     values = {"state": moment.save["state"], "derived": moment.derived}
     for name, texts in shown.items():

@@ -7,7 +7,7 @@ from typing import Any
 
 from playspec.sim import Fault, Game
 from playspec.sim._actions import action_text
-from playspec.spec import Spec
+from playspec.spec._model.spec import CheckedSpec
 from playspec.web._playthrough.findings import Plan
 
 
@@ -35,7 +35,7 @@ class Moment:
         return None if self.legal else "stuck"
 
 
-def moments(spec: Spec, plan: Plan) -> Iterator[Moment]:
+def moments(spec: CheckedSpec, plan: Plan) -> Iterator[Moment]:
     """Raises what breaks the run off, after the last moment that a page can show."""
     action: list[Any] | None = None
     news: list[str] | None = None
@@ -59,7 +59,9 @@ def moments(spec: Spec, plan: Plan) -> Iterator[Moment]:
         yield moment
 
 
-def _moment(spec: Spec, game: Game, action: list[Any] | None, news: list[str] | None) -> Moment:
+def _moment(
+    spec: CheckedSpec, game: Game, action: list[Any] | None, news: list[str] | None
+) -> Moment:
     legal = [action_text(spec, each) for each in game.legal()]
     view = game._view()
     derived = {} if view else game._derived()

@@ -10,8 +10,8 @@ from typing import Any
 
 from playspec.sim import Fault, GaveUp
 from playspec.sim._actions import action_text
-from playspec.spec import Spec
 from playspec.spec._files import unlinked
+from playspec.spec._model.spec import CheckedSpec
 from playspec.web._browser import Browser, Tab
 from playspec.web._page import build_page
 from playspec.web._playthrough.comparison import compare
@@ -27,7 +27,7 @@ _FIRST_STEPS = 3
 
 
 def short_playthrough(
-    browser: Browser, spec: Spec, report_dir: Path | None = None
+    browser: Browser, spec: CheckedSpec, report_dir: Path | None = None
 ) -> list[Problem]:
     """The first steps of the spec's own seed, on a phone. A fault of the game is no problem.
 
@@ -41,7 +41,7 @@ def short_playthrough(
 
 def play_through(
     browser: Browser,
-    spec: Spec,
+    spec: CheckedSpec,
     plans: Iterable[Plan],
     report_dir: Path | None = None,
     page: str | None = None,
@@ -76,7 +76,7 @@ def _screenshot(tab: Tab, path: Path) -> str:
     return str(path)
 
 
-def _trace(browser: Browser, spec: Spec, plan: Plan, file: Path, path: Path) -> str:
+def _trace(browser: Browser, spec: CheckedSpec, plan: Plan, file: Path, path: Path) -> str:
     """Tracing is slow, so only a run that failed is played again with it."""
     with closing(_open_tab(browser, plan)) as tab:
         tab.do(lambda page: page.context.tracing.start(screenshots=True, snapshots=True))
@@ -96,7 +96,7 @@ def _blaming(kind: Kind, when: str) -> Iterator[None]:
 
 
 class _Run:
-    def __init__(self, spec: Spec, plan: Plan, tab: Tab) -> None:
+    def __init__(self, spec: CheckedSpec, plan: Plan, tab: Tab) -> None:
         self._spec, self._plan, self._tab = spec, plan, tab
         self._player = Player(tab)
         self._outcome = Outcome(plan.seed, plan.viewport)
