@@ -163,23 +163,38 @@ def test_yahtzee_by_keeping_the_commonest_face():
     assert means(spec)["won"] == F(347897, 7558272)
 
 
-def test_the_best_rerolls_for_three_of_a_kind():
+@pytest.mark.parametrize("order", ["sorted", "reversed"])
+def test_the_best_rerolls_for_three_of_a_kind(order):
     spec = spec_of(
         state={"dice": "[int]"},
-        setup="dice = sorted([main.roll(1, 6) for i in range(3)])",
+        setup=f"dice = {order}([main.roll(1, 6) for i in range(3)])",
         verbs={
             "reroll": {
                 "args": ["mask in range(8)"],
                 "do": [
                     "for i in range(3):",
                     "  if mask // pow(2, i) % 2 == 1: dice[i] = main.roll(1, 6)",
-                    "dice = sorted(dice)",
+                    f"dice = {order}(dice)",
                 ],
             }
         },
-        goals=goal("steps == 1", "dice[0] == dice[2]"),
+        goals=goal("steps == 1", "dice[0] == dice[1] == dice[2]"),
     )
     assert means(spec, maximize="won")["won"] == (6 + F(90, 6) + F(120, 36)) / 216
+
+
+def test_a_pair_from_a_hidden_deck_of_records():
+    spec = spec_of(
+        records={"Card": ["rank: int", "suit: int"]},
+        state={"deck": {"type": "[Card]", "hidden": True}, "hand": "[Card]"},
+        setup="deck = main.shuffle([Card(rank=r, suit=s) for r in range(13) for s in range(4)])",
+        verbs={"draw": {"do": ["let card = deck.pop()", "hand.push(card)"]}},
+        goals=goal("len(hand) == 2", "hand[0].rank == hand[1].rank"),
+    )
+    solution = solved(spec, maximize="won")
+    assert solution.metrics["won"].mean == F(3, 51)
+    assert "not its order" in solution.notes[0]
+    assert {"rank": 12, "suit": 3} in next(solution.play.moves()).state["deck"]
 
 
 def test_the_best_time_to_stop_in_a_hidden_deck():

@@ -1,67 +1,15 @@
 """However the solver merges states, it must agree with listing every run one by one."""
 
-from collections import Counter
-from fractions import Fraction
-
 import pytest
 
+from generated.search import sample_from, search
+from playspec.balance._exact import graph, recall
 from playspec.balance._exact.solve import Question, solve
-from playspec.sim import Fault
-from playspec.sim._program import blueprint_of
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.sim._runtime.streams import Stream
+from playspec.spec._load import load_data
+from support.every_run import every_run, odds_of
 from support.games import spec_of
 
 STEPS = 3
-
-
-class Undecided(Exception):
-    pass
-
-
-class Scripted(Stream):
-    """The language's own draws, all made from `below`, whose results are listed beforehand."""
-
-    def __init__(self, script):
-        super().__init__("any")
-        self.script = script
-
-    def below(self, sides):
-        if not self.script:
-            raise Undecided(sides)
-        return self.script.pop(0)
-
-    def roll(self, low, high):
-        return low + self.below(high - low + 1)
-
-    def pick(self, items, ids=()):
-        return items[self.below(len(items))]
-
-    def chance(self, numerator, denominator):
-        return self.below(denominator) < numerator
-
-    def shuffle(self, items):
-        left = list(items)
-        return [left.pop(self.below(len(left))) for _ in items]
-
-
-def every_run(spec):
-    """The probability of each (metric, value), and of each ("fault", code)."""
-    script, odds, pending = [], Counter(), [((), Fraction(1))]
-    machine = CompiledMachine(blueprint_of(spec), {}, lambda _: Scripted(script))
-    while pending:
-        results, chance = pending.pop()
-        script[:] = results
-        try:
-            machine.start(1)
-            machine.run("default", STEPS)
-            odds.update({it: chance for it in machine.metrics().items() if it[1] is not None})
-        except Fault as fault:
-            odds["fault", fault.code] += chance
-        except Undecided as undecided:
-            sides = undecided.args[0]
-            pending += [((*results, it), chance / sides) for it in range(sides)]
-    return odds
 
 
 def game(*lines, setup=(), metrics=None, **sections):
@@ -71,6 +19,16 @@ def game(*lines, setup=(), metrics=None, **sections):
     return spec_of(state=state, setup=list(setup), verbs=verbs, metrics=metrics, **sections)
 
 
+def cards(*lines):
+    return game(
+        *lines,
+        setup=["cards = main.shuffle([Card(a=1), Card(a=1), Card(a=1, b=true), Card(a=2)])"],
+        records={"Card": ["a: int", "b: bool"]},
+        state={"cards": "[Card]", "store": "[Card]"},
+    )
+
+
+TWO_LOOPS = ["for i in range(2):", "  for j in range(2):"]
 DEAL = ["deck = main.shuffle([1, 1, 2, 3])"]
 COIN = "main.roll(0, 1)"
 ADD = {"add": {"returns": "int", "do": ["m += 1", f"return {COIN} + m % 2"]}}
@@ -104,6 +62,48 @@ GAMES = {
         "n += cards[1].a + main.pick(cards).a * int(steps == 1)",
         records={"Card": ["a: int"]},
         state={"cards": "[Card]"},
+    ),
+    "record deck, dealt": cards("let card = cards.pop()", "n = n * 5 + card.a * 2 + int(card.b)"),
+    "record deck, a copy changed": cards(
+        "let card = cards[1]", "card.a += 5", "m += card.a", "n += cards[1].a + first(cards).a"
+    ),
+    "record deck, written to": cards("cards[0].a += 1", "n += last(cards).a * cards[0].a"),
+    "record deck, searched and returned to": cards(
+        "let card = cards.take(0)",
+        "m += count(cards, Card(a=1)) + sum([it.a for it in cards])",
+        "n = n * 4 + card.a",
+        "card.a += 1",
+        "cards.insert(1, card)",
+    ),
+    "record bag": cards("let card = main.bag(store, [Card(a=1), Card(a=2)])", "n = n * 3 + card.a"),
+    "recalled, by state and locals": game(
+        f"let k = {COIN}",
+        f"m = {COIN}",
+        "n += sum([i * k + j * m + steps for i in range(2) for j in range(3)])",
+    ),
+    "recalled, then changed": game(
+        f"m = {COIN}",
+        "hand = pairs",
+        "hand.push(7)",
+        "n += sum(hand) + 1 // (3 - steps + pairs[1])",
+        derived={"pairs": "[i + j * m for i in range(2) for j in range(2)]"},
+    ),
+    "not recalled, as it changes state": game(
+        f"m = {COIN}",
+        "let grown = grow()",
+        "n = n * grown",
+        "hand[sum([m for i in range(1) for j in range(1)])] += 1",
+        "n += hand[0]",
+        setup=["hand = [0, 0]"],
+        functions={"grow": {"returns": "int", "do": [*TWO_LOOPS, "    n += m", "return 2"]}},
+    ),
+    "a start value calls what no step does": game(
+        "n += r",
+        resources={"r": {"start": "two"}},
+        derived={"two": "sum([1 for i in range(2) for j in range(1)])"},
+    ),
+    "wide reroll, shared": game(
+        "m = main.roll(0, 8)", "n += m", verbs={"bank": {"when": "m > 6", "do": "n += m"}}
     ),
     "pile": game(f"hand.push({COIN})", "let s = 0", "for x in hand: s += x", "n += s"),
     "not a pile": game(f"hand.push({COIN})", "let s = 0", "for x in hand: s += s + x", "n = s"),
@@ -169,11 +169,18 @@ GAMES = {
 @pytest.mark.parametrize("name", GAMES)
 def test_merging_changes_no_probability(name):
     solution = solve(GAMES[name], Question(max_steps=STEPS))
-    found = Counter()
-    for failure, odds in solution.faults.items():
-        found["fault", failure.code] += odds
-    for metric, measure in solution.metrics.items():
-        found.update({(metric, k): p * measure.counted for k, p in measure.distribution.items()})
+    assert odds_of(solution) == every_run(GAMES[name], STEPS)
+    for measure in solution.metrics.values():
         if measure.counted:
             assert measure.mean == sum(k * p for k, p in measure.distribution.items())
-    assert found == every_run(GAMES[name])
+
+
+def test_nor_in_generated_specs(monkeypatch):
+    # They are small, so these would otherwise seldom apply.
+    monkeypatch.setattr(graph, "_TARGETS_WORTH_A_JUNCTION", 1)
+    monkeypatch.setattr(recall, "_COSTLY_LOOP_DEPTH", 1)
+    specs = [load_data(sample_from(tape).spec) for tape in search(60, seed=7)]
+    listed = {spec: odds for spec in specs if (odds := every_run(spec, 2, 500)) is not None}
+    assert len(listed) >= 20
+    for spec, odds in listed.items():
+        assert odds_of(solve(spec, Question(max_steps=2))) == odds

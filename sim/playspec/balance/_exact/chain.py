@@ -75,7 +75,7 @@ class Chain:
             self._pass_through(members)
 
     def _endless(self, graph: Graph, members: list[int], chosen: Mapping[int, Move]) -> End:
-        ends = {graph.read(graph.states[node]) for node in members}
+        ends = {graph.read(graph.states[node]) for node in members if node not in graph.junctions}
         gains = {gain for node in members for gain in chosen[node].gains}
         readings: list[Reading | None] = []
         for metric in range(len(graph.setting.spec.metrics)):

@@ -20,6 +20,7 @@ ROOT = 0
 
 _OUTCOMES_A_STATE = 4
 _STATES_BETWEEN_RESETS = 64
+_TARGETS_WORTH_A_JUNCTION = 8
 _Gains = tuple[int, ...]
 
 
@@ -91,13 +92,18 @@ class Graph:
             (slots[name], it, [slots[n] for k in it.noted if (n := f"noted.{k}") in slots])
             for name, it in self.counters.items()
         ]
-        self._reuse = Reuse(stepper, uses, liveness.overwritten, self.decks, self._move)
+        self._reuse = Reuse(
+            stepper, uses, liveness.overwritten, self.decks, self._move, self._joined
+        )
         self._until = [stepper.rules.probes[it.until.at] for it in spec.targets if it.until]
         self.states: list[State] = [()]
         self.moves: list[tuple[Move, ...]] = []
         self.actions: list[Sequence[Action]] = []
         """Of each move, when there is no policy."""
         self.ends: dict[int, End] = {}
+        self.junctions: dict[int, Move] = {}
+        """Nodes that are no state, but stand for a wide move that many states share."""
+        self._ways_in: dict[int, Move] = {}
         self._nodes: dict[State, int] = {}
         self._shared: dict[Any, Any] = {}
 
@@ -110,6 +116,10 @@ class Graph:
             if node % _STATES_BETWEEN_RESETS == 0:
                 self.stepper.forget_memory()
             self.budget.spend()
+            if node in self.junctions:
+                self.moves.append((self.junctions[node],))
+                self.actions.append(())
+                continue
             state = self.states[node]
             end = self._end(state)
             if end:
@@ -119,6 +129,21 @@ class Graph:
             self.actions.append(self._share(actions))
         self._nodes.clear()
         self._reuse.known.clear()
+
+    @property
+    def size(self) -> int:
+        return len(self.states) - len(self.junctions) - 1
+
+    def _joined(self, move: Move) -> Move:
+        """The same move by way of a junction, so that it is weighed once for all who share it."""
+        if len(move.targets) < _TARGETS_WORTH_A_JUNCTION:
+            return move
+        if id(move) not in self._ways_in:
+            node = len(self.states)
+            self.states.append(())
+            self.junctions[node] = move
+            self._ways_in[id(move)] = self._packed({(node, (0,) * len(self.carried)): 1}, 1)
+        return self._ways_in[id(move)]
 
     def _share(self, value: Any) -> Any:
         """One copy serves for all equal values."""
@@ -198,7 +223,7 @@ class Graph:
             state = tuple(values)
         node = self._nodes.setdefault(state, len(self.states))
         if node == len(self.states):
-            if node > self.budget.limits.states:
+            if self.size >= self.budget.limits.states:
                 raise self.budget.too_many_states()
             self.states.append(state)
         return node, tuple(gains)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from playspec.balance._exact.ordering import IGNORE_ORDER, is_flat
+from playspec.balance._exact.cards import is_flat
+from playspec.balance._exact.ordering import IGNORE_ORDER
 from playspec.balance._exact.rewriting import descend, hook, rewritten
 from playspec.balance._exact.uses import Uses
 from playspec.sim._compiler.analysis import Analysis, routine_called
@@ -16,7 +17,7 @@ from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
 
-_NEVER_BRANCH = ("in_any_order", "lazy_shuffle", "rising", "fire")
+_NEVER_BRANCH = ("in_any_order", "lazy_shuffle", "rising", "fire", "knows", "recall", "remember")
 
 
 def with_meetings(spec: CheckedSpec) -> CheckedSpec:

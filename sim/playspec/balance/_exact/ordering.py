@@ -6,10 +6,12 @@ is read a place at a time, so each place gets its item only when it is read.
 
 from typing import TypeAlias
 
+from playspec.balance._exact.cards import holds_cards
 from playspec.balance._exact.uses import Owner, Site, Uses
 from playspec.sim._compiler.analysis import routine_called
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
 
 Deck: TypeAlias = tuple[Owner | None, str]
 """A local of that owner, or state."""
@@ -19,11 +21,6 @@ PEEKS = ("first", "last", "slice")
 _DEEPEST_CALL = 8
 
 
-def is_flat(type_: t.Type) -> bool:
-    nested = (t.ListType, t.MapType, t.RecordType)
-    return isinstance(type_, t.ListType) and not isinstance(type_.item, nested)
-
-
 class Ordering:
     """With `player_sees`, a list that is not hidden is in plain view, so it cannot be a deck."""
 
@@ -31,7 +28,7 @@ class Ordering:
         self._uses = uses
         state = uses.spec.state
         self.piles = {name for name, it in state.items() if isinstance(it.type, t.ListType)}
-        shuffled = {deck for site in uses.shuffles if (deck := _shuffled_into(site))}
+        shuffled = {deck for site in uses.shuffles if (deck := _shuffled_into(uses.spec, site))}
         self.piles -= {name for owner, name in shuffled if owner is None}
         while ordered := {
             it for it in self.piles if not all(map(self._suits_pile, uses.state[it]))
@@ -54,7 +51,7 @@ class Ordering:
 
     def _suits_deck(self, site: Site) -> bool:
         node = site.node
-        if not isinstance(node, c.Expr) or not is_flat(node.type):
+        if not isinstance(node, c.Expr) or not holds_cards(self._uses.spec, node.type):
             return False
         in_step = isinstance(node, c.LocalRef) or site.owner not in self._uses.between_steps
         match site.outer:
@@ -62,9 +59,8 @@ class Ordering:
                 return method != "remove"
             case c.Assign(target=target) | c.Draw(method="bag", args=[target, _]) if target is node:
                 return True
-            case c.ItemOf() as item:
-                around = site.parent.outer if site.parent else None
-                return in_step and not (isinstance(around, c.Assign) and around.target is item)
+            case c.ItemOf():
+                return in_step and not _is_assigned_into(site)
             case c.BuiltinCall(name=name) if name in PEEKS:
                 return in_step
         return self._ignores_order(site, _DEEPEST_CALL)
@@ -128,12 +124,18 @@ class Ordering:
         return (spec.tables[table].functions if table else spec.functions)[name].effects.pure
 
 
-def _shuffled_into(site: Site) -> Deck | None:
+def _is_assigned_into(site: Site) -> bool:
+    while site.parent and isinstance(site.outer, c.ItemOf | c.FieldOf):
+        site = site.parent
+    return isinstance(site.outer, c.Assign) and site.outer.target is site.node
+
+
+def _shuffled_into(spec: CheckedSpec, site: Site) -> Deck | None:
     draw = site.node
     assert isinstance(draw, c.Draw)
     if draw.method == "bag":
         return (None, draw.args[0].name) if isinstance(draw.args[0], c.StateRef) else None
-    if not is_flat(draw.type):
+    if not holds_cards(spec, draw.type):
         return None
     match site.outer:
         case c.Assign(target=c.StateRef(name=name), operator="="):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from playspec.balance._exact.cards import all_face_down
 from playspec.balance._exact.graph import ROOT, Graph, Move, common_slopes
 from playspec.balance._exact.optimal import Optimum, sure_to_reach
 from playspec.balance._exact.solution import BestMove, Play
@@ -100,7 +101,7 @@ def hidden_notes(graph: Graph) -> list[str]:
         name
         for name in hidden
         if name in graph.decks
-        and all(type(it) is tuple for at in choosing for it in at[graph.stepper.slots[name]])
+        and all(all_face_down(at[graph.stepper.slots[name]], state[name].type) for at in choosing)
     ]
     notes = []
     if seen := [name for name in hidden if name not in unordered]:

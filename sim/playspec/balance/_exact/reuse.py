@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
-from playspec.balance._exact.ordering import is_flat
+from playspec.balance._exact.cards import is_flat
 from playspec.balance._exact.stepper import State, Stepper
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
@@ -61,7 +61,10 @@ def _redrawn_lists(uses: Uses, verb: str) -> list[_Place]:
 
 
 class Reuse(Generic[_Move]):
-    """`pack` makes a move of a step's outcomes. A verb for which trying does not pay is left be."""
+    """`pack` makes a move of a step's outcomes, and `join` readies one for sharing.
+
+    A verb for which trying does not pay is left be.
+    """
 
     def __init__(
         self,
@@ -70,10 +73,12 @@ class Reuse(Generic[_Move]):
         overwritten: Mapping[str, Collection[str]],
         decks: Collection[str],
         pack: Callable[[dict[State, int], int], _Move],
+        join: Callable[[_Move], _Move],
     ) -> None:
         self._stepper = stepper
         self._overwritten = overwritten
         self._pack = pack
+        self._join = join
         self._lists = {
             verb: [it for it in _redrawn_lists(uses, verb) if it.name not in {*names, *decks}]
             for verb, names in overwritten.items()
@@ -95,6 +100,7 @@ class Reuse(Generic[_Move]):
                 self._runs_saved[verb] -= _RUNS_A_TRY
             elif not isinstance(found, _Place):
                 self._runs_saved[verb] += found[1]
+                return self._join(found[0])
             if not isinstance(found, _Place):
                 return found[0]
             blanks = [it for it in blanks if it != found] + self._items(state, found)

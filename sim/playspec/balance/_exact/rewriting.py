@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
+from playspec.balance._exact.cards import holds_cards
 from playspec.balance._exact.counters import added
-from playspec.balance._exact.ordering import PEEKS, Deck, is_flat
+from playspec.balance._exact.ordering import PEEKS, Deck
 from playspec.balance._exact.uses import SETUP, Owner, Uses
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
@@ -63,11 +64,14 @@ def rewritten(spec: CheckedSpec, owners: Collection[Owner], rewrite: Rewrite) ->
 def with_lazy_decks(spec: CheckedSpec, uses: Uses, decks: Collection[Deck]) -> CheckedSpec:
     if not uses.shuffles:
         return spec
-    return rewritten(spec, uses.code, lambda owner, code: _LazyDecks(owner, decks).change(code))
+    return rewritten(
+        spec, uses.code, lambda owner, code: _LazyDecks(spec, owner, decks).change(code)
+    )
 
 
 class _LazyDecks:
-    def __init__(self, owner: Owner, decks: Collection[Deck]) -> None:
+    def __init__(self, spec: CheckedSpec, owner: Owner, decks: Collection[Deck]) -> None:
+        self._spec = spec
         self._owner = owner
         self._decks = decks
 
@@ -78,7 +82,11 @@ class _LazyDecks:
 
     def _lazy(self, node: c.Expr) -> c.Expr | None:
         """A deck itself, or a shuffle that can stay undecided."""
-        if isinstance(node, c.Draw) and node.method == "shuffle" and is_flat(node.type):
+        if (
+            isinstance(node, c.Draw)
+            and node.method == "shuffle"
+            and holds_cards(self._spec, node.type)
+        ):
             return hook(node.type, "lazy_shuffle", *self.change(node.args))
         return node if self._is_deck(node) else None
 

@@ -154,7 +154,7 @@ def _under_best_play(graph: Graph, metric: str, question: Question) -> Solution:
         extreme = "large" if maximized else "small"
         measure = Measure(None, note=f"play can make {metric} as {extreme} as it likes")
         metrics = dict.fromkeys(graph.setting.spec.metrics, measure)
-        solution = Solution(len(graph.states) - 1, None, metrics)
+        solution = Solution(graph.size, None, metrics)
         solution.play = Play(metric, maximized, None)
     else:
         solution = _summed_up(graph, Chain(graph, best.chosen), question)
@@ -178,7 +178,7 @@ def _summed_up(graph: Graph, chain: Chain, question: Question) -> Solution:
             add_to(faults, end.failure, *chain.reached[node])
     metrics = enumerate(graph.setting.spec.metrics)
     return Solution(
-        states=len(graph.states) - 1,
+        states=graph.size,
         policy=graph.setting.policy,
         metrics={name: _measure(chain, at, question.distributions) for at, name in metrics},
         faults={failure: Fraction(*odds) for failure, odds in sorted(faults.items())},

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.meetings import with_meetings
+from playspec.balance._exact.recall import with_recall
 from playspec.balance._exact.streams import BranchingStream
 from playspec.balance._exact.tree import Tree
 from playspec.sim._program import bind
@@ -42,7 +43,7 @@ class Stepper:
     ) -> None:
         self.tree = Tree(budget, widest)
         self.streams: dict[str, BranchingStream] = {}
-        bound = bind(with_meetings(spec), params, probed=bool(spec.targets))
+        bound = bind(with_meetings(with_recall(spec)), params, probed=bool(spec.targets))
         self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching)
         self.rules = self.machine.rules
         self.slots = {name: slot for slot, name in enumerate(self.rules.read())}

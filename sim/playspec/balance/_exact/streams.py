@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from math import comb
 from typing import Any, TypeVar
 
+from playspec.balance._exact.cards import face_down, face_up, is_face_down
 from playspec.balance._exact.tree import Tree
 from playspec.sim._runtime.canonical import MAX_INT
 from playspec.sim._runtime.errors import Trap
 from playspec.sim._runtime.streams import MODULUS, Stream, total_weight
 
 _Item = TypeVar("_Item")
+_MAX_REMEMBERED_CHARS = 20_000_000
+_CHARS_AN_ENTRY = 150
 
 
 class CounterFell(Exception):
     """A counter that was taken never to fall did. The argument is its name."""
-
-
-def face_up(item: Any) -> Any:
-    """An item of a lazy deck. One whose place is still open is wrapped in a tuple."""
-    return item[0] if type(item) is tuple else item
 
 
 def _alike(items: Sequence[Any]) -> list[list[int]]:
@@ -47,13 +45,16 @@ class BranchingStream(Stream):
     A shuffle, which cannot be forced, is None there.
     """
 
-    __slots__ = ("_tree", "fired", "script")
+    __slots__ = ("_asked", "_memory", "_room", "_tree", "fired", "script")
 
     def __init__(self, name: str, tree: Tree) -> None:
         super().__init__(name)
         self._tree = tree
         self.script: list[int | None] | None = None
         self.fired: set[str] = set()
+        self._asked: dict[int, str] = {}
+        self._memory: dict[str, Any] = {}
+        self._room = _MAX_REMEMBERED_CHARS
 
     def _gives(self, result: int) -> int:
         if self.script is not None:
@@ -110,7 +111,7 @@ class BranchingStream(Stream):
     # Lazy decks: a shuffle decides nothing, and a place gets its item when it is first read.
 
     def lazy_shuffle(self, items: Sequence[Any]) -> list[Any]:
-        return [(item,) for item in sorted(items)]
+        return [face_down(item) for item in sorted(items, key=repr)]
 
     def lazy_bag(self, items: Sequence[Any], store: list[Any]) -> Any:
         if not store:
@@ -122,10 +123,10 @@ class BranchingStream(Stream):
     def reveal(self, deck: list[Any], place: int) -> int:
         if not 0 <= place < len(deck):
             raise Trap("index")
-        if type(deck[place]) is tuple:
-            places = [at for at, item in enumerate(deck) if type(item) is tuple]
+        if is_face_down(deck[place]):
+            places = [at for at, item in enumerate(deck) if is_face_down(item)]
             pool = [deck[at] for at in places]
-            deck[place] = pool.pop(self._one_of(_alike(pool))[0])[0]
+            deck[place] = face_up(pool.pop(self._one_of(_alike(pool))[0]))
             places.remove(place)
             for at, item in zip(places, pool, strict=True):
                 deck[at] = item
@@ -135,13 +136,13 @@ class BranchingStream(Stream):
         return self.reveal(deck, len(deck) - 1)
 
     def lazy_item(self, deck: list[Any], place: int) -> Any:
-        return deck[self.reveal(deck, place)]
+        return face_up(deck[self.reveal(deck, place)])
 
     def lazy_first(self, deck: list[Any]) -> Any:
-        return deck[self.reveal(deck, 0)]
+        return self.lazy_item(deck, 0)
 
     def lazy_last(self, deck: list[Any]) -> Any:
-        return deck[self.reveal_last(deck)]
+        return self.lazy_item(deck, len(deck) - 1)
 
     def lazy_slice(self, deck: list[Any], start: int, stop: int) -> list[Any]:
         return [self.lazy_item(deck, at) for at in range(max(start, 0), min(stop, len(deck)))]
@@ -172,6 +173,26 @@ class BranchingStream(Stream):
                 self._tree.meet(site, tuple(sorted(items)))
             self._tree.meet(site, sum(items) if sum(map(abs, items)) <= MAX_INT else tuple(items))
         return item
+
+    # Recall.
+
+    def knows(self, site: int, *inputs: object) -> bool:
+        key = self._asked[site] = f"{site}{inputs}"
+        return key in self._memory
+
+    def recall(self, site: int) -> Any:
+        value = self._memory[self._asked[site]]
+        return list(value) if type(value) is tuple else value
+
+    def remember(self, site: int, value: _Item) -> _Item:
+        key = self._asked[site]
+        kept = tuple(value) if isinstance(value, list) else value
+        self._room -= _CHARS_AN_ENTRY + len(key) + len(repr(kept))
+        if self._room < 0:
+            self._memory.clear()
+            self._room = _MAX_REMEMBERED_CHARS
+        self._memory[key] = kept
+        return value
 
     # Reports.
 

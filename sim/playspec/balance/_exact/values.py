@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from playspec.balance._exact.streams import face_up
+from playspec.balance._exact.cards import face_up
 from playspec.sim._runtime.canonical import Json
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
@@ -26,10 +26,6 @@ def json_of(spec: CheckedSpec, type_: t.Type, value: Any) -> Json:
         case t.RowType(table):
             return spec.tables[table].rows[face_up(value)]
     return face_up(value)
-
-
-def is_scalar(type_: t.Type) -> bool:
-    return not isinstance(type_, t.ListType | t.MapType | t.RecordType)
 
 
 def literal(spec: CheckedSpec, type_: t.Type, value: Any) -> str:

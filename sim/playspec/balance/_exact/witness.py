@@ -9,9 +9,10 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from playspec.balance._exact.cards import is_scalar
 from playspec.balance._exact.reach import DEADLOCK, Reach, Step
 from playspec.balance._exact.stepper import Failure, State
-from playspec.balance._exact.values import Unwritable, assignments, is_scalar, literal
+from playspec.balance._exact.values import Unwritable, assignments, literal
 from playspec.sim._actions import action_text
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
 from playspec.sim._program import bind
