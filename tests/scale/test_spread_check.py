@@ -30,6 +30,17 @@ def test_a_divergence_depends_neither_on_jobs_nor_on_how_work_is_cut(tmp_path, m
     assert (spread.status, spread.out) == (alone.status, alone.out)
 
 
+def test_the_default_seeds_of_one_policy_are_many_units_each_shown_as_progress(
+    tmp_path, monkeypatch
+):
+    monkeypatch.undo()
+    monkeypatch.setattr("playspec.cli._output._PROGRESS_LINE_SEC", 0)
+    spec = write_spec(tmp_path, **COUNTDOWN)
+    outcome = playspec("check", spec, "--hosts", "py", "--policy", "first")
+    shown = [line for line in outcome.err.splitlines() if line.endswith("/204")]
+    assert (outcome.status, len(shown)) == (0, 14)
+
+
 def test_a_host_is_benched_at_the_same_seed_with_any_jobs(tmp_path):
     crashes = "assert not 401 <= seed <= 404"
     command = ("check", *ported(tmp_path, crashes), "--seeds", "1..600", "--policy", "first")

@@ -22,7 +22,7 @@ from playspec.spec._model.spec import CheckedSpec
 
 # Small units share out well, and large ones keep the hosts of one process busy side by side.
 MIN_UNITS = 16
-SEEDS_PER_UNIT = range(256, 2001)
+SEEDS_PER_UNIT = range(16, 2001)
 
 
 @dataclass(frozen=True)
