@@ -142,6 +142,33 @@ def test_five_cards_from_a_full_deck():
     assert after_setup(f"n = len(unique({hand}))")[1] == F(4 * comb(13, 5), comb(52, 5))
 
 
+@pytest.mark.parametrize(
+    "deal",
+    [
+        ["hand = slice(main.shuffle(ranks), 0, 5)"],
+        [
+            "let deck = main.shuffle(ranks)",
+            "for i in range(5):",
+            "  let card = deck.pop()",
+            "  hand.push(card)",
+        ],
+    ],
+)
+def test_a_poker_hand_with_one_pair(deal):
+    ranks = "let ranks = [rank for rank in range(13) for suit in range(4)]"
+    assert after_setup(ranks, *deal, "n = len(unique(hand))", hand="[int]")[4] == F(352, 833)
+
+
+def test_two_of_52_different_cards():
+    lowest = after_setup("n = min(slice(main.shuffle(range(52)), 0, 2))")
+    assert lowest == {k: F(51 - k, comb(52, 2)) for k in range(51)}
+
+
+def test_what_is_left_of_a_cut_deck_stays_unshuffled():
+    cut = ["deck = main.shuffle(range(52))", "deck = slice(deck, 1, len(deck))", "n = deck[0]"]
+    assert after_setup(*cut, deck="[int]") == dict.fromkeys(range(52), F(1, 52))
+
+
 def test_derangements():
     found = after_setup("n = count([i == x for i, x in main.shuffle(range(5))], true)")
     assert found[0] == F(44, 120)
@@ -215,6 +242,8 @@ def test_a_deck_in_plain_view_is_played_with_foresight():
     spec = spec_of(**{**data, "state": {**data["state"], "deck": "[int]"}})
     solution = solved(spec, maximize="gain", params={"half": 2})
     assert (solution.metrics["gain"].mean, solution.saw_hidden) == (F(5, 6), False)
+    with pytest.raises(TooLarge, match="knows the order of deck, which is not marked hidden"):
+        solved(spec, maximize="gain", params={"half": 26})
 
 
 def test_monty_hall():

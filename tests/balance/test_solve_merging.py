@@ -30,6 +30,7 @@ def cards(*lines):
 
 TWO_LOOPS = ["for i in range(2):", "  for j in range(2):"]
 DEAL = ["deck = main.shuffle([1, 1, 2, 3])"]
+HAND = "slice(main.shuffle([1, 1, 2, 3]), 1, 3)"
 COIN = "main.roll(0, 1)"
 ADD = {"add": {"returns": "int", "do": ["m += 1", f"return {COIN} + m % 2"]}}
 GAMES = {
@@ -54,6 +55,35 @@ GAMES = {
     ),
     "deck, local": game(
         "let cards = main.shuffle([1, 2, 3])", "for i in range(2): n += cards[i] * cards[0]"
+    ),
+    "deck, cut": game(
+        "hand = slice(deck, 0, 1)",
+        "deck = slice(deck, 1, len(deck))",
+        "n = n * 4 + hand[0] + last(deck)",
+        setup=DEAL,
+    ),
+    "deck, cut short": game(
+        "m += deck[0]", "deck = slice(deck, steps - 1, 2)", "n += sum(deck) * deck[0]", setup=DEAL
+    ),
+    "record deck, cut": cards("cards = slice(cards, 1, 9)", "n = n * 3 + cards[0].a + len(cards)"),
+    "hand": game(f"hand = {HAND}", "n = n * 3 + len(unique(hand))", "m += sum(hand)"),
+    "hand, local": game(f"let held = {HAND}", "let same = held", "n = n * 5 + sum(same)"),
+    "hand, empty or whole": game("n += sum(slice(main.shuffle([1, 2]), steps - 1, 2))"),
+    "hand, beside one read in order": game(
+        f"if steps == 1: n += sum({HAND})", f"if steps == 2: m = first(unique({HAND}))"
+    ),
+    "hand, copied and read in order": game(
+        f"let held = {HAND}", "let same = reversed(held)", "n += sum(held) + same[0]"
+    ),
+    "hand of records": cards(
+        "store = slice(main.shuffle([Card(a=1), Card(a=1), Card(a=2)]), 0, 2)",
+        "n = n * 4 + sum([it.a for it in store])",
+    ),
+    "pile, dealt to in a loop": game(
+        "if steps == 1:",
+        "  for i in range(3): hand.push(main.roll(0, 2))",
+        "n += len(unique(hand)) + max(hand)",
+        setup=[f"for i in range(3): hand.push({COIN})"],
     ),
     "bag": game("m = main.bag(deck, [1, 2])", "n = n * 3 + m"),
     "records": game(

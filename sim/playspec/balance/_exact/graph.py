@@ -81,9 +81,9 @@ class Graph:
             self.counters["steps"].compare_with(setting.max_steps)
         self.carried = [it for it in self.counters.values() if it.carried]
         capped = [name for name, it in self.counters.items() if it.cap is not None]
-        changed = with_rising(with_lazy_decks(spec, uses, ordering.decks), uses, capped)
+        changed = with_rising(with_lazy_decks(spec, uses, ordering), uses, capped)
         widest = budget.limits.states * _OUTCOMES_A_STATE
-        stepper = self.stepper = Stepper(changed, setting.params, budget, widest)
+        stepper = self.stepper = Stepper(changed, setting.params, budget, widest, ordering.piles)
         slots = stepper.slots
         self._cleared = [slots[name] for name in spec.variables if name not in self.live]
         self._blank: dict[int, Any] = {}

@@ -1,7 +1,8 @@
 """Lists whose order need not tell states apart.
 
 A pile is a list whose order nothing reads, so it is kept sorted. A deck is a shuffled list that
-is read a place at a time, so each place gets its item only when it is read.
+is read a place at a time, so each place gets its item only when it is read. A hand is a slice of
+a fresh shuffle whose order nothing reads, so it is dealt as a multiset.
 """
 
 from typing import TypeAlias
@@ -40,6 +41,12 @@ class Ordering:
             in_view = owner is None and player_sees and not state[name].hidden
             if not in_view and all(map(self._suits_deck, sites)):
                 self.decks.add((owner, name))
+        slices = [site.parent for site in uses.shuffles if site.parent and _is_sliced(site)]
+        self._hands = {id(it.node) for it in slices if self._ignores_order(it, _DEEPEST_CALL)}
+
+    def is_hand(self, call: c.BuiltinCall) -> bool:
+        """By identity, as an equal slice elsewhere may be read in order."""
+        return id(call) in self._hands
 
     def _suits_pile(self, site: Site) -> bool:
         match site.outer:
@@ -71,6 +78,8 @@ class Ordering:
         if parent is None or depth == 0:
             return False
         match parent.node:
+            case c.Concat() | c.BuiltinCall(name="unique" | "reversed"):
+                return self._ignores_order(parent, depth)
             case c.BuiltinCall(name=name, args=args):
                 return name in IGNORE_ORDER and args[0] is node
             case c.Draw(method=method):
@@ -79,8 +88,6 @@ class Ordering:
                 return items is node
             case c.Comparison(first=left, rest=[(_, right)]):
                 return any(isinstance(it, c.ListLiteral) and not it.items for it in (left, right))
-            case c.Concat():
-                return self._ignores_order(parent, depth)
             case c.ForClause(index=None) if parent.parent:
                 return self._ignores_order(parent.parent, depth)
             case c.For(index=None, body=body):
@@ -89,6 +96,9 @@ class Ordering:
                 return name in self.piles
             case c.ListMethod(target=c.StateRef(name=name), method="extend"):
                 return name in self.piles
+            case c.Let(name=name):
+                sites = self._uses.locals[site.owner, name]
+                return all(self._ignores_order(it, depth - 1) for it in sites)
             case c.FunctionCall(name=name, args=args):
                 taken = zip(self._uses.spec.functions[name].args, args, strict=True)
                 names = [argument.name for argument, given in taken if given is node]
@@ -122,6 +132,11 @@ class Ordering:
             return True
         table, name = routine
         return (spec.tables[table].functions if table else spec.functions)[name].effects.pure
+
+
+def _is_sliced(site: Site) -> bool:
+    is_shuffle = isinstance(site.node, c.Draw) and site.node.method == "shuffle"
+    return is_shuffle and isinstance(site.outer, c.BuiltinCall) and site.outer.name == "slice"
 
 
 def _is_assigned_into(site: Site) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from playspec.balance._exact.cards import holds_cards
 from playspec.balance._exact.counters import added
-from playspec.balance._exact.ordering import PEEKS, Deck
+from playspec.balance._exact.ordering import PEEKS, Ordering
 from playspec.balance._exact.uses import SETUP, Owner, Uses
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
@@ -61,19 +61,20 @@ def rewritten(spec: CheckedSpec, owners: Collection[Owner], rewrite: Rewrite) ->
         )
 
 
-def with_lazy_decks(spec: CheckedSpec, uses: Uses, decks: Collection[Deck]) -> CheckedSpec:
+def with_lazy_decks(spec: CheckedSpec, uses: Uses, ordering: Ordering) -> CheckedSpec:
     if not uses.shuffles:
         return spec
     return rewritten(
-        spec, uses.code, lambda owner, code: _LazyDecks(spec, owner, decks).change(code)
+        spec, uses.code, lambda owner, code: _LazyDecks(spec, owner, ordering).change(code)
     )
 
 
 class _LazyDecks:
-    def __init__(self, spec: CheckedSpec, owner: Owner, decks: Collection[Deck]) -> None:
+    def __init__(self, spec: CheckedSpec, owner: Owner, ordering: Ordering) -> None:
         self._spec = spec
         self._owner = owner
-        self._decks = decks
+        self._decks = ordering.decks
+        self._is_hand = ordering.is_hand
 
     def _is_deck(self, node: object) -> bool:
         if isinstance(node, c.LocalRef):
@@ -97,6 +98,10 @@ class _LazyDecks:
         match node:
             case c.Let(name=name, value=value) if (self._owner, name) in self._decks:
                 return node.replace(value=self._stored(value))
+            case c.Assign(_, target, "=", c.BuiltinCall(type_, "slice", [cut, *ends])) if (
+                self._is_deck(target) and cut == target
+            ):
+                return node.replace(value=hook(type_, "lazy_cut", cut, *self.change(tuple(ends))))
             case c.Assign(_, target, operator, value) if self._is_deck(target):
                 return node.replace(value=(self._stored if operator == "=" else self.change)(value))
             case c.ListMethod(_, target, method, args) if self._is_deck(target):
@@ -112,7 +117,8 @@ class _LazyDecks:
                 return hook(type_, "lazy_item", deck, self.change(index))
             case c.BuiltinCall(type_, name, args) if name in PEEKS:
                 if deck := self._lazy(args[0]):
-                    return hook(type_, f"lazy_{name}", deck, *self.change(args[1:]))
+                    method = "lazy_hand" if self._is_hand(node) else f"lazy_{name}"
+                    return hook(type_, method, deck, *self.change(args[1:]))
             case c.Expr() if self._is_deck(node):
                 return hook(node.type, "in_any_order", node)
         return descend(node, self.change)

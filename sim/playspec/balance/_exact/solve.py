@@ -10,6 +10,7 @@ from playspec.balance._exact.graph import Graph, Setting
 from playspec.balance._exact.limits import DEFAULT, Budget, Limits, TooLarge
 from playspec.balance._exact.odds import Ratio, add_to, total
 from playspec.balance._exact.optimal import Unbounded
+from playspec.balance._exact.ordering import Ordering
 from playspec.balance._exact.play import BestPlay, SlopesDiffer, hidden_notes
 from playspec.balance._exact.solution import Measure, Play, Solution
 from playspec.balance._exact.spread import Spread, fractions_of, spread_of
@@ -62,13 +63,21 @@ def solve(spec: CheckedSpec, question: Question, limits: Limits = DEFAULT) -> So
         except TooLarge as error:
             costly = _costly_metrics(setting) - {question.objective}
             if not costly or len(costly) == len(setting.spec.metrics):
-                raise
+                raise TooLarge(error.reason + _decks_in_view(setting), error.flag) from None
             reason = error.reason
         solution = _solved(_without(setting, costly), question, limits)
     note = f"the game is too large with the counters that it reads ({reason}); try `simulate`"
     unsolved = Measure(None, note=note)
     solution.metrics = {name: solution.metrics.get(name, unsolved) for name in setting.spec.metrics}
     return solution
+
+
+def _decks_in_view(setting: Setting) -> str:
+    """A deck that is not marked hidden is a common reason why optimal play is too large."""
+    uses = Uses(setting.spec)
+    seen = Ordering(uses, False).decks - Ordering(uses, setting.policy is None).decks
+    names = " and ".join(sorted(name for _, name in seen))
+    return f" (optimal play knows the order of {names}, which is not marked hidden)" if seen else ""
 
 
 def _setting(spec: CheckedSpec, question: Question) -> Setting:

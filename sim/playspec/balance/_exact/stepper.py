@@ -1,6 +1,6 @@
 """A machine that gives every outcome of a step, with its weight."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -38,8 +38,15 @@ def rules_only(spec: CheckedSpec) -> CheckedSpec:
 
 
 class Stepper:
+    """Runs meet whatever the order of the lists in `piles`."""
+
     def __init__(
-        self, spec: CheckedSpec, params: Mapping[str, int], budget: Budget, widest: int
+        self,
+        spec: CheckedSpec,
+        params: Mapping[str, int],
+        budget: Budget,
+        widest: int,
+        piles: Collection[str] = (),
     ) -> None:
         self.tree = Tree(budget, widest)
         self.streams: dict[str, BranchingStream] = {}
@@ -51,6 +58,7 @@ class Stepper:
         self._heard = {rule.on for rule in spec.rules}
         self._snapshot: Callable[[], Any] = self.rules.snapshot
         self._tampered = False
+        self._piles = [self.slots[name] for name in piles]
         self.tree.situation = self._situation
 
     def _branching(self, stream: Stream) -> Stream:
@@ -60,11 +68,23 @@ class Stepper:
         events = self.rules.events
         heard = repr([it for it in events if it[0] in self._heard]) if events else ""
         # A snapshot needs real values, and what invariants note when setup ends.
-        state = self._unnoted() if self._tampered or not self.machine.steps else self._snapshot()
+        state = self._unnoted() if self._tampered or not self.machine.steps else self._sorted()
         return state, len(events), heard
 
     def _unnoted(self) -> str:
-        return repr([it for name, it in self.rules.read().items() if not name.startswith("noted.")])
+        values = list(self.rules.read().values())
+        for slot in self._piles:
+            if isinstance(values[slot], list):
+                values[slot] = sorted(map(repr, values[slot]))
+        return repr(
+            [values[at] for name, at in self.slots.items() if not name.startswith("noted.")]
+        )
+
+    def _sorted(self) -> State:
+        values = list(self._snapshot())
+        for slot in self._piles:
+            values[slot] = tuple(sorted(values[slot]))
+        return tuple(values)
 
     def forget_memory(self) -> None:
         """Keeps the machine from taking the growing graph for a run that hoards memory."""

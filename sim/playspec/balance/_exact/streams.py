@@ -1,10 +1,12 @@
 """Streams that branch instead of drawing, with the extra methods that a rewritten spec calls."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import comb
 from typing import Any, TypeVar
 
 from playspec.balance._exact.cards import face_down, face_up, is_face_down
+from playspec.balance._exact.hands import hands_of
 from playspec.balance._exact.tree import Tree
 from playspec.sim._runtime.canonical import MAX_INT
 from playspec.sim._runtime.errors import Trap
@@ -13,6 +15,8 @@ from playspec.sim._runtime.streams import MODULUS, Stream, total_weight
 _Item = TypeVar("_Item")
 _MAX_REMEMBERED_CHARS = 20_000_000
 _CHARS_AN_ENTRY = 150
+# Counting the hands takes about as many additions as the hand's size times the deck's.
+_DEAREST_DEAL = 1_000_000
 
 
 class CounterFell(Exception):
@@ -26,6 +30,10 @@ def _alike(items: Sequence[Any]) -> list[list[int]]:
     for position, item in enumerate(items):
         groups.setdefault(item if plain else repr(item), []).append(position)
     return list(groups.values())
+
+
+def _places(items: Sequence[Any], start: int, stop: int) -> range:
+    return range(max(start, 0), min(stop, len(items)))
 
 
 def _arrangements(groups: list[list[int]], enough: int) -> int:
@@ -123,6 +131,8 @@ class BranchingStream(Stream):
     def reveal(self, deck: list[Any], place: int) -> int:
         if not 0 <= place < len(deck):
             raise Trap("index")
+        if type(deck[place]) is tuple and self._reveal_in_fresh_deck(deck, place):
+            return place
         if is_face_down(deck[place]):
             places = [at for at, item in enumerate(deck) if is_face_down(item)]
             pool = [deck[at] for at in places]
@@ -131,6 +141,16 @@ class BranchingStream(Stream):
             for at, item in zip(places, pool, strict=True):
                 deck[at] = item
         return place
+
+    def _reveal_in_fresh_deck(self, deck: list[Any], place: int) -> bool:
+        """The quick way, for scalars that are all face down. A shoe has hundreds of them."""
+        counts = Counter(deck)
+        if not all(type(it) is tuple for it in counts):
+            return False
+        card = list(counts)[self._tree.branch(len(counts), list(counts.values()))]
+        deck.remove(card)
+        deck.insert(place, face_up(card))
+        return True
 
     def reveal_last(self, deck: list[Any]) -> int:
         return self.reveal(deck, len(deck) - 1)
@@ -145,7 +165,24 @@ class BranchingStream(Stream):
         return self.lazy_item(deck, len(deck) - 1)
 
     def lazy_slice(self, deck: list[Any], start: int, stop: int) -> list[Any]:
-        return [self.lazy_item(deck, at) for at in range(max(start, 0), min(stop, len(deck)))]
+        return [self.lazy_item(deck, at) for at in _places(deck, start, stop)]
+
+    def lazy_cut(self, deck: list[Any], start: int, stop: int) -> list[Any]:
+        """A slice that replaces the deck. To settle one part is to settle what the other holds."""
+        kept = _places(deck, start, stop)
+        dropped = [at for at in range(len(deck)) if at not in kept]
+        for at in kept if len(kept) <= len(dropped) else dropped:
+            self.reveal(deck, at)
+        return [deck[at] for at in kept]
+
+    def lazy_hand(self, deck: list[Any], start: int, stop: int) -> list[Any]:
+        """Branches on how many of each kind are dealt. Nothing reads the deck afterwards."""
+        groups, size = _alike(deck), len(_places(deck, start, stop))
+        if size * len(deck) > _DEAREST_DEAL:
+            return self.lazy_slice(deck, start, stop)
+        hands = hands_of(tuple(map(len, groups)), size)
+        held = hands.held(self._tree.branch_weighing(hands.count, hands.ways, hands.deals))
+        return [face_up(deck[at]) for it, n in zip(groups, held, strict=True) for at in it[:n]]
 
     def in_any_order(self, deck: list[Any]) -> list[Any]:
         return list(map(face_up, deck))

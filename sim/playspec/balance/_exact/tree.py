@@ -74,6 +74,15 @@ class Tree:
             self._bottom *= sum(weights)
         return pick
 
+    def branch_weighing(self, width: int, weight_of: Callable[[int], int], total: int) -> int:
+        """The same, for weights that are too many to list."""
+        counts = width > 1 and self._depth >= self._fixed
+        pick = self.branch(width)
+        if counts:
+            self._top *= weight_of(pick) * width
+            self._bottom *= total
+        return pick
+
     def admit(self, outcomes: int) -> None:
         if outcomes > self.widest and not self._sampler:
             raise self.budget.too_wide()
