@@ -7,23 +7,20 @@ code carries either through copies and snapshots untouched.
 from copy import copy
 from typing import Any
 
+from playspec.sim._compiler.values import is_mutable
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
 
 
-def is_scalar(type_: t.Type) -> bool:
-    return not isinstance(type_, t.ListType | t.MapType | t.RecordType)
-
-
 def is_flat(type_: t.Type) -> bool:
-    return isinstance(type_, t.ListType) and is_scalar(type_.item)
+    return isinstance(type_, t.ListType) and not is_mutable(type_.item)
 
 
 def holds_cards(spec: CheckedSpec, type_: t.Type) -> bool:
     """Whether it is a list of scalars, or of records of scalars."""
     if isinstance(type_, t.ListType) and isinstance(type_.item, t.RecordType):
         fields = spec.records[type_.item.record].fields.values()
-        return bool(fields) and all(is_scalar(it.type) for it in fields)
+        return bool(fields) and not any(is_mutable(it.type) for it in fields)
     return is_flat(type_)
 
 
@@ -55,4 +52,5 @@ def face_up(card: Any) -> Any:
 
 def all_face_down(deck: tuple[Any, ...], type_: t.Type) -> bool:
     """For a deck in a snapshot, where a record is a tuple too."""
-    return all(type(it if is_flat(type_) else it[0]) is tuple for it in deck)
+    marks = deck if is_flat(type_) else [it[0] for it in deck]
+    return all(type(it) is tuple for it in marks)

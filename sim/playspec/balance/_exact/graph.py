@@ -10,7 +10,7 @@ from playspec.balance._exact.liveness import Liveness
 from playspec.balance._exact.ordering import Ordering
 from playspec.balance._exact.reuse import Reuse
 from playspec.balance._exact.rewriting import with_lazy_decks, with_rising
-from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper
+from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper, sort_piles
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
 from playspec.spec._model.spec import CheckedSpec
@@ -212,8 +212,7 @@ class Graph:
             values, gains = list(outcome), []
             for slot in self._cleared:
                 values[slot] = self._blank.setdefault(slot, outcome[slot])
-            for slot in self._sorted:
-                values[slot] = tuple(sorted(values[slot]))
+            sort_piles(values, self._sorted)
             for slot, counter, noted in self._folded:
                 folded = values[slot] = counter.folded(outcome[slot])
                 for other in noted:

@@ -6,10 +6,11 @@ Many draws and actions lead to one state, and each would search it again for a l
 from itertools import count
 from typing import Any, NamedTuple
 
-from playspec.balance._exact.cards import is_flat, is_scalar
+from playspec.balance._exact.cards import is_flat
 from playspec.balance._exact.rewriting import descend, hook, rewritten
 from playspec.balance._exact.uses import Owner, Uses, routine_code
 from playspec.sim._compiler.analysis import Analysis, routine_called
+from playspec.sim._compiler.values import is_mutable
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.frozen import Frozen
@@ -99,7 +100,7 @@ def _can_be_kept(node: c.Expr) -> bool:
     """A place has to stay one, and `pop` changes its local."""
     if isinstance(node, c.ItemOf | c.FieldOf | c.EntryOf | c.ListMethod):
         return False
-    return is_scalar(node.type) or (is_flat(node.type) and not isinstance(node, c.BuiltinCall))
+    return not is_mutable(node.type) or (is_flat(node.type) and not isinstance(node, c.BuiltinCall))
 
 
 def _free_locals(node: c.Expr) -> set[c.LocalRef]:

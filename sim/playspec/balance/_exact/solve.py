@@ -74,8 +74,10 @@ def solve(spec: CheckedSpec, question: Question, limits: Limits = DEFAULT) -> So
 
 def _decks_in_view(setting: Setting) -> str:
     """A deck that is not marked hidden is a common reason why optimal play is too large."""
+    if setting.policy is not None:
+        return ""
     uses = Uses(setting.spec)
-    seen = Ordering(uses, False).decks - Ordering(uses, setting.policy is None).decks
+    seen = Ordering(uses, player_sees=False).decks - Ordering(uses, player_sees=True).decks
     names = " and ".join(sorted(name for _, name in seen))
     return f" (optimal play knows the order of {names}, which is not marked hidden)" if seen else ""
 

@@ -37,6 +37,11 @@ def rules_only(spec: CheckedSpec) -> CheckedSpec:
     return spec.replace(scenarios=(), targets=(), migrations=(), view=None, **nothing)
 
 
+def sort_piles(values: list[Any], slots: Collection[int]) -> None:
+    for slot in slots:
+        values[slot] = tuple(sorted(values[slot]))
+
+
 class Stepper:
     """Runs meet whatever the order of the lists in `piles`."""
 
@@ -82,8 +87,7 @@ class Stepper:
 
     def _sorted(self) -> State:
         values = list(self._snapshot())
-        for slot in self._piles:
-            values[slot] = tuple(sorted(values[slot]))
+        sort_piles(values, self._piles)
         return tuple(values)
 
     def forget_memory(self) -> None:

@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from playspec.balance._exact.cards import is_scalar
 from playspec.balance._exact.reach import DEADLOCK, Reach, Step
 from playspec.balance._exact.stepper import Failure, State
 from playspec.balance._exact.values import Unwritable, assignments, literal
 from playspec.sim._actions import action_text
+from playspec.sim._compiler.values import is_mutable
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, Json
@@ -151,6 +151,6 @@ class Witness:
         values = [
             f"{name} == {literal(self._spec, variable.type, self._end[slot])}"
             for slot, (name, variable) in enumerate(self._spec.variables.items())
-            if is_scalar(variable.type)
+            if not is_mutable(variable.type)
         ]
         return {"expect": ["not over", *values]}
