@@ -40,6 +40,13 @@ def install_browser() -> None:
         bootstrap.apt_install("chromium", "fonts-noto-color-emoji")
 
 
+def install_hosts() -> None:
+    """The browser, and the engines that the example ports run in."""
+    install_browser()
+    if missing := [engine for engine in PORT_ENGINES if shutil.which(engine) is None]:
+        bootstrap.apt_install(*missing)
+
+
 def install_rivals() -> None:
     """The frameworks that the benchmark races, pinned, and apart from the project's packages."""
     rivals, target = Path("benchmarks/rivals"), bootstrap.ROOT / ".tools" / "rivals"
@@ -116,11 +123,16 @@ def bench(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the TypeScript and Python tests."""
-    install_browser()
-    if missing := [engine for engine in PORT_ENGINES if shutil.which(engine) is None]:
-        bootstrap.apt_install(*missing)
+    install_hosts()
     run(session, "npm", "test", "--silent")
     run(session, "pytest", "--numprocesses", "auto", "--dist", "loadfile", *session.posargs)
+
+
+@nox.session
+def deep(session: nox.Session) -> None:
+    """Run the long campaigns that `tests` leaves out, 5,000 generated specs among them."""
+    install_hosts()
+    run(session, "pytest", "--numprocesses", "auto", "-m", "deep", *session.posargs)
 
 
 @nox.session
