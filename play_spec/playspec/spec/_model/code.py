@@ -193,6 +193,22 @@ class Draw(Expr):
     args: tuple[Expr, ...]
 
 
+class Intrinsic(Expr):
+    """A call to a tool's own code. No spec can spell one: a tool puts it into a checked spec.
+
+    It calls the method `name` of that stream or, without one, of the machine's observer. It runs
+    every time that it is reached, and reads only its arguments, which it gets uncopied.
+    `changes` has the positions of the arguments that it may change in place. `shares` has those
+    whose lists and records the result may hold; with none, the caller owns the result.
+    """
+
+    stream: str | None
+    name: str
+    args: tuple[Expr, ...]
+    changes: tuple[int, ...] = ()
+    shares: tuple[int, ...] = ()
+
+
 class ListMethod(Expr):
     """`push insert extend take pop remove clear` on a place (see `Assign`)."""
 

@@ -61,6 +61,9 @@ class Analysis:
                 names.add(root_name(place))
             elif routine := routine_called(node):
                 names |= self.routine_writes[routine]
+            elif isinstance(node, c.Intrinsic):
+                roots = [c.place_root(node.args[position]) for position in node.changes]
+                names |= {it.name for it in roots if isinstance(it, c.LocalRef | c.StateRef)}
         return frozenset(names)
 
     def writes(self, statement: c.Statement) -> frozenset[str]:
@@ -79,7 +82,7 @@ class Analysis:
         bound: set[str | None] = set()
         read: set[str] = set()
         for node in c.walk(expr):
-            if isinstance(node, c.StateRef | c.RunRef | c.Draw | c.Legal | c.PerceivedRef):
+            if isinstance(node, c.StateRef | c.RunRef | c.Draw | c.Intrinsic | c.Legal | c.PerceivedRef):
                 return False
             if isinstance(node, c.ForClause):
                 bound |= {node.name, node.index}

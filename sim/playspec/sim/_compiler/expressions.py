@@ -375,6 +375,13 @@ def _draw(scope: Scope, node: c.Draw) -> Code:
     return Code(call(method, *args))
 
 
+def _intrinsic(scope: Scope, node: c.Intrinsic) -> Code:
+    args = [expression(scope, arg) for arg in node.args]
+    owner = scope.unit.name[node.stream] if node.stream else "observer"
+    roots = FRESH.union(*(args[position].roots for position in node.shares))
+    return Code(call(f"{owner}.{node.name}", *args), roots=roots)
+
+
 def _widen(scope: Scope, node: c.Widen) -> Code:
     if isinstance(node.operand, c.Literal):
         return Code(repr(float(node.operand.value)))
@@ -414,5 +421,6 @@ _WRITERS: dict[type, Callable[[Scope, Any], Code]] = {
     c.FunctionCall: _function,
     c.ColumnCall: _column,
     c.Draw: _draw,
+    c.Intrinsic: _intrinsic,
     c.Legal: _legal,
 }
