@@ -135,3 +135,10 @@ def test_export_reports_its_file_as_json(tmp_path):
     path = tmp_path / "game.py"
     report = playspec("export", EXAMPLES / "ashdeck", "--to", "python", "-o", path, "--json").json
     assert report == {"format": 1, "file": str(path), "bytes": len(path.read_bytes())}
+
+
+def test_an_exported_game_can_be_cloned(tmp_path):
+    game = runpy.run_path(exported(tmp_path, example("ashdeck")))["Game"](5)
+    before = game.save()
+    assert game.clone().play() == game.clone().play() == Game(example("ashdeck"), 5).play()
+    assert game.save() == before

@@ -181,7 +181,7 @@ def test_errors_cross_between_processes(error):
     assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
 
 
-@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+@pytest.mark.parametrize("duplicate", [Game.clone, copy.copy, copy.deepcopy])
 def test_a_copy_goes_on_by_itself(duplicate):
     game = Game(example("ashdeck"), 3)
     game.play("random", 4)
@@ -214,3 +214,15 @@ def test_a_bad_seed_is_not_blamed_on_a_line_of_the_spec():
     with pytest.raises(SpecError) as raised:
         Game(example("ashdeck"), seed=-1)
     assert raised.value.errors[0].line is None
+
+
+def test_a_clone_on_a_reused_machine_keeps_nothing_of_its_last_run():
+    game = Game(example("ashdeck"), 3)
+    alive = []
+    while not game.over:
+        game.clone().play("random")
+        alive.append(game.clone())
+        assert alive[-1].save() == game.save()
+        game.act(game.choose())
+    assert {it.play() for it in alive} == {game.digest()}
+    assert {it.replay() for it in alive} == {game.replay()}

@@ -22,7 +22,7 @@ def test_the_packages():
         (sim.Event, "args name size text tone"),
         (
             sim.Game,
-            "act choose digest fault legal metrics over params perceived play refusal replay "
+            "act choose clone digest fault legal metrics over params perceived play refusal replay "
             "restore save seed state steps won",
         ),
     ],

@@ -41,9 +41,9 @@ class Game(BaseGame):
         except SettingError as error:
             raise spec_error(spec, error) from None
 
-    def __del__(self) -> None:
-        if hasattr(self, "_spec") and hasattr(self, "_machine") and self._ended_by is None:
-            self._idle[self._spec] = self._machine
+    def _release(self) -> None:
+        if self._idle.setdefault(self._spec, self._machine) is not self._machine:
+            super()._release()
 
     @classmethod
     def restore(cls, spec: Spec, save: str | bytes | Mapping[str, Any]) -> Self:
@@ -69,7 +69,7 @@ class Game(BaseGame):
         """A copy of this run in a build with code that most games never need."""
         if self._probed is None:
             self._probed = bind(self._spec, self._machine.params, probed=True)
-        self._probed.stand_like(self._machine)
+        self._probed.go_to(self._machine.moment())
         return self._probed
 
 

@@ -85,7 +85,7 @@ def machine_after(
         message = f"nothing can start from the scenario {scenario_id!r}: {cause}"
         raise SpecError([spec.problem(scenario.at, message)]) from None
     machine = bind(spec, played.params, source=source, observer=observer, probed=True)
-    machine.stand_like(played)
+    machine.go_to(played.moment())
     return machine
 
 

@@ -42,16 +42,25 @@ class BaseGame:
         game._actions = None
         return game
 
-    def __copy__(self) -> Self:
-        """A game that goes on from here on its own."""
-        twin = self._resume(CompiledMachine(self._machine.blueprint, self._machine.params))
-        twin._machine.stand_like(self._machine)
+    def clone(self) -> Self:
+        """A game that goes on from here on its own, and would draw what this one would."""
+        twin = self._resume(self._machine.clone())
         twin._actions = None if self._actions is None else list(self._actions)
         vars(twin).update(vars(self) | vars(twin))
         return twin
 
+    def __copy__(self) -> Self:
+        return self.clone()
+
     def __deepcopy__(self, memo: object) -> Self:
-        return self.__copy__()
+        return self.clone()
+
+    def __del__(self) -> None:
+        if hasattr(self, "_machine") and self._ended_by is None:
+            self._release()
+
+    def _release(self) -> None:
+        self._machine.release()
 
     @property
     def seed(self) -> int:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from playspec.sim._runtime.actions import raw_arguments
 from playspec.sim._runtime.canonical import Action, Json
@@ -16,8 +16,18 @@ from playspec.sim._runtime.watch import Exhausted, Watch
 MAX_STEPS = 10_000
 
 _SPARE_FRAMES = 500
+_MAX_SPARE_MACHINES = 256
 _STOPS = (*FAULTS, Exhausted, MemoryError, RecursionError)
 _Result = TypeVar("_Result")
+
+
+class Moment(NamedTuple):
+    """All of a run between two steps. It never changes, and fits any build of the same game."""
+
+    seed: int
+    positions: tuple[int, ...]
+    snapshot: Hashable
+    steps: int
 
 
 class CompiledMachine:
@@ -38,6 +48,7 @@ class CompiledMachine:
         self.seed = blueprint.seed
         self._wrap = wrap
         self._observer = observer
+        self._spares: list[CompiledMachine] = []
         self.streams = {name: Stream(name) for name in (*blueprint.streams, "policy")}
         if blueprint.frames > _SPARE_FRAMES:
             needed = blueprint.frames + 4 * _SPARE_FRAMES
@@ -54,10 +65,32 @@ class CompiledMachine:
             return self
         return CompiledMachine(self.blueprint, params, self._wrap, self._observer)
 
-    def stand_like(self, other: "CompiledMachine") -> None:
-        """Takes on a copy of another machine's run. Both have the same spec and params."""
-        self.reseed(other.seed, {name: it.position for name, it in other.streams.items()})
-        self.restore(other.snapshot(), other.steps)
+    def moment(self) -> Moment:
+        positions = tuple([stream.position for stream in self.streams.values()])
+        return Moment(self.seed, positions, self.snapshot(), self.steps)
+
+    def go_to(self, moment: Moment) -> None:
+        """Takes up a run from a machine with the same spec and params."""
+        self.seed = moment.seed
+        self._watch.memory_floor = None
+        for stream, position in zip(self.streams.values(), moment.positions, strict=True):
+            stream.position = position
+        self.restore(moment.snapshot, moment.steps)
+
+    def clone(self) -> "CompiledMachine":
+        """Another machine with a copy of this run. It is quick once one has been released."""
+        try:
+            twin = self._spares.pop()
+        except IndexError:
+            twin = CompiledMachine(self.blueprint, self.params, self._wrap, self._observer)
+            twin._spares = self._spares
+        twin.go_to(self.moment())
+        return twin
+
+    def release(self) -> None:
+        """Hands this machine, which nothing may use again, to its relatives' next `clone`."""
+        if len(self._spares) < _MAX_SPARE_MACHINES:
+            self._spares.append(self)
 
     def call(self, function: Callable[..., _Result], *args: Any) -> _Result:
         """Runs compiled code. Raises Fault or GaveUp."""
