@@ -82,7 +82,9 @@ class Analysis:
         bound: set[str | None] = set()
         read: set[str] = set()
         for node in c.walk(expr):
-            if isinstance(node, c.StateRef | c.RunRef | c.Draw | c.Intrinsic | c.Legal | c.PerceivedRef):
+            if isinstance(
+                node, c.StateRef | c.RunRef | c.Draw | c.Intrinsic | c.Legal | c.PerceivedRef
+            ):
                 return False
             if isinstance(node, c.ForClause):
                 bound |= {node.name, node.index}
