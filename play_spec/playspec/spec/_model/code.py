@@ -4,7 +4,7 @@ Chains (`a + b - c`, `a or b or c`, `elif`) are flat and may be thousands long.
 """
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
 from .frozen import Frozen
 from .types import Type
@@ -326,6 +326,54 @@ class Action(Frozen):
     args: tuple[Expr, ...]
     at: str
     text: str
+
+
+AnyExpr: TypeAlias = (
+    Literal
+    | RowLiteral
+    | AllRows
+    | LocalRef
+    | ParamRef
+    | StateRef
+    | DerivedRef
+    | PerceivedRef
+    | RunRef
+    | ListLiteral
+    | RecordLiteral
+    | MapLiteral
+    | Comprehension
+    | FieldOf
+    | CellOf
+    | IdOf
+    | ItemOf
+    | EntryOf
+    | Negate
+    | Not
+    | Widen
+    | Arithmetic
+    | Concat
+    | Comparison
+    | Logic
+    | Conditional
+    | BuiltinCall
+    | FunctionCall
+    | ColumnCall
+    | Draw
+    | ListMethod
+    | Legal
+)
+AnyStatement: TypeAlias = (
+    Let | Assign | Perform | If | For | While | Break | Continue | Return | Emit | Choose | HandOver
+)
+
+
+@overload
+def known(node: Expr) -> AnyExpr: ...
+@overload
+def known(node: Statement) -> AnyStatement: ...
+def known(node: object) -> object:
+    """The node, typed so that a `match` ending in `assert_never` has to name every kind."""
+    return node
 
 
 def walk(root: object) -> Iterator[Frozen]:
