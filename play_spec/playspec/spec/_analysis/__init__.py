@@ -3,7 +3,7 @@
 from .._model.code import place_root, walk
 from .sections import SECTIONS, SETUP, Owner, Role, code_of, owners_in, rewrite_code
 from .tree import Site, children, rewrite, rewrite_parts, sites
-from .uses import Analysis, Facts, owner_used, place_written, root_name, routine_called
+from .uses import Analysis, Facts, owner_used, places_written, root_name, routine_called
 
 __all__ = [
     "SECTIONS",
@@ -18,7 +18,7 @@ __all__ = [
     "owner_used",
     "owners_in",
     "place_root",
-    "place_written",
+    "places_written",
     "rewrite",
     "rewrite_code",
     "rewrite_parts",

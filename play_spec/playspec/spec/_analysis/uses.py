@@ -13,6 +13,7 @@ from .sections import Owner, code_of, owners_in
 from .tree import children
 
 _NONE: frozenset[str] = frozenset()
+_VARYING = (c.StateRef, c.RunRef, c.Draw, c.Legal, c.PerceivedRef, c.Intrinsic)
 
 
 def routine_called(node: object) -> Owner | None:
@@ -40,12 +41,15 @@ def owner_used(node: object) -> Owner | None:
     return routine_called(node)
 
 
-def place_written(node: object) -> c.Expr | None:
+def places_written(node: object) -> tuple[c.Expr, ...]:
+    """The places that the node itself changes."""
     if isinstance(node, c.Assign | c.ListMethod):
-        return node.target
+        return (node.target,)
     if isinstance(node, c.Draw) and node.method == "bag":
-        return node.args[0]
-    return None
+        return node.args[:1]
+    if isinstance(node, c.Intrinsic):
+        return tuple(node.args[position] for position in node.changes)
+    return ()
 
 
 def root_name(place: c.Expr) -> str:
@@ -159,9 +163,9 @@ class Analysis:
             if isinstance(node, c.Statement) and node is not code:
                 names |= self.changed_by(node)
                 continue
-            if place := place_written(node):
-                names.add(root_name(place))
-            elif routine := routine_called(node):
+            roots = map(c.place_root, places_written(node))
+            names.update(it.name for it in roots if isinstance(it, c.LocalRef | c.StateRef))
+            if routine := routine_called(node):
                 names |= self._facts_of(routine).writes
             pending += children(node)
         if isinstance(code, c.Statement):
@@ -173,7 +177,7 @@ class Analysis:
         bound: set[str | None] = set()
         read: set[str] = set()
         for node in c.walk(expr):
-            if isinstance(node, c.StateRef | c.RunRef | c.Draw | c.Legal | c.PerceivedRef):
+            if isinstance(node, _VARYING):
                 return False
             if isinstance(node, c.ForClause):
                 bound |= {node.name, node.index}
@@ -214,12 +218,13 @@ def _own_facts(code: object) -> Facts:
                 found["params"].add(node.name)
             case c.CellOf():
                 found["cells"].add(f"{node.table}.{node.column}")
-            case c.Draw():
-                found["streams"].add(node.stream)
+            case c.Draw(stream=stream) | c.Intrinsic(stream=str(stream)):
+                found["streams"].add(stream)
             case c.Emit():
                 found["events"].add(node.event)
         # The walk gives an assignment's target straight after the assignment.
         overwritten = node.target if isinstance(node, c.Assign) and node.operator == "=" else None
-        if (place := place_written(node)) and isinstance(root := c.place_root(place), c.StateRef):
-            found["writes"].add(root.name)
+        for root in map(c.place_root, places_written(node)):
+            if isinstance(root, c.StateRef):
+                found["writes"].add(root.name)
     return Facts(*map(frozenset, found.values()))

@@ -361,6 +361,7 @@ AnyExpr: TypeAlias = (
     | Draw
     | ListMethod
     | Legal
+    | Intrinsic
 )
 AnyStatement: TypeAlias = (
     Let | Assign | Perform | If | For | While | Break | Continue | Return | Emit | Choose | HandOver
