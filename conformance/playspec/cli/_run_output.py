@@ -8,8 +8,9 @@ from playspec._workers.errors import HostError
 from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
 from playspec.cli._output import JSON_FORMAT, print_csv, warn
 from playspec.conformance._findings import Params
-from playspec.conformance._hosts.host import Run
+from playspec.conformance._run.running import Played
 from playspec.conformance._run.story import step_lines, steps_of
+from playspec.sim._protocol import Run, fault_of
 from playspec.spec import Problem
 from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._render import printable
@@ -19,7 +20,7 @@ _MAX_NOTES = 20
 
 class RunPrinter:
     def __init__(
-        self, spec: CheckedSpec, params: Params, runs: Iterable[Run], *, traced: bool
+        self, spec: CheckedSpec, params: Params, runs: Iterable[Played], *, traced: bool
     ) -> None:
         self._spec = spec
         self._params = params
@@ -34,21 +35,23 @@ class RunPrinter:
         return GAME_AT_FAULT if self._ends["fault"] or self._ends["gave_up"] else OK
 
     def print_lines(self) -> None:
-        for run in self._runs:
+        for played in self._runs:
             if self._traced:
-                for step in steps_of(self._spec, self._params, run):
+                for step in steps_of(self._spec, self._params, played):
                     print("\n".join(map(printable, step_lines(self._spec, step))))
-            if run["digest"] is not None:
-                print(run["digest"])
+            if played.run["digest"] is not None:
+                print(played.run["digest"])
 
     def print_json(self) -> None:
         separator = f'{{"format": {JSON_FORMAT}, "spec": {json.dumps(self._spec.id)}, "runs": [\n'
         try:
-            for run in self._runs:
-                data = {key: run[key] for key in ("seed", "end", "steps")}
+            for played in self._runs:
+                run = played.run
+                data: dict[str, object] = {"seed": played.seed, "end": run["end"]}
+                data["steps"] = run["steps"]
                 data["digest"] = json.loads(run["digest"] or "null")
                 if self._traced:
-                    steps = steps_of(self._spec, self._params, run)
+                    steps = steps_of(self._spec, self._params, played)
                     data["trace"] = [s | {"digest": json.loads(s["digest"])} for s in steps]
                 print(separator + json.dumps(data, ensure_ascii=False), end="")
                 separator = ",\n"
@@ -71,19 +74,21 @@ class RunPrinter:
             return [f"run.{name}" if name in names else name for name in columns]
 
         yield [*heads("seed"), *names, *heads("end", "steps", "fault", "at")]
-        for run in self._runs:
+        for played in self._runs:
+            run = played.run
             digest = json.loads(run["digest"] or "{}")
             values, fault = ({}, digest) if run["end"] == "fault" else (digest, run)
             ending = [run["end"], run["steps"], fault.get("fault"), fault.get("at")]
-            yield [run["seed"], *map(values.get, names), *ending]
+            yield [played.seed, *map(values.get, names), *ending]
 
-    def _noted(self, runs: Iterable[Run]) -> Iterator[Run]:
-        for run in runs:
-            yield run
+    def _noted(self, runs: Iterable[Played]) -> Iterator[Played]:
+        for played in runs:
+            yield played
+            run = played.run
             if run["end"] != "over":
                 self._ends[run["end"]] += 1
                 if self._ends[run["end"]] <= _MAX_NOTES:
-                    warn(f"seed {run['seed']}: {self._ending(run)}")
+                    warn(f"seed {played.seed}: {self._ending(run)}")
         for end, number in self._ends.items():
             if number > _MAX_NOTES:
                 warn(f"{end.replace('_', ' ')}: {number:,} runs in all")
@@ -93,7 +98,7 @@ class RunPrinter:
             return f"unfinished after {run['steps']:,} steps"
         what, at = "the host gave up (too much time or memory)", run.get("at", "")
         if run["end"] == "fault":
-            fault = json.loads(run["digest"])
+            fault = fault_of(run)
             what, at = f"{fault['fault']} fault", fault["at"]
         place = self._spec.locate(at)
         line = f"{place.file}:{place.line}  {place.text.strip()}"

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from playspec.conformance._findings import Difference
+from playspec.sim._protocol import Frame, Run, Trace, fault_of
 from playspec.spec._model.spec import CheckedSpec
 
 Path = tuple[str | int, ...]
-Trace = Mapping[str, Any]
-"""The reply to a `trace` request."""
 
 
 def differing_fields(expected: Any, actual: Any, path: Path = ()) -> Iterator[tuple[str, Any, Any]]:
@@ -72,7 +71,7 @@ def compare_traces(spec: CheckedSpec, expected: Trace, actual: Trace) -> Differe
     return _compare_ends(expected, actual)
 
 
-def _compare_frames(spec: CheckedSpec, ours: Trace, theirs: Trace) -> Difference | None:
+def _compare_frames(spec: CheckedSpec, ours: Frame, theirs: Frame) -> Difference | None:
     step = ours["full"]["steps"]
     if ours["action"] != theirs["action"]:
         return Difference(step, "action", ours["action"], theirs["action"])
@@ -88,7 +87,7 @@ def _compare_frames(spec: CheckedSpec, ours: Trace, theirs: Trace) -> Difference
     return None
 
 
-def _compare_states(ours: Trace, theirs: Trace) -> Difference | None:
+def _compare_states(ours: Frame, theirs: Frame) -> Difference | None:
     """By type too, which `==` is not: to Python, true is 1."""
     step = ours["full"]["steps"]
     if json.dumps(ours["full"], sort_keys=True) != json.dumps(theirs["full"], sort_keys=True):
@@ -123,10 +122,10 @@ def _end(trace: Trace, shared_frames: int) -> Any:
         return "goes on"
     if trace["end"] == "gave_up":
         return f"gave up at {trace['at']}"
-    return json.loads(trace["digest"]) if trace["end"] == "fault" else trace["end"]
+    return fault_of(trace) if trace["end"] == "fault" else trace["end"]
 
 
-def runs_agree(spec: CheckedSpec, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> bool:
+def runs_agree(spec: CheckedSpec, expected: Run, actual: Run) -> bool:
     """Compares two runs of a `batch`."""
     if expected == actual:
         return True

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from playspec._workers.errors import HostError
-from playspec._workers.process import JsonLinesProcess, Message
+from playspec._workers.process import JsonLinesProcess
+from playspec.sim._protocol import Message
 from playspec.spec._model.spec import CheckedSpec
 
 KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Any, NoReturn, Self, cast
 
 from playspec._workers.errors import HostError
+from playspec.sim._protocol import Message
 from playspec.spec._hints import clipped
 
 MAX_LINE_BYTES = 64 * 2**20
@@ -27,8 +28,6 @@ DEFAULT_TIMEOUT_SEC = 60.0
 EXIT_GRACE_SEC = 1.0
 ADDRESS_MARK = "{address}"
 _CHUNK_BYTES = 2**16
-
-Message = dict[str, Any]
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 

@@ -1,12 +1,22 @@
 """The reference's answers to the built-in hosts' protocol, in this process."""
 
+import math
 from collections.abc import Mapping
+from typing import assert_never
 
 from playspec.sim._game import Game
 from playspec.sim._measure import measure
 from playspec.sim._program import bind, check_bindings
+from playspec.sim._protocol import (
+    Inspection,
+    InspectRequest,
+    LoadRequest,
+    Message,
+    Playing,
+    Request,
+)
 from playspec.sim._runs import batch, replay, trace
-from playspec.sim._runtime.canonical import Json, canonical
+from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.settings import checked_seed
@@ -14,9 +24,6 @@ from playspec.sim._scenarios import run_scenarios
 from playspec.spec import SpecError
 from playspec.spec._load import load_data, load_from
 from playspec.spec._model.spec import CheckedSpec
-
-Request = Mapping[str, Json]
-Reply = dict[str, Json]
 
 
 class Session:
@@ -26,27 +33,28 @@ class Session:
         self._spec = spec
         self._bound: tuple[str, CompiledMachine] | None = None
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Message:
         try:
-            reply = self._answer(request)
+            return dict(self._answer(request))
         except SpecError as error:
-            reply = {"error": "; ".join(problem.message for problem in error.errors)}
+            return {"error": "; ".join(problem.message for problem in error.errors)}
         except (Fault, GaveUp, IllegalAction, SaveError, SettingError) as error:
-            reply = {"error": str(error)}
-        return {"id": request["id"], **reply} if "id" in request else reply
+            return {"error": str(error)}
 
-    def _answer(self, request: Request) -> Reply:
-        command = request.get("cmd")
-        if command == "hello":
+    def _answer(self, request: Request) -> Mapping[str, object]:
+        if request["cmd"] == "hello":
             return {"protocol": 1, "name": "py", "can": ["refuse", "builtin"]}
-        if command == "load":
+        if request["cmd"] == "load":
             return self._load(request)
         if self._spec is None:
             return {"error": "no spec is loaded"}
         spec = self._spec
+        if request["cmd"] == "scenarios":
+            return {"scenarios": run_scenarios(spec, request.get("ids"))}
+        params = request.get("params")
         policy, max_steps = request.get("policy") or "default", request.get("max_steps", MAX_STEPS)
         seed = checked_seed(request.get("seed", spec.seed))
-        match command:
+        match request["cmd"]:
             case "run":
                 machine = self._machine(spec, request)
                 return replay(machine, seed, request["actions"], request.get("trace", False))
@@ -56,29 +64,34 @@ class Session:
                     "runs": batch(machine, seeds, policy, max_steps, request.get("hash", False))
                 }
             case "trace":
-                keys = ("actions", "save", "save_at", "max_chars")
-                given = {key: request[key] for key in keys if key in request}
-                given["first_step"] = request.get("from", 0)
                 return trace(
-                    self._machine(spec, request), seed, policy=policy, max_steps=max_steps, **given
+                    self._machine(spec, request),
+                    seed,
+                    policy=policy,
+                    actions=request.get("actions"),
+                    max_steps=max_steps,
+                    save=request.get("save"),
+                    save_at=request.get("save_at", ()),
+                    first_step=request.get("from", 0),
+                    max_chars=request.get("max_chars", math.inf),
                 )
-            case "scenarios":
-                return {"scenarios": run_scenarios(spec, request.get("ids"))}
             case "measure":
-                given = {
-                    key: request[key] for key in ("params", "target", "ledger") if key in request
-                }
-                part = (
+                return measure(
+                    spec,
                     checked_seed(request["base_seed"]),
                     request.get("start", 0),
                     request["count"],
+                    params=params,
+                    policy=policy,
+                    max_steps=max_steps,
+                    target=request.get("target"),
+                    ledger=request.get("ledger", False),
                 )
-                return measure(spec, *part, policy=policy, max_steps=max_steps, **given)
             case "inspect":
-                return _inspect(Game(spec, seed, request.get("params")), request)
-        return {"error": f"unknown command {command!r}"}
+                return _inspect(Game(spec, seed, params), request)
+        assert_never(request)
 
-    def _load(self, request: Request) -> Reply:
+    def _load(self, request: LoadRequest) -> Message:
         self._spec = self._bound = None
         try:
             if "files" in request:
@@ -91,7 +104,7 @@ class Session:
         self._spec = spec
         return {"ok": True}
 
-    def _machine(self, spec: CheckedSpec, request: Request) -> CompiledMachine:
+    def _machine(self, spec: CheckedSpec, request: Playing) -> CompiledMachine:
         # As text, since True == 1.
         key = canonical(request.get("params"))
         if self._bound is None or self._bound[0] != key:
@@ -99,7 +112,7 @@ class Session:
         return self._bound[1]
 
 
-def _inspect(game: Game, request: Request) -> Reply:
+def _inspect(game: Game, request: InspectRequest) -> Inspection:
     events = []
     for action in request.get("actions", ()):
         events = game.act(action)

@@ -5,7 +5,8 @@ from typing import Any
 
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind, settings_checked
-from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._protocol import MeasuredAccount, MeasuredFault, Measurement
+from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.settings import unknown
@@ -40,7 +41,7 @@ class _Ledger(Observer):
             if change:
                 self._lines[name].setdefault(at, [0, 0])[change < 0] += abs(change)
 
-    def to_json(self) -> dict[str, Json]:
+    def to_json(self) -> dict[str, MeasuredAccount]:
         return {
             name: {
                 "start": str(self._starts[name]),
@@ -71,7 +72,7 @@ def measure(
     max_steps: int = MAX_STEPS,
     target: str | None = None,
     ledger: bool = False,
-) -> dict[str, Json]:
+) -> Measurement:
     """Runs `start` to `start + count - 1` of a batch. Of a target, it uses `from` and `until`."""
     book = _Ledger(spec) if ledger else None
     runner = _Runner(spec, find_target(spec, target) if target else None, params, preset, book)
@@ -79,8 +80,8 @@ def measure(
     ends: list[str] = []
     steps: list[int] = []
     metrics: dict[str, list[int | None]] = {name: [] for name in spec.metrics}
-    faults: list[dict[str, Json]] = []
-    rest: dict[str, Json] = {}
+    faults: list[MeasuredFault] = []
+    found: Measurement = {"ends": "", "steps": steps, "metrics": metrics, "faults": faults}
     for index in range(start, start + count):
         values: Mapping[str, int | None] = {}
         try:
@@ -91,7 +92,7 @@ def measure(
             end = "f"
             faults.append({"index": index, "fault": fault.code, "at": fault.at, "step": fault.step})
         except GaveUp as error:
-            end, rest["gave_up_at"] = "g", error.at
+            end, found["gave_up_at"] = "g", error.at
         if book:
             book.close()
         ends.append(end)
@@ -102,8 +103,9 @@ def measure(
         if end == "g":
             break  # Each further run could take as long.
     if book:
-        rest["ledger"] = book.to_json()
-    return {"ends": "".join(ends), "steps": steps, "metrics": metrics, "faults": faults, **rest}
+        found["ledger"] = book.to_json()
+    found["ends"] = "".join(ends)
+    return found
 
 
 class _Runner:

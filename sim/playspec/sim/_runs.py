@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from operator import call
+from typing import cast
 from zlib import crc32
 
 from playspec.sim._machine import Machine
+from playspec.sim._protocol import End, Frame, Run, Trace
 from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
@@ -16,8 +18,6 @@ from playspec.sim._runtime.saves import read_save, write_save
 
 __all__ = ["batch", "replay", "trace"]
 
-Run = dict[str, Json]
-
 
 def _ending(machine: Machine, play: Callable[[], str]) -> Run:
     """How a run ends. `play` gives its digest."""
@@ -25,7 +25,7 @@ def _ending(machine: Machine, play: Callable[[], str]) -> Run:
         digest = play()
     except (Fault, GaveUp) as error:
         return _broken_off(machine, error)
-    end = "over" if machine.over else "unfinished"
+    end: End = "over" if machine.over else "unfinished"
     return {"end": end, "steps": machine.steps, "digest": digest}
 
 
@@ -52,11 +52,11 @@ def batch(
     runs = []
     for seed in seeds:
         reseed(seed)
-        run: Run = {}
+        run = cast(Run, {})  # `play` fills it in, so a fault keeps the hash so far.
         try:
             machine.call(play, machine, choose, max_steps, run)
         except (Fault, GaveUp) as error:
-            run |= _broken_off(machine, error)
+            run.update(_broken_off(machine, error))
         runs.append(run)
         if run["end"] == "gave_up":
             break
@@ -126,7 +126,7 @@ def trace(
     save_at: Collection[int] = (),
     first_step: int = 0,
     max_chars: float = math.inf,
-) -> Run:
+) -> Trace:
     """One run with a frame for each step, by the actions if there are any, else by the policy.
 
     Frames begin at `first_step`. Once two or more hold over `max_chars` of JSON, the run stops
@@ -153,7 +153,7 @@ class _Tracer:
         self._first_step = first_step
         self._chars_left = max_chars
         self._hash = 0
-        self._frames: list[dict[str, Json]] = []
+        self._frames: list[Frame] = []
         self._actions: list[list[Json]] = []
         self._refused: int | None = None
 
@@ -176,14 +176,14 @@ class _Tracer:
                 return
             yield tuple(action)
 
-    def run(self, seed: int | None, actions: Iterator[Action], max_steps: int) -> Run:
+    def run(self, seed: int | None, actions: Iterator[Action], max_steps: int) -> Trace:
         machine = self._machine
-        run = _ending(machine, partial(self._play, seed, actions, max_steps))
+        run = cast(Trace, _ending(machine, partial(self._play, seed, actions, max_steps)))
+        run |= {"hash": self._hash, "actions": self._actions, "frames": self._frames, "save": None}
         if self._refused is not None:
-            run |= {"end": "refused", "refused": self._refused}
+            run["end"], run["refused"] = "refused", self._refused
         if run["end"] == "unfinished" and self._is_full():
             run["more"] = True
-        run |= {"hash": self._hash, "actions": self._actions, "frames": self._frames, "save": None}
         if isinstance(machine, CompiledMachine):
             if machine.rules.perceived:
                 run["perceived"] = [frame["perceived"] for frame in self._frames]
@@ -213,14 +213,14 @@ class _Tracer:
         if isinstance(machine, CompiledMachine) and machine.steps in self._save_at:
             self.load(write_save(machine))
 
-    def _frame(self, action: list[Json] | None) -> dict[str, Json]:
+    def _frame(self, action: list[Json] | None) -> Frame:
         machine = self._machine
-        frame: dict[str, Json] = {
+        frame: Frame = {
             "action": action,
             "events": machine.events(),
             "full": machine.full_state(),
+            "digest": glimpse(machine),
         }
-        frame["digest"] = glimpse(machine)
         if isinstance(machine, CompiledMachine) and machine.rules.perceived:
             frame["perceived"] = list(machine.perceived().values())
         line = canonical([action, frame["events"], frame["full"]])

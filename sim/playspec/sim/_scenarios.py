@@ -3,13 +3,14 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from playspec.sim._chance import Source
 from playspec.sim._compiler.probes import sides_of
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind, settings_checked
+from playspec.sim._protocol import ScenarioResult
 from playspec.sim._runtime.actions import write_action
 from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import Fault, GaveUp, SaveError
@@ -27,8 +28,8 @@ _SHOWN_CHARACTERS = 200
 
 def run_scenarios(
     spec: CheckedSpec, ids: Collection[str] | None = None, observer: Observer | None = None
-) -> list[dict[str, Json]]:
-    """Each scenario's `id`, `ok`, `problems`, `digest` and `full` state.
+) -> list[ScenarioResult]:
+    """Plays the scenarios with these `ids`, or all of them.
 
     One that is given up on says so in `gave_up`, and is the last: the next could take as long.
     """
@@ -50,7 +51,8 @@ def run_scenarios(
                 result = {"problems": problems, "digest": None, "full": None}
                 if isinstance(error.__cause__, GaveUp):
                     result["gave_up"] = True
-            results.append({"id": scenario.id, "ok": not result["problems"], **result})
+            result = {"id": scenario.id, "ok": not result["problems"], **result}
+            results.append(cast(ScenarioResult, result))
             if "gave_up" in result:
                 break
     return results

@@ -2,12 +2,11 @@
 
 import json
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
+from playspec.sim._protocol import Message, Request
 from playspec.spec._model.spec import CheckedSpec
 from playspec.web._browser import TIMEOUT_SEC, Browser, Tab
 from playspec.web._page import build_page
@@ -34,9 +33,7 @@ class PageHost:
         self._file.write_bytes(page.encode())
         self._visit(self._file)
 
-    def request(
-        self, message: Mapping[str, Any], timeout_sec: float | None = None
-    ) -> dict[str, Any]:
+    def request(self, message: Request, timeout_sec: float | None = None) -> Message:
         """One request and its reply. After a HostError, the next one opens the page afresh."""
         if self._file is None:
             raise HostError("web", "has no page open")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._hosts.builtin import BuiltinHost, trace_request
-from playspec.conformance._hosts.traces import NO_FRAMES, first_parting
+from playspec.conformance._hosts.traces import NO_FRAMES, first_parting, paged
 from playspec.conformance._playing import play
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
@@ -54,8 +54,9 @@ def _compare_saves(step: int, expected: str | None, actual: str | None) -> Diffe
 
 
 def _compare_resumed(host: BuiltinHost, whole: Replay, step: int, save: str) -> Difference | None:
-    request = trace_request(replace(whole, actions=whole.actions[step:]), step) | {"save": save}
-    opened = host.request({**request, **NO_FRAMES, "actions": []})
+    request = trace_request(replace(whole, actions=whole.actions[step:]), step)
+    request["save"] = save
+    opened = host.request(paged({**request, "actions": []}, NO_FRAMES))
     if "error" in opened:
         return Difference(step, "save", "a save that opens", opened["error"])
     reference = host.reference_tracing(trace_request(whole))

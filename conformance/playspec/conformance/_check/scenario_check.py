@@ -10,17 +10,15 @@ from playspec.conformance._hosts.builtin import BuiltinHost
 from playspec.conformance._hosts.host import Host
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
+from playspec.sim._protocol import ScenarioResult, ScenariosRequest
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._scenarios import run_scenarios
 from playspec.spec._model.spec import CheckedSpec
 
-Result = Mapping[str, Any]
-"""One scenario of a `scenarios` reply."""
-
 _STEPS_PER_SCENARIO = 1000
 
 
-def failure_of(spec: CheckedSpec, host: str, result: Result) -> Failure:
+def failure_of(spec: CheckedSpec, host: str, result: ScenarioResult) -> Failure:
     first, *others = result["problems"]
     return Failure(
         "scenario",
@@ -34,19 +32,21 @@ def failure_of(spec: CheckedSpec, host: str, result: Result) -> Failure:
 
 
 def compare_scenarios(
-    spec: CheckedSpec, host: Host, reference: list[Result]
+    spec: CheckedSpec, host: Host, reference: list[ScenarioResult]
 ) -> Iterator[tuple[str, Failure | None]]:
     """Each scenario that the host can run, and its failure if it does not end as the reference."""
     passing = {result["id"]: result for result in reference if result["ok"]}
     if not isinstance(host, BuiltinHost):
         yield from _replay_on_port(spec, host, passing)
     elif passing:
-        request = {"cmd": "scenarios", "ids": list(passing)}
+        request: ScenariosRequest = {"cmd": "scenarios", "ids": list(passing)}
         for result in host.ask(request, _STEPS_PER_SCENARIO * len(passing))["scenarios"]:
             yield result["id"], _judge(spec, host.name, passing[result["id"]], result)
 
 
-def _judge(spec: CheckedSpec, host: str, expected: Result, actual: Result) -> Failure | None:
+def _judge(
+    spec: CheckedSpec, host: str, expected: ScenarioResult, actual: ScenarioResult
+) -> Failure | None:
     if not actual["ok"]:
         return failure_of(spec, host, actual)
     states = (flat_state(result["full"]) if result["full"] else {} for result in (expected, actual))
@@ -76,7 +76,7 @@ class _Actions(Observer):
 
 
 def _replay_on_port(
-    spec: CheckedSpec, port: Host, passing: Mapping[str, Result]
+    spec: CheckedSpec, port: Host, passing: Mapping[str, ScenarioResult]
 ) -> Iterator[tuple[str, Failure | None]]:
     """A port is only handed actions, so it cannot take `given` or `draws`."""
     for scenario in spec.scenarios:

@@ -16,7 +16,7 @@ from playspec.conformance._check.known import KnownFailure, KnownRecord, unexpec
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._check.saves import CROSSED_SEEDS, cross_saves
-from playspec.conformance._check.scenario_check import Result, compare_scenarios, failure_of
+from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
 from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
 from playspec.conformance._explain.explainer import (
     Explainer,
@@ -66,7 +66,7 @@ class SpecCheck:
                     self.result.skipped[host_name(ref)] = reason
 
     def scenarios(self) -> None:
-        reference: list[Result] = [*run_scenarios(self._spec, None, self._reach)]
+        reference = run_scenarios(self._spec, None, self._reach)
         self.result.scenarios = [result["id"] for result in reference]
         for result in reference:
             failure = None if result["ok"] else failure_of(self._spec, "py", result)

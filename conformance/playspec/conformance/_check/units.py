@@ -7,7 +7,6 @@ import contextlib
 import functools
 import heapq
 import itertools
-import json
 import math
 import time
 from collections import Counter, defaultdict, deque
@@ -21,9 +20,9 @@ from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._check.coverage import Reach
 from playspec.conformance._check.known import KnownFailure, KnownRecord
 from playspec.conformance._findings import Case
-from playspec.conformance._hosts.host import Run
 from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, patience_sec
 from playspec.sim._program import bind
+from playspec.sim._protocol import Run, fault_of
 from playspec.sim._runs import batch
 from playspec.spec._model.spec import CheckedSpec
 
@@ -196,9 +195,10 @@ def _for_a_slice(seeds: Sequence[int]) -> Iterator[int]:
 
 
 def _note_ending(tally: Tally, run: Run) -> None:
+    assert run["end"] != "over" and run["end"] != "refused"
     tally.marks["py", run["end"]].add(run["seed"])
     if run["end"] == "fault":
-        fault = json.loads(run["digest"])
+        fault = fault_of(run)
         tally.faults[fault["fault"], fault["at"]].add(run["seed"])
     elif run["end"] == "gave_up":
         tally.faults["gave_up", run["at"]].add(run["seed"])

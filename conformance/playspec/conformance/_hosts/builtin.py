@@ -2,22 +2,32 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import cast, overload
 
 from playspec._workers.errors import HostError
 from playspec.conformance._difference import runs_agree
 from playspec.conformance._findings import Case, Difference, Replay
-from playspec.conformance._hosts.host import Run, Verdict
-from playspec.conformance._hosts.traces import Tracing, first_parting
+from playspec.conformance._hosts.host import Verdict
+from playspec.conformance._hosts.traces import Tracing, first_parting, paged
 from playspec.sim._host import Session
+from playspec.sim._protocol import (
+    Batch,
+    BatchRequest,
+    Message,
+    Playing,
+    Request,
+    Run,
+    Scenarios,
+    ScenariosRequest,
+    Trace,
+    TraceRequest,
+)
 from playspec.spec._model.spec import CheckedSpec
 
 BUILT_IN_HOSTS = ("py", "ts", "web")
 # A host may take 30 s to give up on one step, and must not be called hung for that.
 BASE_TIMEOUT_SEC = 90.0
 TIMEOUT_SEC_PER_STEP = 0.05
-
-Message = dict[str, Any]
 
 
 class BuiltinHost(ABC):
@@ -37,12 +47,18 @@ class BuiltinHost(ABC):
     def _open(self) -> None: ...
 
     @abstractmethod
-    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message: ...
+    def request(self, message: Request, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message: ...
 
     @abstractmethod
     def close(self) -> None: ...
 
-    def ask(self, message: Message, steps: int = 0) -> Message:
+    @overload
+    def ask(self, message: BatchRequest, steps: int = 0) -> Batch: ...
+    @overload
+    def ask(self, message: TraceRequest, steps: int = 0) -> Trace: ...
+    @overload
+    def ask(self, message: ScenariosRequest, steps: int = 0) -> Scenarios: ...
+    def ask(self, message: Request, steps: int = 0) -> object:
         """A request that has no reason to be refused, and plays about so many steps."""
         reply = self.request(message, BASE_TIMEOUT_SEC + TIMEOUT_SEC_PER_STEP * min(steps, 10**6))
         if "error" in reply:
@@ -51,8 +67,13 @@ class BuiltinHost(ABC):
 
     def batch(self, case: Case, seeds: Sequence[int], *, hashed: bool, steps: int) -> list[Run]:
         """A run for each seed, up to the first that is given up on."""
-        message = {"cmd": "batch", "seeds": list(seeds), "hash": hashed, **policy_fields(case)}
-        runs: list[Run] = self.ask(message, steps)["runs"]
+        message: BatchRequest = {
+            "cmd": "batch",
+            "seeds": list(seeds),
+            "hash": hashed,
+            **_playing(case),
+        }
+        runs = self.ask(message, steps)["runs"]
         if len(runs) != len(seeds) and not (runs and runs[-1]["end"] == "gave_up"):
             raise HostError(self.name, f"answered {len(seeds)} seeds with {len(runs)} runs")
         for seed, run in zip(seeds, runs, strict=False):
@@ -66,14 +87,14 @@ class BuiltinHost(ABC):
             agrees = runs_agree(self.spec, expected, actual)
             yield Verdict(expected["seed"], agrees, None if agrees else actual.get("at"))
 
-    def tracing(self, message: Message) -> Tracing:
-        return lambda page: self.ask({**message, **page}, message["max_steps"])
+    def tracing(self, message: TraceRequest) -> Tracing:
+        return lambda page: self.ask(paged(message, page), message["max_steps"])
 
-    def reference_tracing(self, message: Message) -> Tracing:
-        return lambda page: self._reference.answer({**message, **page})
+    def reference_tracing(self, message: TraceRequest) -> Tracing:
+        return lambda page: cast(Trace, self._reference.answer(paged(message, page)))
 
     def locate(self, case: Case, seed: int) -> tuple[Replay, Difference] | None:
-        message = {"cmd": "trace", "seed": seed, **policy_fields(case)}
+        message = seed_request(case, seed)
         found = first_parting(self.spec, self.reference_tracing(message), self.tracing(message))
         return found and (Replay(seed, case.params, found[1]), found[0])
 
@@ -88,11 +109,15 @@ class BuiltinHost(ABC):
         return []
 
 
-def policy_fields(case: Case) -> Message:
+def _playing(case: Case) -> Playing:
     return {"params": dict(case.params), "policy": case.policy, "max_steps": case.max_steps}
 
 
-def trace_request(replay: Replay, steps_before: int = 0) -> Message:
+def seed_request(case: Case, seed: int) -> TraceRequest:
+    return cast(TraceRequest, {"cmd": "trace", "seed": seed, **_playing(case)})
+
+
+def trace_request(replay: Replay, steps_before: int = 0) -> TraceRequest:
     return {
         "cmd": "trace",
         "seed": replay.seed,
@@ -108,7 +133,7 @@ class PythonHost(BuiltinHost):
     def _open(self) -> None:
         pass
 
-    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+    def request(self, message: Request, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
         return self._reference.answer(message)
 
     def close(self) -> None:
@@ -128,7 +153,7 @@ class NodeHost(BuiltinHost):
     def _open(self) -> None:
         self._kernel.load(self.spec)
 
-    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+    def request(self, message: Request, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
         if not self._kernel.running:
             self._open()
         return self._kernel.request(message, timeout_sec)
@@ -158,7 +183,7 @@ class BrowserHost(BuiltinHost):
             # The page is compiled under Node, whose failure is here this host's.
             raise HostError(self.name, f"could not build its page: {error}", error.log) from None
 
-    def request(self, message: Message, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
+    def request(self, message: Request, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
         return self._page.request(message, timeout_sec)
 
     def close(self) -> None:

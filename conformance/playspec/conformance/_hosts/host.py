@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from playspec.conformance._findings import Case, Difference, Replay
+from playspec.sim._protocol import Run
 from playspec.spec._model.spec import CheckedSpec
-
-Run = dict[str, Any]
-"""A run as a `batch` request gives it (`end`, `steps`, `digest`, `hash`), with its `seed`."""
 
 
 @dataclass(frozen=True)

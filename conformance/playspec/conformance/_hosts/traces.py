@@ -1,21 +1,25 @@
 """Traces, a page at a time: each frame holds a whole state, so a long run's would fill memory."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from playspec.conformance._difference import Trace, compare_traces
+from playspec.conformance._difference import compare_traces
 from playspec.conformance._findings import Action, Difference
 from playspec.conformance._seeds import MAX_SEED
 from playspec.sim import GaveUp
+from playspec.sim._protocol import Frame, Page, Trace, TraceRequest
 from playspec.spec._model.spec import CheckedSpec
 
 PAGE_CHARS = 4_000_000
-NO_FRAMES = {"from": MAX_SEED}
+NO_FRAMES: Page = {"from": MAX_SEED}
 # Most runs that part do so early.
 _FIRST_PAGE_SHARE = 16
 
-Tracing = Callable[[Mapping[str, int]], Trace]
+Tracing = Callable[[Page], Trace]
 """Traces one run, with these fields added to the request."""
+
+
+def paged(request: TraceRequest, page: Page) -> TraceRequest:
+    return {**request, **page}
 
 
 def first_parting(
@@ -31,7 +35,7 @@ def first_parting(
         gave_up = expected["end"] == "gave_up"
         if gave_up and not expected["frames"]:
             raise GaveUp(expected["at"])
-        page = {"from": start, "max_chars": 2 * chars}
+        page: Page = {"from": start, "max_chars": 2 * chars}
         if gave_up or expected.get("more"):
             start = page["max_steps"] = expected["frames"][-1]["full"]["steps"]
         actual = host(page)
@@ -46,14 +50,14 @@ def first_parting(
         chars = PAGE_CHARS
 
 
-def whole_trace(trace: Tracing) -> dict[str, Any]:
-    """The run as it ends. Its `frames` can be read once, and come as they are needed."""
+def whole_trace(trace: Tracing) -> tuple[Trace, Iterator[Frame]]:
+    """The run as it ends, and all its frames, which are fetched as they are needed."""
     first = trace({"max_chars": PAGE_CHARS})
     ending = trace(NO_FRAMES) if first.get("more") else first
-    return {**ending, "frames": _frames(trace, first)}
+    return ending, _frames(trace, first)
 
 
-def _frames(trace: Tracing, page: Trace) -> Iterator[Trace]:
+def _frames(trace: Tracing, page: Trace) -> Iterator[Frame]:
     yield from page["frames"]
     while page.get("more"):
         page = trace({"from": page["steps"] + 1, "max_chars": PAGE_CHARS})

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from playspec._workers.process import DEFAULT_TIMEOUT_SEC, JsonLinesProcess
 from playspec.conformance._findings import Case, Difference, Params, Replay
-from playspec.conformance._hosts.host import Run, Verdict
+from playspec.conformance._hosts.host import Verdict
 from playspec.conformance._ports.outcome import (
     Outcome,
     SenselessReply,
@@ -20,6 +19,7 @@ from playspec.conformance._ports.probes import probes_of
 from playspec.conformance._ports.reference import actions_of, is_traceable, outcome_of
 from playspec.sim._machine import Machine
 from playspec.sim._program import bind
+from playspec.sim._protocol import Run, RunRequest
 from playspec.spec._model.spec import CheckedSpec
 
 PROTOCOL = 1
@@ -27,7 +27,7 @@ PROTOCOL = 1
 START_ALLOWANCE = 3
 
 
-def run_request(replay: Replay, traced: bool = True) -> dict[str, Any]:
+def run_request(replay: Replay, traced: bool = True) -> RunRequest:
     return {
         "cmd": "run",
         "seed": replay.seed,

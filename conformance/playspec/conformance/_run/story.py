@@ -3,11 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, TypedDict
 
 from playspec.conformance._difference import differing_fields
 from playspec.conformance._findings import Params
-from playspec.conformance._hosts.host import Run
+from playspec.conformance._run.running import Played
 from playspec.sim import Fault
 from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
@@ -15,8 +15,16 @@ from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, canonical
 from playspec.spec._model.spec import CheckedSpec
 
-Step = dict[str, Any]
-"""`step`, `action`, `happened` (events, rules and goals in order), `changes` and `digest`."""
+Change = TypedDict("Change", {"field": str, "from": Any, "to": Any})
+
+
+class Step(TypedDict):
+    step: int
+    action: list[Any] | None
+    happened: list[dict[str, Any]]
+    """Events, rules and goals, in order."""
+    changes: list[Change]
+    digest: str
 
 
 class _Witness(Observer):
@@ -42,27 +50,33 @@ def _event(event: list[Any]) -> dict[str, Any]:
     return {"event": event[0], "args": event[1:], "text": None}
 
 
-def steps_of(spec: CheckedSpec, params: Params, run: Run) -> Iterator[Step]:
+def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step]:
     """Actions, events and changes are the host's own.
 
     Rules, goals and texts are added by the reference, for as long as it plays alike.
     """
     witness = _Witness()
     machine = bind(spec, params, observer=witness)
-    actions = [None, *run["actions"]]
+    actions = [None, *played.actions]
     before: dict[str, Any] | None = None
     alike = True
-    frames = chain(run["frames"], [None] * (run["end"] == "fault"))
+    frames = chain(played.frames, [None] * (played.run["end"] == "fault"))
     for number, (action, frame) in enumerate(zip(actions, frames, strict=False)):
         witness.happened = []
         with contextlib.suppress(Fault):
             if action is None:
-                machine.start(run["seed"])
+                machine.start(played.seed)
             elif alike and machine.allows(tuple(action)):
                 machine.act(tuple(action))
-        step: Step = {"step": number, "action": action, "happened": witness.happened}
+        step: Step = {
+            "step": number,
+            "action": action,
+            "happened": witness.happened,
+            "changes": [],
+            "digest": frame["digest"] if frame else played.run["digest"] or "null",
+        }
         if frame is None:
-            yield step | {"changes": [], "digest": run["digest"]}
+            yield step
             return
         alike = alike and (machine.full_state(), machine.events()) == (
             frame["full"],
@@ -77,8 +91,8 @@ def steps_of(spec: CheckedSpec, params: Params, run: Run) -> Iterator[Step]:
         full = frame["full"]
         state = {**full["state"], "over": full["over"], "won": full["won"]}
         changed = differing_fields(before or {"over": False, "won": False}, state)
-        changes = [{"field": name, "from": old, "to": new} for name, old, new in changed]
-        yield step | {"changes": changes, "digest": frame["digest"]}
+        step["changes"] = [{"field": name, "from": old, "to": new} for name, old, new in changed]
+        yield step
         before = state
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from playspec._workers.jobs import Kept
 from playspec._workers.node import NodeKernel
 from playspec.balance._sampling.tally import (
     Column,
-    Reply,
     Sample,
     Tally,
     exact_products,
@@ -19,6 +18,7 @@ from playspec.balance._sampling.tally import (
 from playspec.balance._setting import Setting
 from playspec.sim import GaveUp
 from playspec.sim._measure import measure
+from playspec.sim._protocol import Measurement, MeasureRequest
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec._model.spec import CheckedSpec
 
@@ -92,7 +92,7 @@ class Player:
         if self._kernel:
             self._kernel.kill()
 
-    def _measure(self, setting: Setting, chunk: Chunk) -> Reply:
+    def _measure(self, setting: Setting, chunk: Chunk) -> Measurement:
         job, start = chunk.job, chunk.start
         if chunk.host == "py":
             return on_reference(setting, job, start, chunk.count)
@@ -104,7 +104,7 @@ class Player:
 
     def _on_kernel(
         self, setting: Setting, job: Job, start: int, count: int, counted: bool = False
-    ) -> Reply:
+    ) -> Measurement:
         self._kernel = kernel = self._kernel or NodeKernel()
         if self._loaded is not setting.spec or not kernel.running:
             self._loaded = None
@@ -112,7 +112,7 @@ class Player:
             if not kernel.request(load, _KERNEL_TIMEOUT_SEC).get("ok"):
                 kernel.fail("could not load the spec")
             self._loaded = setting.spec
-        request = {
+        request: MeasureRequest = {
             "cmd": "measure",
             "base_seed": job.seed,
             "start": start,
@@ -120,17 +120,17 @@ class Player:
             "params": setting.overrides,
             "policy": setting.policy,
             "max_steps": setting.max_steps,
-            "target": setting.part and setting.part.id,
+            "target": setting.part.id if setting.part else None,
             "ledger": job.ledger,
             "counted": counted,
         }
         reply = kernel.request(request, _KERNEL_TIMEOUT_SEC)
         if "error" in reply:
             kernel.fail(f"broke on `measure`: {reply['error']}")
-        return _unless_given_up(reply, job, start)
+        return _unless_given_up(cast(Measurement, reply), job, start)
 
 
-def _columns(reply: Reply, names: Sequence[str] | None) -> dict[str, Column]:
+def _columns(reply: Measurement, names: Sequence[str] | None) -> dict[str, Column]:
     """From a value for each run, or from the kernel's counts of them."""
 
     def column(name: str) -> Column:
@@ -146,7 +146,7 @@ def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
     return kept.get(Player).play(chunk)
 
 
-def on_reference(setting: Setting, job: Job, start: int, count: int) -> Reply:
+def on_reference(setting: Setting, job: Job, start: int, count: int) -> Measurement:
     reply = measure(
         setting.spec,
         job.seed,
@@ -161,7 +161,7 @@ def on_reference(setting: Setting, job: Job, start: int, count: int) -> Reply:
     return _unless_given_up(reply, job, start)
 
 
-def _unless_given_up(reply: Reply, job: Job, start: int) -> Reply:
+def _unless_given_up(reply: Measurement, job: Job, start: int) -> Measurement:
     """Giving up ends the job: each such run takes long, and hosts need not agree on which."""
     if (position := reply["ends"].find("g")) >= 0:
         seed = batch_seed(job.seed, start + position)

@@ -1,15 +1,15 @@
 """What runs add up to. All of it is exact, and the same in whatever order it is folded."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from playspec.sim._protocol import MeasuredAccount, Measurement
+
 Ints = NDArray[np.int64]
-Reply = Mapping[str, Any]
 
 MAX_DISTINCT_VALUES = 100_000
 MAX_CHUNK_RUNS = 2**16
@@ -118,7 +118,7 @@ class Account:
     losses: Counter[str]
 
     @classmethod
-    def of(cls, reply: Reply) -> "Account":
+    def of(cls, reply: MeasuredAccount) -> "Account":
         gains, losses = (
             Counter({at: int(sums[side]) for at, sums in reply["lines"].items()}) for side in (0, 1)
         )
@@ -142,7 +142,7 @@ class Sample:
     ledger: dict[str, Account] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, reply: Reply, columns: dict[str, Column]) -> "Sample":
+    def of(cls, reply: Measurement, columns: dict[str, Column]) -> "Sample":
         ledger = {name: Account.of(account) for name, account in reply.get("ledger", {}).items()}
         sample = cls(len(reply["ends"]), reply["ends"].count("u"), columns, ledger=ledger)
         for fault in reply["faults"]:
