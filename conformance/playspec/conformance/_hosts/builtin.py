@@ -154,8 +154,7 @@ class NodeHost(BuiltinHost):
         self._kernel.load(self.spec)
 
     def request(self, message: Request, timeout_sec: float = BASE_TIMEOUT_SEC) -> Message:
-        if not self._kernel.running:
-            self._open()
+        self._open()  # Tries again if the last load failed.
         return self._kernel.request(message, timeout_sec)
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,8 @@ from playspec.sim import GaveUp
 from playspec.sim._measure import measure
 from playspec.sim._protocol import Measurement, MeasureRequest
 from playspec.sim._runtime.streams import batch_seed
-from playspec.spec._model.spec import CheckedSpec
 
 HostName = Literal["py", "ts"]
-# The kernel gives up on an endless step by itself, so this only ends a wait for a stopped process.
-_KERNEL_TIMEOUT_SEC = 3600.0
 
 
 class Ratio(NamedTuple):
@@ -67,67 +64,31 @@ class HostsDiffer(Exception):
     """The kernel did not measure what the reference does."""
 
 
-class Player:
-    """Plays chunks in this process. It starts Node when it first needs to; `close` ends it."""
+def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
+    job = chunk.job
+    paired = np.ones((2 * len(job.ratios) + 1, chunk.count), dtype=np.int64)
+    samples = []
+    for position, setting in enumerate(job.settings):
+        reply = _measure(setting, chunk, kept)
+        samples.append(Sample.of(reply, _columns(reply, job.metrics)))
+        for i, ratio in enumerate(job.ratios):
+            if ratio.setting == position:
+                paired[2 * i], counted = read_column(reply["metrics"][ratio.metric])
+                per = read_column(reply["metrics"][ratio.per])[0] if ratio.per else counted
+                paired[2 * i + 1] = per
+    return Tally(chunk.number, samples, exact_products(paired) if job.ratios else [])
 
-    def __init__(self) -> None:
-        self._kernel: NodeKernel | None = None
-        self._loaded: CheckedSpec | None = None
 
-    def play(self, chunk: Chunk) -> Tally:
-        job = chunk.job
-        paired = np.ones((2 * len(job.ratios) + 1, chunk.count), dtype=np.int64)
-        samples = []
-        for position, setting in enumerate(job.settings):
-            reply = self._measure(setting, chunk)
-            samples.append(Sample.of(reply, _columns(reply, job.metrics)))
-            for i, ratio in enumerate(job.ratios):
-                if ratio.setting == position:
-                    paired[2 * i], counted = read_column(reply["metrics"][ratio.metric])
-                    per = read_column(reply["metrics"][ratio.per])[0] if ratio.per else counted
-                    paired[2 * i + 1] = per
-        return Tally(chunk.number, samples, exact_products(paired) if job.ratios else [])
-
-    def close(self) -> None:
-        if self._kernel:
-            self._kernel.kill()
-
-    def _measure(self, setting: Setting, chunk: Chunk) -> Measurement:
-        job, start = chunk.job, chunk.start
-        if chunk.host == "py":
-            return on_reference(setting, job, start, chunk.count)
-        if chunk.checked:
-            expected = on_reference(setting, job, start, chunk.checked)
-            if expected != self._on_kernel(setting, job, start, chunk.checked):
-                raise HostsDiffer(f"host ts differs from the reference on {setting.spec.id}")
-        return self._on_kernel(setting, job, start, chunk.count, counted=not job.ratios)
-
-    def _on_kernel(
-        self, setting: Setting, job: Job, start: int, count: int, counted: bool = False
-    ) -> Measurement:
-        self._kernel = kernel = self._kernel or NodeKernel()
-        if self._loaded is not setting.spec or not kernel.running:
-            self._loaded = None
-            load = {"cmd": "load", "spec": setting.spec.flattened}
-            if not kernel.request(load, _KERNEL_TIMEOUT_SEC).get("ok"):
-                kernel.fail("could not load the spec")
-            self._loaded = setting.spec
-        request: MeasureRequest = {
-            "cmd": "measure",
-            "base_seed": job.seed,
-            "start": start,
-            "count": count,
-            "params": setting.overrides,
-            "policy": setting.policy,
-            "max_steps": setting.max_steps,
-            "target": setting.part.id if setting.part else None,
-            "ledger": job.ledger,
-            "counted": counted,
-        }
-        reply = kernel.request(request, _KERNEL_TIMEOUT_SEC)
-        if "error" in reply:
-            kernel.fail(f"broke on `measure`: {reply['error']}")
-        return _unless_given_up(cast(Measurement, reply), job, start)
+def _measure(setting: Setting, chunk: Chunk, kept: Kept) -> Measurement:
+    job, start = chunk.job, chunk.start
+    if chunk.host == "py":
+        return on_reference(setting, job, start, chunk.count)
+    kernel = kept.get(NodeKernel)
+    if chunk.checked:
+        expected = on_reference(setting, job, start, chunk.checked)
+        if expected != _on_kernel(kernel, setting, job, start, chunk.checked):
+            raise HostsDiffer(f"host ts differs from the reference on {setting.spec.id}")
+    return _on_kernel(kernel, setting, job, start, chunk.count, counted=not job.ratios)
 
 
 def _columns(reply: Measurement, names: Sequence[str] | None) -> dict[str, Column]:
@@ -140,10 +101,6 @@ def _columns(reply: Measurement, names: Sequence[str] | None) -> dict[str, Colum
         return Column.of(values[counted])
 
     return {name: column(name) for name in names or reply.get("counts") or reply.get("metrics", ())}
-
-
-def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
-    return kept.get(Player).play(chunk)
 
 
 def on_reference(setting: Setting, job: Job, start: int, count: int) -> Measurement:
@@ -159,6 +116,24 @@ def on_reference(setting: Setting, job: Job, start: int, count: int) -> Measurem
         ledger=job.ledger,
     )
     return _unless_given_up(reply, job, start)
+
+
+def _on_kernel(
+    kernel: NodeKernel, setting: Setting, job: Job, start: int, count: int, counted: bool = False
+) -> Measurement:
+    request: MeasureRequest = {
+        "cmd": "measure",
+        "base_seed": job.seed,
+        "start": start,
+        "count": count,
+        "params": setting.overrides,
+        "policy": setting.policy,
+        "max_steps": setting.max_steps,
+        "target": setting.part.id if setting.part else None,
+        "ledger": job.ledger,
+        "counted": counted,
+    }
+    return _unless_given_up(kernel.measure(setting.spec, request), job, start)
 
 
 def _unless_given_up(reply: Measurement, job: Job, start: int) -> Measurement:
