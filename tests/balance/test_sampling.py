@@ -13,7 +13,7 @@ from playspec.balance import _statistics as statistics
 from playspec.balance._exact.solve import Question, solve
 from playspec.balance._results import describe
 from playspec.balance._sampling import chunks, tally
-from playspec.balance._sampling.chunks import Chunk, Job, Player, Ratio
+from playspec.balance._sampling.chunks import Chunk, Job, Ratio, play_chunk
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Column, exact_products
 from playspec.balance._setting import Setting
@@ -37,10 +37,10 @@ def processes():
 def test_any_chunks_in_any_order_on_any_host_give_one_result(processes):
     setting = Setting(example("ashdeck"), preset="hard")
     job = Job([setting], 300, 7, [Ratio(0, "hpLeft", "turns")], ledger=True)
-    whole = Player().play(Chunk(job, 0, 0, 300))
-    player = processes.kept.get(Player)
+    whole = play_chunk(Chunk(job, 0, 0, 300), processes.kept)
     parts = [(170, 130, "ts"), (0, 1, "py"), (1, 169, "ts")]
-    first, *rest = (pickle.loads(pickle.dumps(player.play(Chunk(job, 0, *part)))) for part in parts)
+    played = [play_chunk(Chunk(job, 0, *part), processes.kept) for part in parts]
+    first, *rest = pickle.loads(pickle.dumps(played))
     for part in rest:
         first.absorb(part)
     assert first.products == whole.products
@@ -48,12 +48,12 @@ def test_any_chunks_in_any_order_on_any_host_give_one_result(processes):
 
 
 def test_a_kernel_that_differs_is_not_believed(processes, monkeypatch):
-    honest = Player._on_kernel
+    honest = chunks._on_kernel
 
-    def lying(self, setting, job, *part, **form):
-        return honest(self, setting, replace(job, seed=job.seed + 1), *part, **form)
+    def lying(kernel, setting, job, *part, **form):
+        return honest(kernel, setting, replace(job, seed=job.seed + 1), *part, **form)
 
-    monkeypatch.setattr(chunks.Player, "_on_kernel", lying)
+    monkeypatch.setattr(chunks, "_on_kernel", lying)
     monkeypatch.setattr("playspec.balance._sampling.sampler._WORTH_STARTING_NODE_SEC", 0)
     job, warnings = Job([Setting(spec_of(**DIE))], 200, 1), []
     found = Sampler(processes, warn=warnings.append).sample([job])[0].samples[0]
