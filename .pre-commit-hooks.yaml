@@ -4,6 +4,7 @@
   entry: playspec validate
   language: python
   files: (^|/)play_spec\.json$
+  verbose: true
 - id: playspec-check
   name: check play specs
   description: Runs scenarios and seeds on Python and Node, and holds the locks. Starts no port.
@@ -11,3 +12,4 @@
   language: python
   files: (\.json|(^|/)playspec\.toml)$
   pass_filenames: false
+  verbose: true # Or a pass would hide its warnings, and what it left out.

@@ -23,9 +23,11 @@ def show_report(report: Report, report_dir: Path | None, *, as_json: bool) -> No
         write_atomic(unlinked(report_dir / "junit.xml"), junit_xml(report))
         text = json_text(report_json(report)) + "\n"
         write_atomic(unlinked(report_dir / "report.json"), text.encode("utf-8", "backslashreplace"))
+    for warning in report.warnings:
+        warn(printable(f"warning: {warning}"))
     for result in report.specs:
         for warning in result.warnings:
-            warn(printable(f"warning: {result.id}: {warning}"))
+            warn(printable(f"warning: {result.name}: {warning}"))
     if as_json:
         print_json(report_json(report))
     else:

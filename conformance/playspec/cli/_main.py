@@ -8,12 +8,14 @@ import os
 import pkgutil
 import signal
 import sys
+from collections import Counter
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from playspec._workers.garbage import collect_rarely
 from playspec.cli import _commands
 from playspec.cli._errors import BAD_INPUT, report_error
+from playspec.cli._output import warn
 
 INTERRUPTED = 130
 BROKEN_PIPE = 141
@@ -57,7 +59,8 @@ def run(arguments: Sequence[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     name, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
     paths = [argument for argument in rest if argument != "--json"]
-    if name == "validate" and paths and not any(path.startswith("-") for path in paths):
+    plain = len(rest) - len(paths) < 2 and not any(path.startswith("-") for path in paths)
+    if name == "validate" and paths and plain:
         # Editors and hooks run this on every save, and Typer takes longer to import than it does.
         from playspec.cli._validation import validate
 
@@ -88,9 +91,27 @@ def _dispatch_with_typer(name: str, arguments: list[str]) -> int:
     # Typer's own main loop would turn a broken pipe into status 1, which blames the game.
     try:
         with command.make_context("playspec", arguments[:] or ["--help"]) as context:
+            if name in names:
+                _check_repeats(command.commands[name], context, arguments[1:])  # type: ignore[attr-defined]
             return int(command.invoke(context))
     except typer.Exit as stop:
         return stop.exit_code if arguments else BAD_INPUT
+
+
+def _check_repeats(command: Any, context: Any, arguments: list[str]) -> None:
+    """Typer keeps the last value of a single option, and drops the others without a word."""
+    import typer
+
+    try:
+        *_, given = command.make_parser(context).parse_args(arguments)
+    except typer.TyperException:
+        return  # The command itself says what is wrong, with its own help.
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple:
+            flag = max(option.opts, key=len)
+            if flag == "--replay":
+                raise typer.TyperException("--replay takes one file: run the command once for each")
+            warn(f"warning: {flag} is given {times} times, and only the last counts")
 
 
 def _print_version(wanted: bool) -> None:

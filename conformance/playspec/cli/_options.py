@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from playspec.cli._output import warn
 from playspec.conformance._seeds import MAX_SEED, Seeds
 
 SpecArgument = Annotated[
@@ -65,6 +66,8 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, int | bool]:
     params: dict[str, int | bool] = {}
     for setting in settings or ():
         name, _, value = (part.strip() for part in setting.partition("="))
+        if name in params:
+            warn(f"warning: --set gives {name} more than once, and only the last counts")
         if name and value.lower() in ("true", "false"):
             params[name] = value.lower() == "true"
         elif name and re.fullmatch(r"[-+]?\d{1,30}(_\d{1,30}){0,9}", value, re.ASCII):

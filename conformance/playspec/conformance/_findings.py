@@ -174,6 +174,14 @@ class SpecResult:
     scenarios: list[str] = field(default_factory=list)
     locked: bool = False
     """Whether there was a lock to hold it to."""
+    shares_id: bool = False
+    """Whether another spec has its id, as a base and its overlay may."""
+    scenarios_run: dict[str, set[str]] = field(default_factory=dict)
+    """By host."""
+    excused: dict[str, int] = field(default_factory=dict)
+    """By host: how many of its runs and scenarios failed as known failures."""
+    not_checked: list[str] = field(default_factory=list)
+    """What a pass says nothing of, each as a phrase."""
     gave_up_at: str | None = None
     divergences: list[Divergence] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
@@ -184,6 +192,11 @@ class SpecResult:
     coverage: dict[str, Coverage] | None = None
     quirks: Mapping[str, Any] | None = None
     """The quirks `caught`, `missed` and `inapplicable`, and how many `runs` were tried."""
+
+    @property
+    def name(self) -> str:
+        """What tells it from every other spec."""
+        return f"{self.id} ({self.file})" if self.shares_id else self.id
 
     @property
     def ok(self) -> bool:
@@ -197,6 +210,8 @@ class Report:
     specs: list[SpecResult] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     """Bad input. A spec with any has no result."""
+    warnings: list[str] = field(default_factory=list)
+    """Those that concern no one spec."""
 
     @property
     def status(self) -> int:

@@ -1,19 +1,20 @@
 """playspec.toml: what `check` would otherwise be told by flags."""
 
 import re
-import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playspec.conformance._cases import all_policies
+from playspec.conformance._cases import default_policy
 from playspec.conformance._check.known import KnownFailure
 from playspec.conformance._hosts.builtin import BUILT_IN_HOSTS
 from playspec.conformance._hosts.pool import PORT_TIMEOUT_SEC, Port
+from playspec.conformance._project.names import Names
 from playspec.conformance._project.paths import find_config
 from playspec.conformance._project.toml import Keys, TomlFile
 from playspec.conformance._seeds import Seeds
+from playspec.conformance._shell import split_command
 from playspec.spec import SpecError
 from playspec.spec._hints import did_you_mean
 from playspec.spec._model.spec import CheckedSpec
@@ -35,14 +36,16 @@ class Config:
     ports: Mapping[str, Port | None] = field(default_factory=dict)
     """Every port of the file; None for one that is for other specs."""
     known_failures: tuple[KnownFailure, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def seeds_of(self, policy: str) -> Seeds | None:
         return self.seeds_for.get(policy, self.seeds)
 
 
-def read_config(spec: CheckedSpec) -> Config:
+def read_config(spec: CheckedSpec, flag_ports: Collection[str] | None = None) -> Config:
+    """`flag_ports` are those of `--host`, or None for a command that has no such flag."""
     path = find_config(Path(spec.path))
-    return Config() if path is None else _Reader(TomlFile(path), spec).read()
+    return Config() if path is None else _Reader(TomlFile(path), spec, flag_ports).read()
 
 
 def port_name(name: str) -> str:
@@ -54,9 +57,9 @@ def port_name(name: str) -> str:
 
 
 def port_command(value: Any) -> tuple[str, ...]:
-    """A command as words, split as a POSIX shell would."""
+    """A command as words, from text or a list."""
     try:
-        words = shlex.split(value) if isinstance(value, str) else _names(value)
+        words = split_command(value) if isinstance(value, str) else _names(value)
     except ValueError as error:
         raise ValueError(f"cannot read the command: {str(error).lower()}") from None
     if not words:
@@ -117,28 +120,42 @@ _KNOWN_FAILURE: _Readers = {
 }
 
 
+_KINDS = {"policies": "policy", "seeds_for": "policy", "presets": "preset"}
+
+
 class _Reader:
-    def __init__(self, file: TomlFile, spec: CheckedSpec) -> None:
+    def __init__(
+        self, file: TomlFile, spec: CheckedSpec, flag_ports: Collection[str] | None
+    ) -> None:
         self._file = file
         self._spec = spec
         self._folder = file.path.parent.resolve()
+        self._names = Names(file, spec)
+        self._flag_ports = flag_ports
+        self._hosts = [*BUILT_IN_HOSTS, *(flag_ports or ())]
 
     def read(self) -> Config:
         top = self._fields((), self._file.data, {**_SETTINGS, **_SECTIONS})
         ports = self._ports(top.pop("ports", {}))
-        known = self._known_failures(top.pop("known_failures", []))
+        self._hosts += ports
+        known = tuple(self._known_failures(top.pop("known_failures", [])))
         sections = self._file.table(("specs",), top.pop("specs", {}))
         # Each setting keeps the keys that lead to it, for complaints about the names in it.
+        given: dict[Keys, Any] = {(key,): value for key, value in top.items()}
         origins: dict[str, Keys] = {key: (key,) for key in top}
         for name, section in sections.items():
             settings = self._fields(("specs", name), section, _SETTINGS)
-            if self._means_this_spec(name):
+            given |= {("specs", name, key): value for key, value in settings.items()}
+            if self._names.means_this_spec(("specs", name), name):
                 top |= settings
                 origins |= {key: ("specs", name, key) for key in settings}
-        self._check_names(top, origins, [*BUILT_IN_HOSTS, *ports])
+        for keys, value in given.items():
+            self._check_setting(keys, value, in_force=keys in origins.values())
         if self._file.problems:
             raise SpecError(sorted(self._file.problems, key=lambda problem: problem.line or 0))
-        return Config(**top, ports=ports, known_failures=known)
+        top["seeds_for"] = {self._policy(k): v for k, v in top.get("seeds_for", {}).items()}
+        warnings = tuple(self._names.warnings)
+        return Config(**top, ports=ports, known_failures=known, warnings=warnings)
 
     def _fields(
         self, keys: Keys, table: Any, readers: _Readers, required: tuple[str, ...] = ()
@@ -156,25 +173,24 @@ class _Reader:
                 self._file.complain(keys, f"`{key}` is missing here")
         return fields
 
-    def _means_this_spec(self, name: str) -> bool:
-        file = Path(self._spec.path).resolve()
-        paths = (file, file.parent) if file.name == "play_spec.json" else (file,)
-        return name == self._spec.id or any(self._folder / name == path for path in paths)
+    def _policy(self, name: str) -> str:
+        return default_policy(self._spec) if name == "default" else name
 
-    def _check_names(self, top: dict[str, Any], origins: dict[str, Keys], hosts: list[str]) -> None:
-        policies = ["default", *all_policies(self._spec)]
-        known = {
-            "policies": (f"{self._spec.id} has no policy", policies),
-            "seeds_for": (f"{self._spec.id} has no policy", policies),
-            "presets": (f"{self._spec.id} has no preset", list(self._spec.presets)),
-            "hosts": ("there is no host", hosts),
-        }
-        for key, (complaint, names) in known.items():
-            for name in top.get(key, ()):
-                if name not in names:
-                    elsewhere = "what is for one spec only goes under [specs.ID]"
-                    hint = did_you_mean(name, names) or (elsewhere if key != "hosts" else None)
-                    self._file.complain((*origins[key], name), f"{complaint} `{name}`", hint)
+    def _check_setting(self, keys: Keys, value: Any, *, in_force: bool) -> None:
+        key, spec = str(keys[-1]), str(keys[1]) if len(keys) > 1 else None
+        for name in value if key in (*_KINDS, "hosts") else ():
+            if key == "hosts":
+                self._check_host((*keys, name), name)
+            elif in_force:
+                self._names.require_here((*keys, name), _KINDS[key], name)
+            else:
+                self._names.require((*keys, name), _KINDS[key], name, spec)
+
+    def _check_host(self, keys: Keys, name: str) -> None:
+        # A command without `--host` cannot tell which ports `check` is given.
+        if name not in self._hosts and self._flag_ports is not None:
+            hint = did_you_mean(name, self._hosts) or f"declare a port under [ports.{name}]"
+            self._file.complain(keys, f"there is no host `{name}`", hint)
 
     def _ports(self, tables: Any) -> dict[str, Port | None]:
         ports: dict[str, Port | None] = {}
@@ -185,20 +201,39 @@ class _Reader:
                 self._file.complain(("ports", name), str(error))
             fields = self._fields(("ports", name), table, _PORT, required=("command",))
             specs = fields.get("specs", [self._spec.id])
-            if "command" in fields and any(map(self._means_this_spec, specs)):
+            meant = [self._names.means_this_spec(("ports", name, "specs"), it) for it in specs]
+            if "command" in fields and any(meant):
                 timeout = fields.get("timeout", PORT_TIMEOUT_SEC)
                 ports[name] = Port(name, fields["command"], self._folder, timeout)
         return ports
 
-    def _known_failures(self, tables: Any) -> tuple[KnownFailure, ...]:
+    def _known_failures(self, tables: Any) -> Iterator[KnownFailure]:
+        """Those that can cover a run of this spec."""
         if not isinstance(tables, list):
             self._file.complain(("known_failures",), "begin each entry with [[known_failures]]")
-            return ()
-        known = []
+            return
         for index, table in enumerate(tables):
             keys = ("known_failures", index)
             fields = self._fields(keys, table, _KNOWN_FAILURE, required=("host", "reason"))
-            if self._means_this_spec(fields.pop("spec", self._spec.id)) and not self._file.problems:
+            spec = fields.pop("spec", None)
+            applies = spec is None or self._names.means_this_spec((*keys, "spec"), spec)
+            for kind in ("policy", "preset", "scenario"):
+                if kind in fields:
+                    self._names.require((*keys, kind), kind, fields[kind], spec)
+                    applies = applies and self._names.has(kind, fields[kind])
+            self._check_known_failure(keys, fields)
+            if applies and not self._file.problems:
+                if "policy" in fields:
+                    fields["policy"] = self._policy(fields["policy"])
                 place = self._file.problem(keys, "")
-                known.append(KnownFailure(file=str(place.file), line=place.line or 1, **fields))
-        return tuple(known)
+                yield KnownFailure(file=str(place.file), line=place.line or 1, **fields)
+
+    def _check_known_failure(self, keys: Keys, fields: Mapping[str, Any]) -> None:
+        if fields.get("host") == "py":
+            message = "a known failure cannot name `py`, the reference that hosts are held to"
+            self._file.complain((*keys, "host"), message, "mend the spec or the scenario")
+        elif "host" in fields:
+            self._check_host((*keys, "host"), fields["host"])
+        if "scenario" in fields and fields.keys() & {"seeds", "policy", "preset"}:
+            message = "with `seeds`, `policy` or `preset`, an entry for a scenario covers nothing"
+            self._file.complain((*keys, "scenario"), message, "write two entries")

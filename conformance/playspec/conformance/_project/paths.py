@@ -1,7 +1,7 @@
 """Finds specs and the files that go with them, without straying outside the project."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from playspec.sim._program import check_bindings
@@ -11,7 +11,7 @@ from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._project import git_root
 
 CONFIG_FILE = "playspec.toml"
-_FOREIGN_FOLDERS = {"node_modules", "__pycache__", "site-packages"}
+_FOREIGN_FOLDERS = {".git", "node_modules", "__pycache__", "site-packages"}
 
 
 def load_checked(path: str | Path) -> CheckedSpec:
@@ -21,17 +21,21 @@ def load_checked(path: str | Path) -> CheckedSpec:
     return spec
 
 
-def find_specs(folder: Path) -> Iterator[Path]:
+def find_specs(folder: Path, unreadable: Callable[[OSError], None] | None = None) -> Iterator[Path]:
     """Every play_spec.json under the folder, but for hidden folders and installed packages."""
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
         folders[:] = sorted(name for name in folders if _is_ours(Path(parent, name)))
         if SPEC_FILE in files:
             yield Path(parent, SPEC_FILE)
 
 
 def _is_ours(folder: Path) -> bool:
-    foreign = folder.name.startswith(".") or folder.name in _FOREIGN_FOLDERS
-    return not foreign and not os.path.lexists(folder / "pyvenv.cfg")
+    return not folder.name.startswith(".") and not is_installed(folder)
+
+
+def is_installed(folder: Path) -> bool:
+    """Whether a tool fills the folder, and not the project's people."""
+    return folder.name in _FOREIGN_FOLDERS or os.path.lexists(folder / "pyvenv.cfg")
 
 
 def confined(path: Path) -> Path:

@@ -14,6 +14,8 @@ _DIVERGENCE_KEYS = (
 
 def report_json(report: Report) -> dict[str, Any]:
     data = {"ok": report.status == 0, "specs": [_spec(result) for result in report.specs]}
+    if report.warnings:
+        data["warnings"] = report.warnings
     if report.errors:
         data["errors"] = [problem.to_json() for problem in report.errors]
     return data
@@ -22,11 +24,14 @@ def report_json(report: Report) -> dict[str, Any]:
 def _spec(result: SpecResult) -> dict[str, Any]:
     data = {
         "id": result.id,
+        "name": result.name,
         "file": result.file,
         "runs": result.runs,
         "scenarios": len(result.scenarios),
         "hosts": result.hosts,
         "skipped": result.skipped,
+        "excused": result.excused,
+        "not_checked": result.not_checked,
         "divergences": [_divergence(each) for each in result.divergences],
         "failures": [_failure(each) for each in result.failures],
         "warnings": result.warnings,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playspec.conformance._findings import Report
 from playspec.conformance._render.markdown import escaped, fenced, table
-from playspec.conformance._render.wording import coverage_lines, summary, tell
+from playspec.conformance._render.wording import caveats, coverage_lines, summary, tell
 from playspec.spec._render import printable
 
 # GitHub drops a summary of more than 1 MiB whole.
@@ -21,7 +21,7 @@ def annotations(report: Report) -> Iterator[str]:
         for told in tell(result):
             place = told.finding.place
             file, line = (place.file, place.line) if place else (result.file, 1)
-            title = f"playspec: {told.kind} in {result.id}"
+            title = f"playspec: {told.kind} in {result.name}"
             yield _annotation(title, [told.headline, *told.lines()], file, line)
 
 
@@ -48,15 +48,18 @@ def _in_workspace(file: str) -> str:
 
 
 def step_summary(report: Report) -> str:
-    rows = [["✅" if each.ok else "❌", each.id, summary(each)] for each in report.specs]
+    rows = [["✅" if each.ok else "❌", each.name, summary(each)] for each in report.specs]
     parts = ["## playspec check", *([table(["", "spec", "checked"], rows)] if rows else [])]
     parts += [fenced(problem.render().split("\n")) for problem in report.errors]
+    notes = [f"{each.name}: {line}" for each in report.specs for line in caveats(each)]
+    if notes := [*report.warnings, *notes]:
+        parts.append("\n".join(f"- {escaped(note)}" for note in notes))
     for result in report.specs:
         for told in tell(result):
-            parts.append(f"### {escaped(f'{result.id}: {told.headline}')}")
+            parts.append(f"### {escaped(f'{result.name}: {told.headline}')}")
             parts += [fenced(told.lines())] if told.facts else []
         if lines := coverage_lines(result):
-            parts += [f"### {escaped(result.id)}: coverage", fenced(lines)]
+            parts += [f"### {escaped(result.name)}: coverage", fenced(lines)]
     text, size = [], 0
     for part in parts:
         size += len(part.encode())

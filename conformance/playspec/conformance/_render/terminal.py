@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from playspec.conformance._findings import Report, SpecResult
-from playspec.conformance._render.wording import coverage_lines, summary, tell
+from playspec.conformance._render.wording import coverage_lines, gaps, summary, tell
 from playspec.spec._hints import plural
 from playspec.spec._render import printable
 
@@ -14,14 +14,18 @@ def report_lines(report: Report) -> Iterator[Text]:
     for result in report.specs:
         yield from _result_lines(result)
     failed = sum(not result.ok for result in report.specs)
-    if len(report.specs) > 1:
-        verdict = f"{failed} of {plural(len(report.specs), 'spec')} failed"
-        yield Text(verdict if failed else f"{len(report.specs)} specs passed", "bold")
+    if len(report.specs) > 1 or (report.specs and report.errors):
+        specs = plural(len(report.specs), "spec")
+        verdict = f"{failed} of {specs} failed" if failed else f"{specs} passed"
+        yield Text(verdict + "; others could not be checked" * bool(report.errors), "bold")
 
 
 def _result_lines(result: SpecResult) -> Iterator[Text]:
     badge = ("ok  ", "bold green") if result.ok else ("FAIL", "bold red")
-    yield Text.assemble(badge, " ", (result.id, "bold"), ": ", printable(summary(result)))
+    name = (printable(result.name), "bold")
+    yield Text.assemble(badge, " ", name, ": ", printable(summary(result)))
+    for line in gaps(result):
+        yield Text("  " + printable(line), "dim")
     for told in tell(result):
         yield Text()
         yield Text.assemble("  ", (told.kind, "bold red"), (printable(told.rest), "bold"))

@@ -51,7 +51,18 @@ def summary(result: SpecResult) -> str:
         parts.append(plural(len(result.scenarios), "scenario"))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):
         parts.append("lock held")
+    for host, count in result.excused.items():
+        parts.append(f"{host} is excused {plural(count, 'known failure')}")
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
+
+
+def gaps(result: SpecResult) -> list[str]:
+    """A line on what was left out, if anything was."""
+    return [f"not checked: {'; '.join(result.not_checked)}"] if result.not_checked else []
+
+
+def caveats(result: SpecResult) -> list[str]:
+    return [*gaps(result), *(f"warning: {warning}" for warning in result.warnings)]
 
 
 def tell(result: SpecResult, *, each_scenario: bool = False) -> list[Told]:
