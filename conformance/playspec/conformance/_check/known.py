@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from playspec.conformance._findings import Case, Failure, Place
+from playspec.conformance._findings import Case, Failure, Place, Replay
 from playspec.conformance._seeds import Seeds
+from playspec.spec._model.spec import CheckedSpec
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class KnownFailure:
 
     def covers_seed(self, seed: int) -> bool:
         return self.seeds is None or seed in self.seeds
+
+    def covers_replay(self, host: str, spec: CheckedSpec, replay: Replay) -> bool:
+        """For a run that no policy played. Listed seeds decide, else the preset's values."""
+        if self.host != host or self.scenario is not None:
+            return False
+        if self.seeds is not None:
+            return replay.seed in self.seeds
+        preset = spec.presets[self.preset] if self.preset else {}
+        return self.policy is None and preset.items() <= replay.params.items()
 
     def covers_scenario(self, host: str, scenario: str) -> bool:
         whole_host = all(each is None for each in (self.seeds, self.policy, self.preset))

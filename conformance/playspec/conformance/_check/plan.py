@@ -16,6 +16,7 @@ from playspec.conformance._project.lock import Lock, read_lock
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
+from playspec.conformance._shell import command_line
 from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean
 from playspec.spec._model.spec import CheckedSpec
@@ -31,7 +32,8 @@ class Options:
 
     seeds: Seeds | None = None
     hosts: Sequence[str] | None = None
-    ports: Sequence[Port] = ()
+    ports: Sequence[Port] | None = None
+    """Those of `--host`, where there is such a flag."""
     timeout_sec: float | None = None
     policies: Sequence[str] | None = None
     presets: Sequence[str] | None = None
@@ -72,6 +74,11 @@ class Plan:
     def runs(self) -> int:
         return sum(len(seeds) for _, seeds in self.share)
 
+    @property
+    def wants_playthrough(self) -> bool:
+        flag = self.options.playthrough
+        return self.config.playthrough if flag is None else flag
+
     def units(self, hosts: tuple[HostRef, ...]) -> Iterator[Unit]:
         known, coverage = self.config.known_failures, self.options.coverage
         size = min(max(self.runs // MIN_UNITS, SEEDS_PER_UNIT[0]), SEEDS_PER_UNIT[-1])
@@ -81,11 +88,11 @@ class Plan:
 
     def command(self, host: str, *flags: str) -> str:
         """The `check` that plays on this host alone."""
-        ports = [port for port in self.options.ports if port.name == host]
+        ports = [port for port in self.options.ports or () if port.name == host]
         hosts = ["--hosts", host]
         if ports:
             hosts = ["--hosts", "py", "--host", f"{host}={shlex.join(ports[0].command)}"]
-        return shlex.join(["playspec", "check", spec_argument(self.spec), *hosts, *flags])
+        return command_line(["playspec", "check", spec_argument(self.spec), *hosts, *flags])
 
 
 def spec_argument(spec: CheckedSpec) -> str:
@@ -94,7 +101,7 @@ def spec_argument(spec: CheckedSpec) -> str:
 
 def make_plan(spec: CheckedSpec, options: Options) -> Plan:
     """Reads all that goes with the spec. Raises SpecError, so that bad input shows at once."""
-    config = read_config(spec)
+    config = read_config(spec, None if options.ports is None else [*map(host_name, options.ports)])
     presets: Sequence[str | None] | None = options.presets
     if presets is None and config.presets is not None:
         presets = [None, *config.presets]
@@ -109,8 +116,9 @@ def make_plan(spec: CheckedSpec, options: Options) -> Plan:
 
 def _choose_hosts(options: Options, config: Config) -> tuple[HostRef, ...]:
     known: dict[str, HostRef | None] = {name: name for name in BUILT_IN_HOSTS}
-    known |= {**config.ports, **{port.name: port for port in options.ports}}
-    names = [*(options.hosts or config.hosts or known), *map(host_name, options.ports)]
+    given = {port.name: port for port in options.ports or ()}
+    known |= {**config.ports, **given}
+    names = [*(options.hosts or config.hosts or known), *given]
     for name in names:
         if name not in known:
             hint = did_you_mean(name, known) or "add a port with --host NAME=COMMAND"

@@ -1,12 +1,14 @@
 """`check`: every spec on every host."""
 
 import itertools
-import shlex
+import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.gaps import left_out, plan_warnings
 from playspec.conformance._check.plan import Options, Plan, make_plan, spec_argument
 from playspec.conformance._check.spec_check import SpecCheck
 from playspec.conformance._check.target_check import check_targets
@@ -14,6 +16,8 @@ from playspec.conformance._findings import Failure, Progress, Report, SpecResult
 from playspec.conformance._hosts.pool import host_name
 from playspec.conformance._project.paths import confined, find_specs, load_checked
 from playspec.conformance._project.replays import Finding, with_replay_file
+from playspec.conformance._project.survey import passed_over
+from playspec.conformance._shell import command_line
 from playspec.sim._actions import action_text
 from playspec.spec import Problem, SpecError
 from playspec.spec._load import spec_file
@@ -30,23 +34,32 @@ def check(
     if report_dir:
         report_dir.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     report = Report()
-    plans = _make_plans(paths, options, report.errors)
+    plans = _make_plans(paths, options, report)
     report.specs = [_check_spec(plan, jobs, report_dir, progress) for plan in plans]
+    ids = Counter(plan.spec.id for plan in plans)
+    for plan, result in zip(plans, report.specs, strict=True):
+        inherited = plan.spec.locate("/id").file != plan.spec.path
+        result.shares_id = inherited or ids[result.id] > 1
     _fail_idle_hosts(plans, report, options)
     return report
 
 
-def _make_plans(paths: Sequence[Path], options: Options, errors: list[Problem]) -> list[Plan]:
-    files = list(map(spec_file, paths)) or list(find_specs(Path()))
+def _make_plans(paths: Sequence[Path], options: Options, report: Report) -> list[Plan]:
+    def unreadable(error: OSError) -> None:
+        report.warnings.append(f"not checked: the folder {error.filename}, which cannot be read")
+
+    files = list(map(spec_file, paths)) or list(find_specs(Path(), unreadable))
     if not files:
         hint = "name a spec, or write one with `playspec init`"
-        errors.append(Problem("there is no play_spec.json under this folder", hint=hint))
+        report.errors.append(Problem("there is no play_spec.json under this folder", hint=hint))
     plans = []
-    for file in dict.fromkeys(files):
+    for file in {os.path.abspath(file): file for file in files}.values():  # noqa: PTH100
         try:
             plans.append(make_plan(load_checked(file if paths else confined(file)), options))
         except SpecError as error:
-            errors += [problem for problem in error.errors if problem not in errors]
+            report.errors += [problem for problem in error.errors if problem not in report.errors]
+    if not paths:
+        report.warnings += passed_over(Path(), files, [plan.spec for plan in plans])
     return plans
 
 
@@ -60,7 +73,7 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
 
     advance(0)
     stages = SpecCheck(plan, jobs)
-    stages.result.warnings += [_warning_text(problem) for problem in plan.spec.warnings]
+    stages.result.warnings += plan_warnings(plan)
     if options.shard.count > 1:
         stages.result.shard = str(options.shard)
     stages.start_hosts()
@@ -80,6 +93,7 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
                 if options.targets and plan.spec.targets:
                     check_targets(plan, jobs, progress, stages.result)
     result = stages.finish(judge_known=not options.narrowed)
+    result.not_checked += left_out(plan, result)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)
 
 
@@ -97,13 +111,9 @@ def _check_further(plan: Plan, stages: SpecCheck, report_dir: Path | None) -> No
         stages.fuzz(options.fuzz)
     if options.coverage:
         stages.coverage()
-    wanted = plan.config.playthrough if options.playthrough is None else options.playthrough
-    if wanted and not any(failure.kind == "fault" for failure in stages.result.failures):
+    faulted = any(failure.kind == "fault" for failure in stages.result.failures)
+    if plan.wants_playthrough and not faulted:
         stages.playthrough(report_dir)
-
-
-def _warning_text(problem: Problem) -> str:
-    return f"{problem.file}:{problem.line}:{problem.column}: {problem.message}"
 
 
 def _with_replay(plan: Plan, finding: Finding, folder: Path | None) -> Finding:
@@ -113,7 +123,7 @@ def _with_replay(plan: Plan, finding: Finding, folder: Path | None) -> Finding:
         return finding
     if isinstance(finding, Failure):
         words = ["playspec", "run", spec_argument(plan.spec), "--replay", finding.replay, "--trace"]
-        return replace(finding, reproduce=shlex.join(words))
+        return replace(finding, reproduce=command_line(words))
     return replace(finding, reproduce=plan.command(finding.host, "--replay", finding.replay))
 
 

@@ -1,11 +1,10 @@
 """Holds a spec to its targets: a miss warns, and a hard target's miss fails."""
 
-import shlex
-
 from playspec._workers.jobs import Jobs
 from playspec.conformance._check.plan import Plan, spec_argument
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Failure, Progress, SpecResult
+from playspec.conformance._shell import command_line
 from playspec.sim import GaveUp
 from playspec.spec import SpecError
 
@@ -30,14 +29,17 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
         place = place_of(spec, cause.at) if cause.at else None
         message = f"the targets cannot be measured: {text}"
         failure = Failure(
-            "target", message, at=cause.at, place=place, reproduce=shlex.join(command)
+            "target", message, at=cause.at, place=place, reproduce=command_line(command)
         )
         result.failures.append(failure)
         return
     faults = {failure.at for failure in result.failures if failure.kind == "fault"}
     for target, verdict in zip(spec.targets, result.targets, strict=True):
         context = {key: verdict[key] for key in ("policy", "preset", "params")}
-        context |= {"target": target.id, "reproduce": shlex.join([*command, "--target", target.id])}
+        context |= {
+            "target": target.id,
+            "reproduce": command_line([*command, "--target", target.id]),
+        }
         sentence = wording.verdict_sentence(verdict)
         if fails(verdict):
             place = place_of(spec, target.at)

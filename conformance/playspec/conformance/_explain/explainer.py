@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -19,6 +18,7 @@ from playspec.conformance._explain.shrink import shrink
 from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
+from playspec.conformance._shell import command_line
 from playspec.sim._program import bind
 from playspec.spec._model.spec import CheckedSpec
 
@@ -152,7 +152,7 @@ def fault_failure(
         at=at,
         place=place_of(spec, at),
         runs=faulted.count,
-        reproduce=shlex.join([*command, "--trace"]),
+        reproduce=command_line([*command, "--trace"]),
     )
     if code == "gave_up":
         return replace(failure, host=host)
@@ -181,5 +181,5 @@ def playthrough_failure(spec: CheckedSpec, problem: "Problem") -> Failure:
         step=problem.step,
         actions=[list(action) for action in problem.actions],
         details=[f"see {file}" for file in problem.files],
-        reproduce=shlex.join(command),
+        reproduce=command_line(command),
     )

@@ -26,12 +26,21 @@ MAX_SHRINK_PLANS = 300
 MAX_SHRINK_SEC = 20.0
 _SEED = 1
 
+Excused = Callable[[str, Replay], bool]
+"""Whether the host of that name is known to fail a run, and is spared it."""
 
-def fuzz(spec: CheckedSpec, hosts: Sequence[Host], examples: int, max_steps: int) -> list[Finding]:
+
+def fuzz(
+    spec: CheckedSpec,
+    hosts: Sequence[Host],
+    examples: int,
+    max_steps: int,
+    excused: Excused = lambda *_: False,
+) -> list[Finding]:
     """At most one finding for each host and each fault. The same call always gives the same."""
     reference = PythonHost()
     reference.load(spec)
-    search = _Search(spec, [reference, *hosts], max_steps)
+    search = _Search(spec, [reference, *hosts], max_steps, excused)
     with _no_files_left():
         while search.tried < examples and search.find_one(examples - search.tried):
             if search.gave_up:
@@ -54,7 +63,9 @@ class _Found(Exception):
 
 
 class _Search:
-    def __init__(self, spec: CheckedSpec, hosts: list[Host], max_steps: int) -> None:
+    def __init__(
+        self, spec: CheckedSpec, hosts: list[Host], max_steps: int, excused: Excused
+    ) -> None:
         self.tried = 0
         self.gave_up = False
         """Then nothing more is played, not even to shrink: each plan could take as long."""
@@ -62,6 +73,7 @@ class _Search:
         self._spec = spec
         self._hosts = hosts
         self._max_steps = max_steps
+        self._excused = excused
         self._known_faults: set[tuple[str, str]] = set()
         self._lead: _Lead | None = None
         self._verdicts: dict[Plan, _Lead | None] = {}
@@ -125,6 +137,8 @@ class _Search:
 
     def _on_host(self, host: Host, plan: Plan, played: Played) -> _Lead | None:
         if not played.comparable or host not in self._hosts:
+            return None
+        if self._excused(host.name, played.replay):
             return None
         try:
             difference = _comparer(host, plan.save_at)(played.replay)

@@ -58,7 +58,7 @@ def _suite(result: SpecResult) -> Element:
 def _unproven(result: SpecResult) -> dict[str, str]:
     """The cases that are no pass even if they have no finding, and why."""
     hosts = dict.fromkeys(() if result.runs else result.hosts, "it played no seeds")
-    hosts |= {host: "it has known failures" for host in result.excused}
+    hosts |= dict.fromkeys(result.excused, "it has known failures")
     reasons = {f"host {host}": why for host, why in (hosts | result.skipped).items()}
     unmet = (verdict for verdict in result.targets if verdict["status"] != "met")
     return reasons | {f"target {it['id']}": it["status"].replace("_", " ") for it in unmet}
