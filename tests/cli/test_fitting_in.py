@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from support.cli import playspec, write_spec
+from support.git import commit_all
 from support.paths import ROOT
 from support.planted import COUNTDOWN, countdown_port, edit, write_config
 
@@ -54,6 +55,33 @@ def test_the_workflows_check_passes_and_then_fails_on_a_change_of_play(project, 
     assert (outcome.status, "::error" in outcome.out) == (1, True)
 
 
+def test_the_workflow_shows_the_diff_in_a_shallow_checkout(project, tmp_path):
+    def git(*words):
+        subprocess.run(["git", *map(str, words)], check=True, capture_output=True)
+
+    base = "$(false)'main"
+    write_config(project, "seeds = 1")
+    write_spec("old", **COUNTDOWN)
+    commit_all(project)
+    git("branch", base)
+    git("rm", "-r", "old")
+    write_spec("a `new` $one", **COUNTDOWN)
+    edit(project / "play_spec.json", '"value": 12', '"value": 13')
+    commit_all(project)
+    git("clone", "--depth=1", project.resolve().as_uri(), tmp_path / "checkout")
+    job = yaml.safe_load((project / ".github/workflows/playspec.yml").read_text())["jobs"]["check"]
+    assert not any("${{" in step.get("run", "") for step in job["steps"])
+    [script] = [step["run"] for step in job["steps"] if "playspec diff" in step.get("run", "")]
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    github = {"GITHUB_BASE_REF": base, "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
+    environment = {**os.environ, "PATH": path, **github}
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path / "checkout", env=environment, check=True)
+    new, changed, removed = (tmp_path / "summary.md").read_text("utf-8").split("\n---\n")[1:]
+    assert "    a `new` $one/play_spec.json\n\nThis spec is new" in new
+    assert "Play changed in" in changed
+    assert "    old/play_spec.json\n\nThis spec was removed" in removed
+
+
 def test_the_pre_commit_hooks_pass_and_fail(project):
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     write_config(project, "seeds = 1")
@@ -72,20 +100,52 @@ def test_the_pre_commit_hooks_pass_and_fail(project):
     assert list(statuses()) == [2, 2]
 
 
+def run_pytest(folder, hosts):
+    flags = ["-v", "-Werror", "--playspec-hosts", hosts, "--playspec-seeds", "1..3"]
+    out = subprocess.run(
+        [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags],
+        cwd=folder,
+        env={**os.environ, "XDG_CACHE_HOME": str(folder)},
+        capture_output=True,
+        text=True,
+    ).stdout
+    return out, dict(re.findall(r"^play_spec.json::(\S+) (\w+)", out, re.M))
+
+
+def test_pytest_passes_nothing_that_check_would_fail(tmp_path):
+    targets = [{"id": "long", "metric": "steps", "min": 99, "hard": True}]
+    write_spec(tmp_path, **COUNTDOWN, targets=targets, scenarios=[{"id": "idle"}])
+    ports = {}
+    for name, flaw in {
+        "shy": {"on_load": "reply = {'skip': 'not my game'}"},
+        "off": {"on_run": "half += seed == 2"},
+    }.items():
+        (tmp_path / name).mkdir()
+        ports[name] = countdown_port(tmp_path / name, **flaw)
+    known = '[[known_failures]]\nhost = "off"\nreason = "r"\n'
+    write_config(tmp_path, f'{known}seeds = 2\n{known}scenario = "idle"', **ports)
+    out, verdicts = run_pytest(tmp_path, "shy,off")
+    assert verdicts == {
+        "scenario[idle-py]": "PASSED",
+        "seeds[py]": "PASSED",
+        "scenario[idle-shy]": "SKIPPED",
+        "seeds[shy]": "FAILED",
+        "scenario[idle-off]": "FAILED",
+        "seeds[off]": "XFAIL",
+        "targets": "FAILED",
+    }
+    assert "_ play_spec.json::targets _" in out
+    assert "nothing is expected of the outcome in scenario idle" in out
+    assert "there is no lock" in out
+
+
 def test_pytest_collects_scenarios_hosts_and_the_lock(tmp_path):
     scenarios = [{"id": "good", "play": ["burn()"]}, {"id": "bad", "expect": ["fuel == 0"]}]
     playspec("lock", write_spec(tmp_path, **COUNTDOWN, scenarios=scenarios))
     port = countdown_port(tmp_path, "half += len(request['actions']) >= 4")
     write_config(tmp_path, "", toy=port)
-    flags = ["-v", "--playspec-hosts", "ts,toy", "--playspec-seeds", "1..3"]
-    out = subprocess.run(
-        [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags],
-        cwd=tmp_path,
-        env={**os.environ, "XDG_CACHE_HOME": str(tmp_path)},
-        capture_output=True,
-        text=True,
-    ).stdout
-    assert dict(re.findall(r"^play_spec.json::(\S+) (\w+)", out, re.M)) == {
+    out, verdicts = run_pytest(tmp_path, "ts,toy")
+    assert verdicts == {
         "scenario[good-py]": "PASSED",
         "scenario[bad-py]": "FAILED",
         "seeds[py]": "PASSED",

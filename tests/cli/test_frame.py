@@ -43,6 +43,8 @@ def start(*arguments, **environment):
         (["run", ASHDECK, "--preset", "hrad"], "hard"),
         (["run", "absent.json"], "no such file"),
         (["check", ASHDECK, "--hosts", "py,wep"], "web"),
+        (["check", ASHDECK, "--replay", "a", "--replay=b"], "one file"),
+        (["run", ASHDECK, "--replay", "a", "--replay", "b"], "one file"),
         (["check", ASHDECK, "--host", "ts"], "--hosts"),
         (["check", ASHDECK, "--host", "lua="], "empty"),
         (["check", ASHDECK, "--report", __file__], "file"),
@@ -55,6 +57,19 @@ def test_bad_usage_is_status_2_in_words_or_as_json(arguments, words):
     outcome = playspec(*arguments, "--json")
     assert (outcome.status, outcome.json["format"]) == (2, 1)
     assert set(outcome.json["errors"][0]) == {"file", "line", "column", "at", "message", "hint"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "warning"),
+    [
+        (["--seed", "1", "--seed=2"], "--seed is given 2 times"),
+        (["--set", "handSize=3", "--set", "handSize=4"], "handSize more than once"),
+    ],
+)
+def test_an_option_given_twice_warns_and_the_last_counts(flags, warning):
+    twice, once = (playspec("run", ASHDECK, *given) for given in (flags, flags[2:]))
+    assert (twice.status, twice.out, once.err) == (0, once.out, "")
+    assert warning in twice.err
 
 
 def test_help_and_version():

@@ -1,14 +1,20 @@
+from types import SimpleNamespace
+
 import pytest
 
+from playspec.conformance import _shell
+from playspec.conformance._project.config import port_command
 from support.cli import playspec, write_spec
 from support.planted import COUNTDOWN, countdown_port, write_config
 
 SMALL = 'hosts = ["py"]\nseeds = "1..3"\n'
+KNOWN = '[[known_failures]]\nreason = "r"\n'
 
 
 @pytest.fixture
 def spec(tmp_path):
     tuning = {"params": {"knob": 1}, "presets": {"hard": {"knob": 2}}}
+    write_spec(tmp_path / "games" / "else", id="other", presets={"easy": {}}, **COUNTDOWN)
     return write_spec(tmp_path / "games" / "toy", **COUNTDOWN, **tuning)
 
 
@@ -78,11 +84,23 @@ def test_a_link_out_of_the_project_is_not_followed(tmp_path, spec, name):
         ('[ports.ts]\ncommand = "x"', 1, "built-in"),
         ('[ports.lua]\ncommand = "lua \'x"', 2, "quotation"),
         (
-            '[[known_failures]]\nhost = "a"\nreason = ""\n[[known_failures]]\nhost = "a"',
+            '[[known_failures]]\nhost = "ts"\nreason = ""\n[[known_failures]]\nhost = "ts"',
             4,
             "reason",
         ),
         ("ports = 3", 1, "table"),
+        ('[ports.lua]\ncommand = "x"\nspecs = ["game", "ohter"]', 3, "did you mean 'other'"),
+        ('[ports.lua]\ncommand = "x"\nspecs = ["games"]', 3, "no spec `games`"),
+        ('[specs."games/tyo"]\nseeds = 1', 1, "did you mean 'games/toy'"),
+        ('[specs.other]\npresets = ["esay"]', 2, "did you mean 'easy'"),
+        ('[specs.other]\nhosts = ["wep"]', 2, "did you mean 'web'"),
+        ('policies = ["frist"]\n[specs.game]\npolicies = ["first"]', 1, "'first'"),
+        (KNOWN + 'host = "lua"', 3, "no host `lua`"),
+        (KNOWN + 'host = "py"', 3, "the reference"),
+        (KNOWN + 'host = "ts"\nspec = "gmae"', 4, "'game'"),
+        (KNOWN + 'host = "ts"\npolicy = "randon"', 4, "'random'"),
+        (KNOWN + 'host = "ts"\nspec = "game"\npreset = "easy"', 5, "game has no preset"),
+        (KNOWN + 'host = "ts"\nscenario = "absent"', 4, "scenario `absent`"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, spec, text, line, words):
@@ -92,6 +110,44 @@ def test_a_mistake_is_named_with_its_line(tmp_path, spec, text, line, words):
     assert (outcome.status, error["line"]) == (2, line)
     assert error["file"].endswith("playspec.toml")
     assert words in f"{error['message']} {error['hint']}"
+
+
+def test_a_name_may_be_that_of_any_spec_in_the_project(tmp_path, spec):
+    write_spec(tmp_path / ".drafts", id="hidden")
+    (tmp_path / "games/toy/winter.json").write_text('{"extends": "play_spec.json", "id": "winter"}')
+    write_spec(tmp_path / "broken", id="broken").write_text('{"id": "broken", ')
+    names = ["other", "hidden", "winter", "broken", "./games/else/", "games/toy/winter.json"]
+    sections = "".join(f'[specs."{name}"]\nseeds = 9\n' for name in names)
+    write_config(tmp_path, SMALL + sections + KNOWN + 'host = "ts"\npreset = "easy"')
+    found = result(spec)
+    assert (found["runs"], found["warnings"]) == (12, [])
+
+
+def test_a_spec_with_a_nearer_file_is_said_to_be_out_of_reach(tmp_path, spec):
+    write_config(tmp_path / "games" / "else", "")
+    write_config(tmp_path, SMALL + '[ports.lua]\ncommand = "x"\nspecs = ["other"]')
+    [warning] = result(spec)["warnings"]
+    assert "`other` has no effect" in warning
+
+
+def test_the_file_may_name_a_port_that_a_flag_gives(tmp_path, spec):
+    write_config(tmp_path, SMALL + KNOWN + 'host = "toy"')
+    port = countdown_port(tmp_path, "half += seed == 2")
+    assert playspec("check", spec, "--host", f"toy={port}").status == 0
+    assert playspec("diff", spec, spec, "--runs", "2").status == 0
+
+
+def test_default_means_the_policy_that_plays_by_default(tmp_path, spec):
+    write_config(tmp_path, SMALL + 'presets = []\nseeds_for = { default = "1..9" }')
+    assert result(spec)["runs"] == 9 + 3
+
+
+def test_on_windows_a_command_keeps_its_backslashes_and_is_quoted_for_cmd(monkeypatch):
+    monkeypatch.setattr(_shell, "sys", SimpleNamespace(platform="win32"))
+    words = (r"C:\Games\host.exe", r"D:\My Game\#1")
+    assert port_command(r'C:\Games\host.exe "D:\My Game\#1"') == words
+    quoted = _shell.command_line([*words, "a&b", "my dir\\", 'say "hi"'])
+    assert quoted == r'C:\Games\host.exe "D:\My Game\#1" "a&b" "my dir\\" "say ""hi"""'
 
 
 def test_naming_the_hosts_starts_no_port_of_the_file(tmp_path, spec):

@@ -98,3 +98,21 @@ def test_markdown_keeps_text_as_text():
     assert [(child.type, child.content) for child in token.children] == [("text", text)]
     [block] = MarkdownIt().parse(fenced(["```", "# title"]))
     assert block.content == "```\n# title\n"
+
+
+def test_a_base_and_its_overlay_are_told_apart_in_every_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_spec("base", **COUNTDOWN, scenarios=[{"id": "full", "expect": ["fuel == 10"]}])
+    write_spec("more").write_text(
+        '{"extends": "../base/play_spec.json", "state": {"fuel": "int = 11"}}'
+    )
+    outcome = playspec("check", "--hosts", "py", "--seeds", "1", "--report", "out")
+    names = ["game (base/play_spec.json)", "game (more/play_spec.json)"]
+    assert f"ok   {names[0]}:" in outcome.out
+    assert f"FAIL {names[1]}:" in outcome.out
+    specs = json.loads(Path("out/report.json").read_text())["specs"]
+    assert [(each["id"], each["name"]) for each in specs] == [("game", name) for name in names]
+    assert all(f"<h2>{name}" in Path("out/index.html").read_text("utf-8") for name in names)
+    cases = [case.attrib for case in ElementTree.parse("out/junit.xml").iter("testcase")]
+    assert len({(case["classname"], case["name"]) for case in cases}) == len(cases) == 4
+    assert {case["file"] for case in cases} == {"base/play_spec.json", "more/play_spec.json"}
