@@ -134,7 +134,7 @@ def test_pytest_passes_nothing_that_check_would_fail(tmp_path):
         "seeds[off]": "XFAIL",
         "targets": "FAILED",
     }
-    assert "_ play_spec.json::targets _" in out
+    assert "_ targets of play_spec.json _" in out
     assert "nothing is expected of the outcome in scenario idle" in out
     assert "there is no lock" in out
 

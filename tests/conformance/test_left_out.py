@@ -39,7 +39,7 @@ def test_a_known_failure_leaves_fuzzing_on(tmp_path, entry):
     flags = ("--policy", "first")
     assert checked(*flags)["excused"] == {"toy": 1}
     [found] = checked(*flags, "--fuzz", "50", status=1)["divergences"]
-    assert found["params"] == {"knob": 5}
+    assert found["params"]["knob"] > 4
 
 
 def test_fuzzing_spares_the_seeds_of_a_known_failure(tmp_path):

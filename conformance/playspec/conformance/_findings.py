@@ -177,7 +177,7 @@ class SpecResult:
     shares_id: bool = False
     """Whether another spec has its id, as a base and its overlay may."""
     scenarios_run: dict[str, set[str]] = field(default_factory=dict)
-    """By host."""
+    """By host, but for those that failed as known failures."""
     excused: dict[str, int] = field(default_factory=dict)
     """By host: how many of its runs and scenarios failed as known failures."""
     not_checked: list[str] = field(default_factory=list)

@@ -12,41 +12,37 @@ from playspec.spec._model.sections import Chooses, Expect, Scenario
 
 def left_out(plan: Plan, result: SpecResult) -> list[str]:
     """What the flags and playspec.toml leave out, and what the hosts could not take."""
-    chosen = set(map(host_name, plan.hosts))
-    ports = [name for name, port in plan.config.ports.items() if port and name not in chosen]
-    gaps = _named("port", "ports", ports)
-    if result.hosts == ["py"]:
-        gaps.append("agreement, as no second host played")
+    gaps = ["agreement, as no second host played"] if result.hosts == ["py"] else []
     if plan.replay:
         return [*gaps, "anything but this replay"]
-    gaps += _unplayed(plan, result)
+    gaps += unplayed(plan, result)
     if plan.options.shard.number > 1:
         return [*gaps, "all that has no seeds, which is the first shard's"]
-    gaps += unrun_scenarios(result)
-    if plan.lock is None:
-        gaps.append("changes of play, as there is no lock")
+    if result.gave_up_at is not None:
+        return [*gaps, "all that comes after the give-up"]
+    for host in result.hosts:
+        if missed := set(result.scenarios) - result.scenarios_run.get(host, set()):
+            gaps.append(f"{plural(len(missed), 'scenario')} on {host}")
     if "web" in result.hosts and not plan.wants_playthrough:
         gaps.append("the playthrough")
     undecided = [it["id"] for it in result.targets if it["status"] in ("unmeasured", "too_close")]
     return gaps + _named("undecided target", "undecided targets", undecided)
 
 
-def unrun_scenarios(result: SpecResult) -> Iterator[str]:
-    for host in result.hosts:
-        if missed := set(result.scenarios) - result.scenarios_run.get(host, set()):
-            yield f"{plural(len(missed), 'scenario')} on {host}"
-
-
-def _unplayed(plan: Plan, result: SpecResult) -> list[str]:
+def unplayed(plan: Plan, result: SpecResult) -> list[str]:
+    """The ports, the ways to play and the ends of runs that the seeds leave out, and the lock."""
+    hosts = set(map(host_name, plan.hosts))
     policies = {case.policy for case, _ in plan.plays}
     presets = {case.preset for case, _ in plan.plays}
-    gaps = _named("policy", "policies", [p for p in all_policies(plan.spec) if p not in policies])
+    ports = [name for name, port in plan.config.ports.items() if port and name not in hosts]
+    gaps = _named("port", "ports", ports)
+    gaps += _named("policy", "policies", [p for p in all_policies(plan.spec) if p not in policies])
     gaps += _named("preset", "presets", [p for p in plan.spec.presets if p not in presets])
     if None not in presets or plan.options.overrides:
         gaps.append("the plain params")
     if unfinished := sum(grid.counts["py"].get("unfinished", 0) for grid in result.grids):
         gaps.append(f"the end of {plural(unfinished, 'unfinished run')}")
-    return gaps
+    return gaps + ["changes of play, as there is no lock"] * (plan.lock is None)
 
 
 def _named(one: str, several: str, names: list[str]) -> list[str]:

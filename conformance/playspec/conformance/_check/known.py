@@ -1,8 +1,12 @@
 """Known failures: what may fail for now, and must be struck off once it passes."""
 
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from playspec.conformance._findings import Case, Failure, Place, Replay
+from playspec._workers.errors import HostError
+from playspec.conformance._findings import Case, Failure, Place, Replay, SpecResult
+from playspec.conformance._hosts.host import Host
 from playspec.conformance._seeds import Seeds
 from playspec.spec._model.spec import CheckedSpec
 
@@ -68,7 +72,62 @@ class KnownRecord:
         self.passed_seeds |= other.passed_seeds
 
 
-def unexpected_pass(entry: KnownFailure, record: KnownRecord) -> Failure | None:
+class Ledger:
+    """One spec's known failures, and how the runs that they cover have gone."""
+
+    def __init__(self, spec: CheckedSpec, entries: Sequence[KnownFailure]) -> None:
+        self.records: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
+        self._spec = spec
+        self._entries = entries
+
+    def note_scenario(self, host: str, scenario: str, *, agrees: bool) -> bool:
+        """Gives whether an entry covers it."""
+        entries = [it for it in self._entries if it.covers_scenario(host, scenario)]
+        for entry in entries:
+            self.records[entry].note(entry, None, agrees=agrees)
+        return bool(entries)
+
+    def covers_replay(self, host: str, replay: Replay) -> bool:
+        return any(it.covers_replay(host, self._spec, replay) for it in self._entries)
+
+    def excuses(self, host: Host, case: Case, run: Replay) -> bool:
+        """Whether an entry covers the run, and the host does fail it."""
+        entries = (it for it in self._entries if it.covers_case(host.name, case))
+        try:
+            return any(it.covers_seed(run.seed) for it in entries) and bool(host.compare(run))
+        except HostError:
+            return True
+
+    def settle(
+        self,
+        result: SpecResult,
+        judged: Callable[[KnownFailure], bool],
+        *,
+        whole: bool,
+        all_seeds: bool,
+    ) -> None:
+        """Warns of each entry, and fails one that passes. A shard is not the `whole` check."""
+        for entry in self._entries:
+            record = self.records[entry]
+            if record.failed:
+                known = f"{entry.host} fails {record.failed:,} known runs: {entry.reason}"
+                result.warnings.append(known)
+            if not judged(entry):
+                continue
+            if failure := _unexpected_pass(entry, record):
+                if whole or entry.seeds or entry.scenario:
+                    result.failures.append(failure)
+                else:
+                    # The run that still fails may be another shard's.
+                    result.warnings.append(f"in this shard, {failure.message}")
+            elif whole and all_seeds and entry.host in result.hosts and not record.failed:
+                place = f"{entry.file}:{entry.line}"
+                result.warnings.append(
+                    f"{place}: this known failure covers nothing that was played"
+                )
+
+
+def _unexpected_pass(entry: KnownFailure, record: KnownRecord) -> Failure | None:
     cured = record.passed_seeds - record.failed_seeds
     if cured:
         what = f"seeds {Seeds.of(cured)}" if len(cured) > 1 else f"seed {min(cured)}"

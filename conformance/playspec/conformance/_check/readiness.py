@@ -50,6 +50,11 @@ def _hosts(result: SpecResult) -> Result:
         return item("hosts", title, "warn", "No second host played the game.", broken)
     names = f"{', '.join(working[:-1])} and {working[-1]}"
     summary = f"{names} played {plural(result.runs, 'run')} alike, byte for byte."
+    if result.excused:
+        summary = f"{names} played {plural(result.runs, 'run')} alike, but for known failures."
+    broken += [
+        f"{host} is excused {plural(n, 'known failure')}" for host, n in result.excused.items()
+    ]
     return item("hosts", title, "warn" if broken else "ok", summary, broken)
 
 

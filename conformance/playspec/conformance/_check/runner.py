@@ -22,6 +22,8 @@ from playspec.sim._actions import action_text
 from playspec.spec import Problem, SpecError
 from playspec.spec._load import spec_file
 
+OTHER_SPECS = "playspec.toml gives it other specs"
+
 
 def check(
     paths: Sequence[Path],
@@ -92,7 +94,7 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
                 _check_further(plan, stages, report_dir)
                 if options.targets and plan.spec.targets:
                     check_targets(plan, jobs, progress, stages.result)
-    result = stages.finish(judge_known=not options.narrowed)
+    result = stages.finish(lambda _: not options.narrowed)
     result.not_checked += left_out(plan, result)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)
 
@@ -134,6 +136,10 @@ def _fail_idle_hosts(plans: list[Plan], report: Report, options: Options) -> Non
         if not report.specs or any(name in {*s.hosts, *s.broken_hosts} for s in report.specs):
             continue
         result = next((each for each in report.specs if name in each.skipped), report.specs[0])
-        reason = result.skipped.get(name, "playspec.toml gives it other specs")
-        result.broken_hosts.add(name)
-        result.failures.append(Failure("host", f"host {name} ran no spec: {reason}", host=name))
+        fail_idle_host(result, name)
+
+
+def fail_idle_host(result: SpecResult, name: str) -> None:
+    reason = result.skipped.get(name, OTHER_SPECS)
+    result.broken_hosts.add(name)
+    result.failures.append(Failure("host", f"host {name} ran no spec: {reason}", host=name))

@@ -1,7 +1,7 @@
 """Crosses saves between a host and the reference: going on from one must not change a run."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from playspec.conformance._difference import first_field
@@ -11,37 +11,43 @@ from playspec.conformance._hosts.traces import NO_FRAMES, first_parting, paged
 from playspec.conformance._playing import play
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
+from playspec.spec._model.spec import CheckedSpec
 
 CROSSED_SEEDS = 2
+# Seeds that known failures spoil are passed over, up to this many.
+CANDIDATE_SEEDS = 20
 _MAX_STEPS = 60
 # Crossing holds several copies of a state, each many times the size of its JSON.
 MAX_STATE_CHARS = 4_000_000
 
 
-def cross_saves(
-    host: BuiltinHost, case: Case, seeds: list[int]
-) -> Iterator[tuple[Replay, Difference]]:
-    """Saves half-way through each run.
+def runs_to_save(spec: CheckedSpec, case: Case, seeds: Iterable[int]) -> Iterator[Replay | None]:
+    """The start of each run that does not fault; None for one whose state is too large."""
+    machine = bind(spec, case.params)
+    for seed in seeds:
+        run = play(machine, seed, case.policy, min(case.max_steps, _MAX_STEPS))
+        if not run.fault:
+            too_large = len(machine.call(machine.rules.state_json)) > MAX_STATE_CHARS
+            yield None if too_large else Replay(seed, case.params, run.actions)
+
+
+def cross_save(host: BuiltinHost, whole: Replay) -> tuple[Replay, Difference] | None:
+    """Saves half-way through the run.
 
     The host must write the reference's bytes, so to go on from those is to go on from either's.
     """
-    machine = bind(host.spec, case.params)
-    for seed in seeds:
-        run = play(machine, seed, case.policy, min(case.max_steps, _MAX_STEPS))
-        if run.fault or len(machine.call(machine.rules.state_json)) > MAX_STATE_CHARS:
-            continue
-        whole = Replay(seed, case.params, run.actions)
-        half = len(run.actions) // 2
-        before = trace_request(replace(whole, actions=run.actions[:half]))
-        reached = host.reference_tracing(before)(NO_FRAMES)
-        if reached["end"] == "gave_up":
-            raise GaveUp(reached["at"])
-        save = reached["save"]
-        found = _compare_saves(half, save, host.tracing(before)(NO_FRAMES)["save"])
-        if found is None and save is not None:
-            found = _compare_resumed(host, whole, half, save)
-        if found:
-            yield replace(whole, actions=run.actions[: found.step]), found
+    half = len(whole.actions) // 2
+    before = trace_request(replace(whole, actions=whole.actions[:half]))
+    reached = host.reference_tracing(before)(NO_FRAMES)
+    if reached["end"] == "gave_up":
+        raise GaveUp(reached["at"])
+    save = reached["save"]
+    found = _compare_saves(half, save, host.tracing(before)(NO_FRAMES)["save"])
+    if found is None and save is not None:
+        found = _compare_resumed(host, whole, half, save)
+    if found:
+        return replace(whole, actions=whole.actions[: found.step]), found
+    return None
 
 
 def _compare_saves(step: int, expected: str | None, actual: str | None) -> Difference | None:

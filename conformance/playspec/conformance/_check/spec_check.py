@@ -3,19 +3,24 @@
 import contextlib
 import functools
 import itertools
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
-from playspec.conformance._cases import case_flags, is_probe
+from playspec.conformance._cases import case_flags, is_probe, make_case
 from playspec.conformance._check.coverage import Reach, coverage_of
-from playspec.conformance._check.known import KnownFailure, KnownRecord, unexpected_pass
+from playspec.conformance._check.known import KnownFailure, Ledger
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
-from playspec.conformance._check.saves import CROSSED_SEEDS, cross_saves
+from playspec.conformance._check.replay_check import playable_parts
+from playspec.conformance._check.saves import (
+    CANDIDATE_SEEDS,
+    CROSSED_SEEDS,
+    cross_save,
+    runs_to_save,
+)
 from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
 from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
 from playspec.conformance._explain.explainer import (
@@ -35,6 +40,9 @@ from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
 from playspec.sim._scenarios import run_scenarios
 
+# What a host that plays by other rules cannot explain.
+_PAGE_FLAWS = ("console", "network", "overflow")
+
 
 class SpecCheck:
     """`start_hosts` comes first. Each later stage may be left out."""
@@ -47,7 +55,7 @@ class SpecCheck:
         self._pool = jobs.kept.get(HostPool)
         self._hosts: tuple[HostRef, ...] = ()
         self._explainer = Explainer(plan)
-        self._known: defaultdict[KnownFailure, KnownRecord] = defaultdict(KnownRecord)
+        self._known = Ledger(plan.spec, plan.config.known_failures)
         self._reach = Reach(plan.spec) if plan.options.coverage else None
 
     @property
@@ -90,6 +98,7 @@ class SpecCheck:
         for case, seeds in self._plan.share:
             self._read_tally(tallies[case.label], seeds)
         self._read_host_errors(list(tallies.values()))
+        self._strike_idle_hosts(list(tallies.values()))
 
     def saves(self) -> None:
         for host in (self._pool.seat("py").host, *self._agreeing_hosts()):
@@ -99,9 +108,11 @@ class SpecCheck:
 
     def replay(self, replay: Replay, file: Path) -> None:
         self.result.runs = 1
+        parts, warnings = playable_parts(self._spec, replay)
+        self.result.warnings += warnings
         for host in self._working_hosts():
             with self._noting_errors():
-                if difference := host.compare(replay):
+                if difference := next(filter(None, map(host.compare, parts)), None):
                     short = replace(replay, actions=replay.actions[: difference.step])
                     case = Case("random", None, replay.params, len(replay.actions))
                     found = self._explainer.explain(host, case, short, difference)
@@ -113,18 +124,27 @@ class SpecCheck:
 
         max_steps = max(case.max_steps for case, _ in self._plan.plays)
         hosts = {host.name: host for host in self._agreeing_hosts()}
+        spared: set[str] = set()
+
+        def excused(host: str, replay: Replay) -> bool:
+            if covered := self._known.covers_replay(host, replay):
+                spared.add(host)
+            return covered
+
         with self._noting_errors():
-            for found in fuzz(self._spec, list(hosts.values()), examples, max_steps):
+            for found in fuzz(self._spec, list(hosts.values()), examples, max_steps, excused):
                 if isinstance(found, Divergence):
                     self.result.divergences.append(self._explainer.complete(found, hosts))
                 else:
                     place = place_of(self._spec, found.at) if found.at else None
                     self.result.failures.append(replace(found, place=place))
+        for name in sorted(spared):
+            self.result.not_checked.append(f"fuzzed runs on {name} that known failures cover")
 
     def lock(self) -> None:
-        self.result.locked = self._plan.lock is not None
         if failure := check_lock(self._plan, self._jobs):
             self.result.failures.append(failure)
+        self.result.locked = self._plan.lock is not None
 
     def playthrough(self, report_dir: Path | None) -> None:
         for host in self._agreeing_hosts():
@@ -133,7 +153,12 @@ class SpecCheck:
 
                 with self._noting_errors():
                     for problem in short_playthrough(host.browser, self._spec, report_dir):
-                        self.result.failures.append(playthrough_failure(self._spec, problem))
+                        case = make_case(self._spec)
+                        run = Replay(problem.seed, case.params, list(map(list, problem.actions)))
+                        if problem.kind in _PAGE_FLAWS or not self._known.excuses(host, case, run):
+                            self.result.failures.append(playthrough_failure(self._spec, problem))
+                        else:
+                            self.result.warnings.append("a known failure stops the playthrough")
 
     def coverage(self) -> None:
         from playspec.conformance._quirks import quirk_coverage
@@ -152,30 +177,23 @@ class SpecCheck:
             self.result.gave_up_at = error.at
             self.result.failures.append(give_up_failure(self._spec, error.at))
 
-    def finish(self, *, judge_known: bool) -> SpecResult:
-        """Settles the known failures, and gathers what the hosts left untested."""
-        for entry, record in self._known.items():
-            if record.failed:
-                known = f"{entry.host} fails {record.failed:,} known runs: {entry.reason}"
-                self.result.warnings.append(known)
-            if judge_known and (failure := unexpected_pass(entry, record)):
-                if self._plan.options.shard.count == 1 or entry.seeds or entry.scenario:
-                    self.result.failures.append(failure)
-                else:
-                    # The run that still fails may be another shard's.
-                    self.result.warnings.append(f"in this shard, {failure.message}")
+    def finish(self, judged: Callable[[KnownFailure], bool]) -> SpecResult:
+        """Settles the known failures that are `judged`, and gathers what hosts left untested."""
+        options = self._plan.options
+        whole = options.shard.count == 1
+        self._known.settle(self.result, judged, whole=whole, all_seeds=options.seeds is None)
         for ref in self._hosts:
             self.result.warnings += self._pool.seat(ref).host.notes()
         return self.result
 
     def _working_hosts(self) -> list[Host]:
         seats = (self._pool.seat(ref) for ref in self._hosts)
-        return [seat.host for seat in seats if seat.name not in self.result.broken_hosts]
+        out = {*self.result.broken_hosts, *self.result.skipped}
+        return [seat.host for seat in seats if seat.name not in out]
 
     def _agreeing_hosts(self) -> list[Host]:
         """Further tests of a host that already differs would only find the same bug."""
         differing = {divergence.host for divergence in self.result.divergences}
-        differing |= {entry.host for entry, record in self._known.items() if record.failed}
         return [host for host in self._working_hosts() if host.name not in differing]
 
     @contextlib.contextmanager
@@ -188,18 +206,24 @@ class SpecCheck:
                 self.result.failures.append(host_failure(error))
 
     def _note_scenario(self, host: str, name: str, failure: Failure | None) -> None:
-        known = [e for e in self._plan.config.known_failures if e.covers_scenario(host, name)]
-        for entry in known:
-            self._known[entry].note(entry, None, agrees=failure is None)
-        if failure and not known:
+        known = self._known.note_scenario(host, name, agrees=failure is None)
+        if failure and known:
+            self._excuse(host, 1)
+            return
+        self.result.scenarios_run.setdefault(host, set()).add(name)
+        if failure:
             self.result.failures.append(failure)
+
+    def _excuse(self, host: str, count: int) -> None:
+        if count:
+            self.result.excused[host] = self.result.excused.get(host, 0) + count
 
     def _read_tally(self, tally: Tally, seeds: Seeds) -> None:
         case, result = tally.case, self.result
         result.runs += tally.runs
         result.grids.append(_grid(tally, seeds, result.hosts))
         for entry, record in tally.known.items():
-            self._known[entry].absorb(record)
+            self._known.records[entry].absorb(record)
         if self._reach:
             self._reach.reached |= tally.reached
         for (code, at), sample in sorted(tally.faults.items(), key=lambda item: item[1].seeds):
@@ -210,6 +234,7 @@ class SpecCheck:
             count = f"{unfinished:,} of {tally.runs:,} runs"
             result.warnings.append(f"{case.label}: {count} unfinished at {case.max_steps:,} steps")
         for ref in self._hosts:
+            self._excuse(host_name(ref), tally.marked(host_name(ref), "known").count)
             if (differing := tally.marked(host_name(ref), "differs")).count:
                 host = self._pool.seat(ref).host
                 result.divergences.append(self._explainer.explain_seeds(host, case, differing))
@@ -237,12 +262,31 @@ class SpecCheck:
                 )
             )
 
+    def _strike_idle_hosts(self, tallies: list[Tally]) -> None:
+        """A host that finished no run has not played, even if known failures cover them all."""
+        for name in map(host_name, self._hosts) if self.result.runs and not self.gave_up else ():
+            if not any(tally.compared[name] for tally in tallies):
+                self.result.hosts.remove(name)
+                if name not in self.result.broken_hosts:
+                    self.result.skipped[name] = "it broke on every run, and finished none"
+
     def _save_divergences(self, host: BuiltinHost) -> Iterator[Divergence]:
         for case, seeds in self._plan.plays:
-            for replay, found in cross_saves(host, case, next(seeds.chunks(CROSSED_SEEDS))):
+            runs = runs_to_save(self._spec, case, itertools.islice(seeds, CANDIDATE_SEEDS))
+            usable = (run for run in runs if not (run and self._known.excuses(host, case, run)))
+            chosen = list(itertools.islice(usable, CROSSED_SEEDS))
+            if None in chosen:
+                self._skip_saves(f"{case.label}, whose state is over 4 MB as JSON")
+            elif not chosen and self.result.ok:
+                self._skip_saves(f"{case.label} on {host.name}, for its known failures")
+            for replay, found in filter(None, (cross_save(host, run) for run in chosen if run)):
                 flags = ("--seeds", str(replay.seed), *case_flags(case))
                 divergence = describe(self._spec, host.name, case, replay, found)
                 yield replace(divergence, reproduce=self._plan.command(host.name, *flags))
+
+    def _skip_saves(self, which: str) -> None:
+        if (warning := f"the save check was skipped under {which}") not in self.result.warnings:
+            self.result.warnings.append(warning)
 
 
 def _grid(tally: Tally, seeds: Seeds, hosts: list[str]) -> Grid:

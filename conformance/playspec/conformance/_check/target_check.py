@@ -46,7 +46,11 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
             result.failures.append(
                 Failure("target", sentence, at=target.at, place=place, **context)
             )
-        elif verdict["status"] != "met" or verdict["unfinished"]:
+        elif (
+            verdict["status"] != "met"
+            or verdict["unfinished"]
+            or (verdict["exact"] and verdict["note"])
+        ):
             result.warnings.append(sentence)
         for fault in verdict["faults"]:
             if fault["at"] not in faults:
