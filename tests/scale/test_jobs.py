@@ -24,6 +24,19 @@ def test_a_worker_shares_the_units_keeps_its_spec_and_is_gone_afterwards(tmp_pat
     assert not workers()
 
 
+def test_no_unit_is_played_twice_while_a_worker_starts(tmp_path):
+    def players():
+        return [file.read_text().split() for file in tmp_path.iterdir()]
+
+    with Jobs(2) as jobs:
+        for _ in jobs.map(units.note_and_dawdle, ((tmp_path, n) for n in range(3000))):
+            if sum(str(os.getpid()) not in pids for pids in players()) > 5:
+                break
+        else:
+            pytest.fail("no worker took part")
+    assert max(map(len, players())) == 1
+
+
 def test_a_small_job_starts_no_worker(monkeypatch):
     monkeypatch.setattr("playspec._workers.jobs.local.usable_cores", lambda: 8)
     with Jobs() as jobs:

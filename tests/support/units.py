@@ -86,6 +86,13 @@ def meet(unit, kept):
     return number, os.getpid(), id(spec), spec.id
 
 
+def note_and_dawdle(unit, kept):
+    folder, number = unit
+    with Path(folder, str(number)).open("a") as file:
+        print(os.getpid(), file=file)
+    time.sleep(0.01)
+
+
 def fail_in_a_worker(unit, kept):
     how, folder, caller, number = unit
     if os.getpid() == caller:

@@ -45,23 +45,23 @@ class ClusterJobs(Jobs):
         start_up_sec: float = START_UP_SEC,
     ) -> Generator[Result, None, None]:
         upcoming = iter(units)
-        flying: deque[tuple[Unit, Any]] = deque()
+        submitted: deque[tuple[Unit, Any]] = deque()
 
         def top_up() -> None:
-            room = (self._count_threads() + 1) * UNITS_AHEAD_PER_JOB - len(flying)
+            room = (self._count_threads() + 1) * UNITS_AHEAD_PER_JOB - len(submitted)
             for unit in itertools.islice(upcoming, max(room, 0)):
-                flying.append((unit, self._submit(pack((work, unit)))))
+                submitted.append((unit, self._submit(pack((work, unit)))))
 
         try:
             top_up()
-            while flying:
-                unit, future = flying[0]
+            while submitted:
+                unit, future = submitted[0]
                 self._wait_for(future, top_up)
                 yield self._result(future, work, unit)
-                flying.popleft()
+                submitted.popleft()
                 top_up()
         finally:
-            for _, future in flying:
+            for _, future in submitted:
                 future.release()
 
     def close(self) -> None:
@@ -91,7 +91,7 @@ class ClusterJobs(Jobs):
         return self._threads
 
     def _wait_for(self, future: Any, top_up: Callable[[], None]) -> None:
-        staffed_at, told = time.monotonic(), False
+        had_workers_at, told = time.monotonic(), False
         while not future.done():
             try:
                 future.exception(timeout=_POLL_SEC)
@@ -100,10 +100,10 @@ class ClusterJobs(Jobs):
             except Exception as error:
                 raise self._lost(error) from None
             if self._threads:
-                staffed_at = time.monotonic()
-            elif time.monotonic() - staffed_at > NO_WORKERS_SEC:
+                had_workers_at = time.monotonic()
+            elif time.monotonic() - had_workers_at > NO_WORKERS_SEC:
                 raise self._error(f"has had no workers for {NO_WORKERS_SEC:g} s")
-            elif time.monotonic() - staffed_at > _NOTICE_SEC and not told:
+            elif time.monotonic() - had_workers_at > _NOTICE_SEC and not told:
                 print(f"waiting for workers to join {self._address}", file=sys.stderr)
                 told = True
 

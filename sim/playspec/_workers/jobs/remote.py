@@ -28,14 +28,14 @@ class Job:
 
 
 @dataclass
-class _Crew:
+class _JobWorkers:
     idle: list[Worker] = field(default_factory=list)
     busy: list[Worker] = field(default_factory=list)
     last_used: float = field(default_factory=time.monotonic)
 
 
 _lock = threading.Lock()
-_crews: dict[Job, _Crew] = {}
+_by_job: dict[Job, _JobWorkers] = {}
 _ended: deque[Job] = deque(maxlen=100)
 
 
@@ -49,52 +49,47 @@ def play(job: Job, parcel: bytes) -> bytes:
 def end(job: Job) -> None:
     """Stops the job's processes and their hosts, and refuses its units that are still queued."""
     _ended.append(job)
-    _disband(job)
+    _stop(job)
 
 
 def _play_once(job: Job, parcel: bytes) -> bytes:
     if job in _ended:
         return b""
     with _lock:
-        crew = _crews.get(job) or _form_crew(job)
+        workers = _by_job.get(job) or _begin(job)
         cwd = job.cwd if Path(job.cwd).is_dir() else None
-        worker = crew.idle.pop() if crew.idle else Worker(cwd)
-        crew.busy.append(worker)
-    alive = True
+        worker = workers.idle.pop() if workers.idle else Worker(cwd)
+        workers.busy.append(worker)
     try:
         return worker.play(parcel)
-    except WorkerLost:
-        alive = False
-        worker.close()
-        raise
     finally:
         with _lock:
-            crew.busy.remove(worker)
-            crew.idle += [worker] if alive else []
-            crew.last_used = time.monotonic()
+            workers.busy.remove(worker)
+            workers.idle += [worker] if worker.alive else []
+            workers.last_used = time.monotonic()
 
 
-def _form_crew(job: Job) -> _Crew:
+def _begin(job: Job) -> _JobWorkers:
     if (installed := version("playspec")) != job.version:
         raise UnitFailed(f"it has playspec {installed}, and this is {job.version}")
-    crew = _crews[job] = _Crew()
-    threading.Thread(target=_disband_when_idle, args=[job, crew], daemon=True).start()
-    return crew
+    workers = _by_job[job] = _JobWorkers()
+    threading.Thread(target=_stop_when_idle, args=[job, workers], daemon=True).start()
+    return workers
 
 
-def _disband_when_idle(job: Job, crew: _Crew) -> None:
-    while _crews.get(job) is crew:
-        if not crew.busy and time.monotonic() - crew.last_used > IDLE_SEC:
-            _disband(job)
+def _stop_when_idle(job: Job, workers: _JobWorkers) -> None:
+    while _by_job.get(job) is workers:
+        if not workers.busy and time.monotonic() - workers.last_used > IDLE_SEC:
+            _stop(job)
         time.sleep(1)
 
 
-def _disband(job: Job) -> None:
+def _stop(job: Job) -> None:
     with _lock:
-        crew = _crews.pop(job, _Crew())
-        workers = [*crew.idle, *crew.busy]
-    for worker in workers:
+        workers = _by_job.pop(job, _JobWorkers())
+        every = [*workers.idle, *workers.busy]
+    for worker in every:
         worker.dismiss()
     # Not on this thread, which may be Dask's event loop.
-    for worker in workers:
+    for worker in every:
         threading.Thread(target=worker.close).start()

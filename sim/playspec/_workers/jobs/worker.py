@@ -36,6 +36,10 @@ class Worker:
         except OSError as error:
             raise WorkerLost(f"could not start Python: {error}") from None
 
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
     def play(self, parcel: bytes) -> bytes:
         """The pickled result of a packed `(work, unit)`."""
         requests, replies = self._process.stdin, self._process.stdout
@@ -45,6 +49,7 @@ class Worker:
             requests.flush()
             reply: bytes | str = pickle.load(replies)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            self.close()
             raise WorkerLost("its process died") from None
         if isinstance(reply, str):
             raise UnitFailed(reply)
