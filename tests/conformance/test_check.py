@@ -177,7 +177,7 @@ def test_a_port_that_crashes_on_one_seed_loses_only_that_run(tmp_path):
     assert [each["seed"] for each in result["divergences"]] == [4]
 
 
-def test_a_port_that_always_hangs_is_benched(tmp_path):
+def test_a_port_that_always_hangs_is_dropped(tmp_path):
     port = countdown_port(tmp_path, "import time; time.sleep(99)")
     flags = ("--hosts", "py", "--host", f"toy={port}", "--timeout", "0.3")
     [failure] = checked(write_spec(tmp_path, **COUNTDOWN), *flags, status=3)["failures"]

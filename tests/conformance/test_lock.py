@@ -70,7 +70,7 @@ def test_a_preset_that_comes_or_goes_breaks_the_lock(spec, old, new, words):
 def test_other_actions_to_the_same_digest_break_the_lock(tmp_path):
     game = COUNTDOWN | {"verbs": {"a": {}, "b": {}}, "policies": {"default": "choose a()"}}
     spec = write_spec(tmp_path, **game)
-    playspec("lock", spec)
+    assert playspec("lock", spec).status == 0
     edit(spec, "choose a()", "choose b()")
     assert lock_failures(spec)[0]["policy"] == "default"
 
@@ -89,7 +89,7 @@ def test_only_locked_needs_a_lock_and_it_is_named_for_the_spec(tmp_path):
     spec = write_spec(tmp_path, **COUNTDOWN).rename(tmp_path / "v1.2.json")
     assert not lock_failures(spec)
     assert "v1.2.lock.json" in lock_failures(spec, "--locked")[0]["message"]
-    playspec("lock", spec)
+    assert playspec("lock", spec).status == 0
     assert not lock_failures(spec, "--locked")
 
 

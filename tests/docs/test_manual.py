@@ -3,7 +3,7 @@
 | fence | what happens |
 |---|---|
 | `console` | each `$` line runs, and must print what follows; `...` stands for any text |
-| `python`, `ts` | the code runs |
+| `python`, `ts` | the code runs, and prints what the comment after a `print` or `log` shows |
 | `json file=NAME` | the file is written |
 | `diff file=NAME` | the `-` lines of the file are replaced by the `+` lines |
 """
@@ -28,6 +28,7 @@ PAGES = sorted(
 FENCE = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PROGRESS = re.compile(r"^.*: [\d,]+/[\d,]+\n", re.MULTILINE)
+PRINTS = re.compile(r"\b(?:print|console\.log)\((.*?)\);?(?: +(?:#|//) (.*))?$", re.MULTILINE)
 SAMPLES = ("examples", "tests/formats", "tests/balance/games")
 
 
@@ -44,6 +45,12 @@ def matches(shown, printed):
     """Whether the pieces between the `...` are printed in order, the ends being anchored."""
     pieces = [piece.strip("\n") for piece in shown.strip("\n").split("...")]
     return re.fullmatch(".*?".join(map(re.escape, pieces)), printed.strip("\n"), re.DOTALL)
+
+
+def check_prints(code, printed):
+    for expression, shown in PRINTS.findall(code):
+        assert shown or "==" not in expression, f"say what this prints: {expression}"
+        assert not shown or shown in printed.splitlines(), f"{expression}\n{printed}"
 
 
 class Reader:
@@ -77,6 +84,7 @@ class Reader:
     def succeed(self, *command):
         done = self.run(*command)
         assert done.returncode == 0, done.stdout
+        return done.stdout
 
     def console(self, _, body):
         for line, shown in COMMAND.findall(body):
@@ -91,7 +99,7 @@ class Reader:
             assert (done.returncode != 0) == shows_failure, f"$ {line}\n{printed}"
 
     def python(self, _, body):
-        self.succeed(sys.executable, "-c", body)
+        check_prints(body, self.succeed(sys.executable, "-c", body))
 
     def ts(self, _, body):
         (self.folder / "example.ts").write_text(body, encoding="utf-8")
@@ -100,7 +108,7 @@ class Reader:
         self.succeed(
             esbuild, "example.ts", "--bundle", "--platform=node", kernel, "--outfile=x.cjs"
         )
-        self.succeed("node", "x.cjs")
+        check_prints(body, self.succeed("node", "x.cjs"))
 
     def json(self, name, body):
         (self.folder / name).write_text(body, encoding="utf-8")
@@ -142,3 +150,9 @@ def test_output_that_differs_is_noticed():
     assert matches("a\n...\nc...\n", "a\nb\ncd\n")
     assert not matches("a\n...\nc\n", "a\nb\ncd\n")
     assert not matches("a\n", "a\nb\n")
+
+
+@pytest.mark.parametrize("code", ["console.log(a === b); // true", "print(a == b)"])
+def test_a_printed_equality_that_is_false_or_unread_is_noticed(code):
+    with pytest.raises(AssertionError):
+        check_prints(code, "false\n")

@@ -25,11 +25,14 @@ CHUNK_SPECS = 200
 LONG_RUN_STEPS = 5
 
 
-def run_chunk(chunk):
-    seed, path = chunk
-    counts = Counter()
+def run_chunk_in_a_worker(chunk):
     gc.freeze()
     gc.set_threshold(100_000)  # Compiling makes many objects and few cycles.
+    return run_chunk(*chunk)
+
+
+def run_chunk(seed, path):
+    counts = Counter()
     with NodeKernel() as kernel:
         for number, tape in enumerate(search(CHUNK_SPECS, seed)):
             sample = sample_from(tape)
@@ -86,7 +89,7 @@ def main():
     pending = [(seed, path) for seed, path in enumerate(chunks) if not path.exists()]
     # A process for each chunk, so that memory stays flat over a long campaign.
     with get_context("spawn").Pool(options.jobs, maxtasksperchild=1) as pool:
-        for report in pool.imap_unordered(run_chunk, pending):
+        for report in pool.imap_unordered(run_chunk_in_a_worker, pending):
             print(report, file=sys.stderr)
     totals = sum((Counter(json.loads(path.read_text())) for path in chunks), Counter())
     print(json.dumps(totals, indent=1, sort_keys=True))

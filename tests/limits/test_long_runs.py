@@ -37,7 +37,7 @@ def shorten_lines(monkeypatch):
 @pytest.mark.parametrize("host", ["py", "ts"])
 def test_a_trace_in_pages_is_the_same_trace(monkeypatch, spec, host):
     whole = playspec("run", spec, "--trace")
-    assert whole.out.count("step ") == STEPS + 1
+    assert (whole.status, whole.out.count("step ")) == (0, STEPS + 1)
     shorten_lines(monkeypatch)
     assert playspec("run", spec, "--trace", "--host", host) == whole
 
@@ -84,5 +84,5 @@ def test_a_huge_state_is_not_crossed(monkeypatch, spec, most, crossed):
     saved = []
     monkeypatch.setattr(saves, "MAX_STATE_CHARS", most)
     monkeypatch.setattr(saves, "_compare_resumed", lambda *given: saved.append(given))
-    playspec("check", spec, "--hosts", "py", "--seeds", "1", "--policy", "first")
-    assert len(saved) == crossed
+    result = playspec("check", spec, "--hosts", "py", "--seeds", "1", "--policy", "first")
+    assert (result.status, len(saved)) == (0, crossed)

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -59,14 +60,14 @@ def test_a_mistake_is_caught_at_its_step_and_named(spec, right_port, mistake):
         case, replay, found = first_divergence(spec, port, SEEDS)
         cause = likely_cause(spec, port, replay, case)
         right, wrong = right_port.ask(replay), port.ask(replay)
+        # A port that breaks gives no trace, so the steps before are asked for by themselves.
+        before = replace(replay, actions=replay.actions[:-1])
+        right_before, wrong_before = right_port.ask(before), port.ask(before)
     # The two ports alone say where the mistake first shows: at the replay's last step.
     assert found.step == len(replay.actions)
     assert right != wrong
-    assert all(
-        wrong.trace[step] == right.trace[step]
-        for step in range(found.step)
-        if right.trace and wrong.trace
-    )
+    for step in range(found.step):
+        assert wrong_before.trace[step] == right_before.trace[step]
     quirk = mistake.split(".")[0]
     expected = [quirk, "remainder_sign"] if mistake.endswith("with_remainder") else [quirk]
     assert names_in(cause) == (None if quirk == "unlisted" else expected)

@@ -7,8 +7,10 @@ from support.paths import ASHDECK
 
 
 def whole_and_shards(*command):
-    shards = [playspec(*command, "--json", "--shard", f"{n}/3").json for n in (1, 2, 3)]
-    return playspec(*command, "--json").json, shards
+    parts = [[], *(["--shard", f"{n}/3"] for n in (1, 2, 3))]
+    whole, *shards = outcomes = [playspec(*command, "--json", *part) for part in parts]
+    assert [outcome.status for outcome in outcomes] == [0] * 4
+    return whole.json, [shard.json for shard in shards]
 
 
 def test_the_shards_of_simulate_play_each_run_once():

@@ -41,7 +41,7 @@ def test_the_default_seeds_of_one_policy_are_many_units_each_shown_as_progress(
     assert (outcome.status, len(shown)) == (0, 14)
 
 
-def test_a_host_is_benched_at_the_same_seed_with_any_jobs(tmp_path):
+def test_a_host_is_dropped_at_the_same_seed_with_any_jobs(tmp_path):
     crashes = "assert not 401 <= seed <= 404"
     command = ("check", *ported(tmp_path, crashes), "--seeds", "1..600", "--policy", "first")
     for jobs in (1, 3):

@@ -20,7 +20,7 @@ from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._check.coverage import Reach
 from playspec.conformance._check.known import KnownFailure, KnownRecord
 from playspec.conformance._findings import Case
-from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, patience_sec
+from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, max_lost_sec
 from playspec.sim._program import bind
 from playspec.sim._protocol import Run, fault_of
 from playspec.sim._runs import batch
@@ -45,7 +45,7 @@ class Unit:
     """Those to compare with the reference. Each has been seen to accept the spec."""
     known_failures: tuple[KnownFailure, ...] = ()
     coverage: bool = False
-    benched: frozenset[str] = frozenset()
+    dropped: frozenset[str] = frozenset()
     """The hosts that failed too often in earlier units."""
 
 
@@ -89,7 +89,7 @@ class Tally:
     )
     reached: set[str] = field(default_factory=set)
     lost_sec: dict[str, float] = field(default_factory=dict)
-    """By host: how long its failures held up one unit; infinite if it was benched."""
+    """By host: how long its failures held up one unit; infinite if it was dropped."""
 
     def marked(self, host: str, mark: Mark) -> Sample:
         return self.marks.get((host, mark)) or Sample()
@@ -121,22 +121,23 @@ def run_units(
 ) -> Iterator[Tally]:
     """Each unit's tally, in order.
 
-    A host that is benched sits out all later units, so any that were played ahead are played again.
+    A host that fails too often is dropped from all later units. Any that were played ahead are
+    played again without it, so that the result does not depend on the number of jobs.
     """
     lost_sec = dict.fromkeys(map(host_name, hosts), 0.0)
-    benched: frozenset[str] = frozenset()
+    dropped: frozenset[str] = frozenset()
     done = 0
     while True:
-        rest = (replace(unit, benched=benched) for unit in itertools.islice(units(), done, None))
+        rest = (replace(unit, dropped=dropped) for unit in itertools.islice(units(), done, None))
         with contextlib.closing(jobs.map(run_unit, rest, WORKER_START_UP_SEC)) as tallies:
             for tally in tallies:
                 done += 1
                 for name, seconds in tally.lost_sec.items():
                     lost_sec[name] += seconds
                 yield tally
-                spent = {host_name(r) for r in hosts if lost_sec[host_name(r)] >= patience_sec(r)}
-                if spent != benched:
-                    benched = frozenset(spent)
+                failing = {host_name(r) for r in hosts if lost_sec[host_name(r)] >= max_lost_sec(r)}
+                if failing != dropped:
+                    dropped = frozenset(failing)
                     break
             else:
                 return
@@ -149,8 +150,8 @@ def run_unit(unit: Unit, kept: Kept) -> Tally:
     seats = sorted(map(pool.seat, unit.hosts), key=lambda seat: not seat.in_background)
     for seat in seats:
         seat.begin_unit()
-        seat.benched = seat.name in unit.benched
-    loads = {seat.name: seat.load(unit.spec) for seat in seats if not seat.benched}
+        seat.dropped = seat.name in unit.dropped
+    loads = {seat.name: seat.load(unit.spec) for seat in seats if not seat.dropped}
     pending: deque[Future[Tally]] = deque()
     for runs in _reference_slices(unit, tally):
         for name, load in loads.items():
@@ -163,7 +164,7 @@ def run_unit(unit: Unit, kept: Kept) -> Tally:
             tally.reached |= _reached(unit, [run["seed"] for run in runs])
     for screening in pending:
         tally.absorb(screening.result())
-    tally.lost_sec = {seat.name: math.inf if seat.benched else seat.lost_sec for seat in seats}
+    tally.lost_sec = {seat.name: math.inf if seat.dropped else seat.lost_sec for seat in seats}
     return tally
 
 
@@ -209,7 +210,7 @@ def _screen(unit: Unit, seat: Seat, runs: list[Run]) -> Tally:
     tally = Tally(unit.case)
     known = [entry for entry in unit.known_failures if entry.covers_case(seat.name, unit.case)]
     done = 0
-    while done < len(runs) and not seat.benched:
+    while done < len(runs) and not seat.dropped:
         asked_at = time.monotonic()
         try:
             for verdict in seat.host.screen(unit.case, runs[done:]):
@@ -219,7 +220,7 @@ def _screen(unit: Unit, seat: Seat, runs: list[Run]) -> Tally:
                 if verdict.gave_up_at is not None:
                     tally.marks[seat.name, "gave_up"].add(verdict.seed)
                     tally.faults["gave_up", verdict.gave_up_at].add(verdict.seed)
-                    seat.benched = True
+                    seat.dropped = True
                     break
                 tally.compared[seat.name] += 1
                 if known or not verdict.agrees:

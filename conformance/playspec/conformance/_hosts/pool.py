@@ -13,8 +13,9 @@ from playspec.conformance._hosts.host import Host
 from playspec.spec._model.spec import CheckedSpec
 
 PORT_TIMEOUT_SEC = 10.0
-# A host that keeps failing is benched, rather than waited for on every seed.
+# A host that keeps failing is dropped from the check, rather than waited for on every seed.
 MAX_ERRORS_IN_A_ROW = 3
+# It is also dropped once its failures have taken this many times its timeout.
 MAX_LOST_TIMEOUTS = 1.5
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ def host_name(ref: HostRef) -> str:
     return ref if isinstance(ref, str) else ref.name
 
 
-def patience_sec(ref: HostRef) -> float:
+def max_lost_sec(ref: HostRef) -> float:
     """How long a host's failures may hold up one spec."""
     timeout_sec = ref.timeout_sec if isinstance(ref, Port) else 0
     return MAX_LOST_TIMEOUTS * max(timeout_sec, PORT_TIMEOUT_SEC)
@@ -49,7 +50,7 @@ class Seat:
 
     def __init__(self, ref: HostRef) -> None:
         self.name = host_name(ref)
-        self.benched = False
+        self.dropped = False
         self._ref = ref
         self._host: Host | None = None
         self._thread = ThreadPoolExecutor(1) if ref in ("ts", "web") else None
@@ -88,7 +89,7 @@ class Seat:
 
     def begin_unit(self) -> None:
         """A unit must go the same way whichever units this process has played before."""
-        self.benched, self._errors_in_a_row, self.lost_sec = False, 0, 0.0
+        self.dropped, self._errors_in_a_row, self.lost_sec = False, 0, 0.0
 
     def note_answer(self) -> None:
         self._errors_in_a_row = 0
@@ -96,11 +97,11 @@ class Seat:
     def note_error(self, lost_sec: float) -> None:
         self._errors_in_a_row += 1
         self.lost_sec += lost_sec
-        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self.lost_sec >= patience_sec(self._ref):
-            self.benched = True
+        if self._errors_in_a_row >= MAX_ERRORS_IN_A_ROW or self.lost_sec >= max_lost_sec(self._ref):
+            self.dropped = True
 
     def close(self) -> None:
-        self.benched = True
+        self.dropped = True
         if self._thread:
             self._thread.shutdown(wait=False, cancel_futures=True)
         if self._host:

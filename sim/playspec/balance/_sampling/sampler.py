@@ -1,4 +1,4 @@
-"""The one way from jobs to tallies."""
+"""Cuts jobs into chunks, chooses the host that plays them, and adds up their tallies."""
 
 from collections.abc import Callable, Iterator, Sequence
 from time import process_time

@@ -1,0 +1,19 @@
+"""The long campaign: `py` and `ts` agree on 5,000 generated specs."""
+
+import json
+
+import pytest
+
+from generated.campaign import CHUNK_SPECS, run_chunk
+
+SPECS = 5_000
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("seed", range(SPECS // CHUNK_SPECS))
+def test_hosts_agree_on_a_chunk(seed, tmp_path):
+    """Each spec that differs is left in the folder, for `generated.campaign --shrink`."""
+    run_chunk(seed, counts := tmp_path / "counts.json")
+    failures = {str(file): json.loads(file.read_text())["error"] for file in tmp_path.glob("fail*")}
+    assert failures == {}
+    assert json.loads(counts.read_text())["specs"] == CHUNK_SPECS
