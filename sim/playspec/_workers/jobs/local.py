@@ -57,7 +57,7 @@ class Jobs:
         """This process's own."""
         self._count = count or usable_cores()
         self._asked_for = count is not None
-        self._threads = ThreadPoolExecutor(max(self._count - 1, 1))
+        self._executor = ThreadPoolExecutor(max(self._count - 1, 1))
         self._workers: dict[int, Worker] = {}
         """By the thread that drives it."""
         self._starting = threading.Lock()
@@ -88,7 +88,7 @@ class Jobs:
                 room = self._count * UNITS_AHEAD_PER_JOB - len(tasks)
                 for task in itertools.islice(upcoming, room):
                     if tasks:  # This process is about to take the first itself.
-                        self._threads.submit(self._offer, task, start_at, ended)
+                        self._executor.submit(self._offer, task, start_at, ended)
                     tasks.append(task)
                 if not tasks:
                     return
@@ -102,7 +102,7 @@ class Jobs:
         with self._starting:
             self._closed = True
         self._map_ended.set()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(wait=False, cancel_futures=True)
         with contextlib.ExitStack() as stack:
             for worker in self._workers.values():
                 worker.dismiss()
