@@ -108,7 +108,7 @@ class SpecFile(pytest.File):
     def _plays_some_spec(self, host: str) -> bool:
         pool = self._jobs.kept.get(HostPool)
         loads = (
-            pool.seat(ref).load(plan.spec)
+            pool.slot(ref).load(plan.spec)
             for plan in self.config.stash[_PLANS]
             for ref in plan.hosts
             if host_name(ref) == host

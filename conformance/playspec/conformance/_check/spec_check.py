@@ -64,7 +64,7 @@ class SpecCheck:
 
     def start_hosts(self) -> None:
         refs = ("py", *self._plan.hosts)
-        loads = [self._pool.seat(ref).load(self._spec) for ref in refs]
+        loads = [self._pool.slot(ref).load(self._spec) for ref in refs]
         for ref, load in zip(self._plan.hosts, loads[1:], strict=True):
             with self._noting_errors():
                 if (reason := load.result()) is None:
@@ -101,7 +101,7 @@ class SpecCheck:
         self._strike_idle_hosts(list(tallies.values()))
 
     def saves(self) -> None:
-        for host in (self._pool.seat("py").host, *self._agreeing_hosts()):
+        for host in (self._pool.slot("py").host, *self._agreeing_hosts()):
             if isinstance(host, BuiltinHost):
                 with self._noting_errors():
                     self.result.divergences += itertools.islice(self._save_divergences(host), 1)
@@ -183,13 +183,13 @@ class SpecCheck:
         whole = options.shard.count == 1
         self._known.settle(self.result, judged, whole=whole, all_seeds=options.seeds is None)
         for ref in self._hosts:
-            self.result.warnings += self._pool.seat(ref).host.notes()
+            self.result.warnings += self._pool.slot(ref).host.notes()
         return self.result
 
     def _working_hosts(self) -> list[Host]:
-        seats = (self._pool.seat(ref) for ref in self._hosts)
+        slots = (self._pool.slot(ref) for ref in self._hosts)
         out = {*self.result.broken_hosts, *self.result.skipped}
-        return [seat.host for seat in seats if seat.name not in out]
+        return [slot.host for slot in slots if slot.name not in out]
 
     def _agreeing_hosts(self) -> list[Host]:
         """Further tests of a host that already differs would only find the same bug."""
@@ -236,7 +236,7 @@ class SpecCheck:
         for ref in self._hosts:
             self._excuse(host_name(ref), tally.marked(host_name(ref), "known").count)
             if (differing := tally.marked(host_name(ref), "differs")).count:
-                host = self._pool.seat(ref).host
+                host = self._pool.slot(ref).host
                 result.divergences.append(self._explainer.explain_seeds(host, case, differing))
 
     def _read_host_errors(self, tallies: list[Tally]) -> None:

@@ -20,7 +20,7 @@ from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._check.coverage import Reach
 from playspec.conformance._check.known import KnownFailure, KnownRecord
 from playspec.conformance._findings import Case
-from playspec.conformance._hosts.pool import HostPool, HostRef, Seat, host_name, max_lost_sec
+from playspec.conformance._hosts.pool import HostPool, HostRef, HostSlot, host_name, max_lost_sec
 from playspec.sim._program import bind
 from playspec.sim._protocol import Run, fault_of
 from playspec.sim._runs import batch
@@ -147,24 +147,24 @@ def run_unit(unit: Unit, kept: Kept) -> Tally:
     """Plays the unit on the reference and its hosts."""
     tally, pool = Tally(unit.case), kept.get(HostPool)
     # Background hosts come first, to be at work while a port is being waited for.
-    seats = sorted(map(pool.seat, unit.hosts), key=lambda seat: not seat.in_background)
-    for seat in seats:
-        seat.begin_unit()
-        seat.dropped = seat.name in unit.dropped
-    loads = {seat.name: seat.load(unit.spec) for seat in seats if not seat.dropped}
+    slots = sorted(map(pool.slot, unit.hosts), key=lambda slot: not slot.in_background)
+    for slot in slots:
+        slot.begin_unit()
+        slot.dropped = slot.name in unit.dropped
+    loads = {slot.name: slot.load(unit.spec) for slot in slots if not slot.dropped}
     pending: deque[Future[Tally]] = deque()
     for runs in _reference_slices(unit, tally):
         for name, load in loads.items():
             if (reason := load.result()) is not None:
                 raise HostError(name, f"took the spec in one process and skips it here: {reason}")
-        pending += [seat.submit(functools.partial(_screen, unit, seat, runs)) for seat in seats]
+        pending += [slot.submit(functools.partial(_screen, unit, slot, runs)) for slot in slots]
         while len(pending) > MAX_SLICES_AHEAD:
             tally.absorb(pending.popleft().result())
         if unit.coverage:
             tally.reached |= _reached(unit, [run["seed"] for run in runs])
     for screening in pending:
         tally.absorb(screening.result())
-    tally.lost_sec = {seat.name: math.inf if seat.dropped else seat.lost_sec for seat in seats}
+    tally.lost_sec = {slot.name: math.inf if slot.dropped else slot.lost_sec for slot in slots}
     return tally
 
 
@@ -205,34 +205,34 @@ def _note_ending(tally: Tally, run: Run) -> None:
         tally.faults["gave_up", run["at"]].add(run["seed"])
 
 
-def _screen(unit: Unit, seat: Seat, runs: list[Run]) -> Tally:
+def _screen(unit: Unit, slot: HostSlot, runs: list[Run]) -> Tally:
     """One host's verdicts on a slice. A run that breaks the host costs that run alone."""
     tally = Tally(unit.case)
-    known = [entry for entry in unit.known_failures if entry.covers_case(seat.name, unit.case)]
+    known = [entry for entry in unit.known_failures if entry.covers_case(slot.name, unit.case)]
     done = 0
-    while done < len(runs) and not seat.dropped:
+    while done < len(runs) and not slot.dropped:
         asked_at = time.monotonic()
         try:
-            for verdict in seat.host.screen(unit.case, runs[done:]):
+            for verdict in slot.host.screen(unit.case, runs[done:]):
                 done += 1
                 asked_at = time.monotonic()
-                seat.note_answer()
+                slot.note_answer()
                 if verdict.gave_up_at is not None:
-                    tally.marks[seat.name, "gave_up"].add(verdict.seed)
+                    tally.marks[slot.name, "gave_up"].add(verdict.seed)
                     tally.faults["gave_up", verdict.gave_up_at].add(verdict.seed)
-                    seat.dropped = True
+                    slot.dropped = True
                     break
-                tally.compared[seat.name] += 1
+                tally.compared[slot.name] += 1
                 if known or not verdict.agrees:
-                    _note_verdict(tally, known, seat.name, verdict.seed, verdict.agrees)
+                    _note_verdict(tally, known, slot.name, verdict.seed, verdict.agrees)
         except HostError as error:
             seed = runs[done]["seed"]
             done += 1
-            if not _note_verdict(tally, known, seat.name, seed, agrees=False, mark="error"):
-                tally.note_error(seat.name, seed, error)
-                seat.note_error(time.monotonic() - asked_at)
+            if not _note_verdict(tally, known, slot.name, seed, agrees=False, mark="error"):
+                tally.note_error(slot.name, seed, error)
+                slot.note_error(time.monotonic() - asked_at)
     for run in runs[done:]:
-        tally.marks[seat.name, "unplayed"].add(run["seed"])
+        tally.marks[slot.name, "unplayed"].add(run["seed"])
     return tally
 
 

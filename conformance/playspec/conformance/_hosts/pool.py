@@ -45,7 +45,7 @@ def max_lost_sec(ref: HostRef) -> float:
     return MAX_LOST_TIMEOUTS * max(timeout_sec, PORT_TIMEOUT_SEC)
 
 
-class Seat:
+class HostSlot:
     """One host, the spec that it has loaded, and how it has been behaving in this unit."""
 
     def __init__(self, ref: HostRef) -> None:
@@ -120,14 +120,14 @@ class HostPool:
     """The hosts of one process."""
 
     def __init__(self) -> None:
-        self._seats: dict[HostRef, Seat] = {}
+        self._slots: dict[HostRef, HostSlot] = {}
 
-    def seat(self, ref: HostRef) -> Seat:
-        if ref not in self._seats:
-            self._seats[ref] = Seat(ref)
-        return self._seats[ref]
+    def slot(self, ref: HostRef) -> HostSlot:
+        if ref not in self._slots:
+            self._slots[ref] = HostSlot(ref)
+        return self._slots[ref]
 
     def close(self) -> None:
         with contextlib.ExitStack() as stack:
-            while self._seats:
-                stack.callback(self._seats.popitem()[1].close)
+            while self._slots:
+                stack.callback(self._slots.popitem()[1].close)
