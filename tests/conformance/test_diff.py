@@ -40,7 +40,7 @@ def test_it_names_the_card_and_the_change_in_win_rate(versions):
     for form in ([], ["--markdown"]):
         text = playspec("diff", *versions, *flags, *form).out
         assert f"{path}: 6 → 5" in text
-        assert f"{100 * won['change']:+.1f} %" in text
+        assert f"{100 * won['change']:+.3g} pts" in text
 
 
 def test_layout_and_long_forms_are_no_edits(versions):

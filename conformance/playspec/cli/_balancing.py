@@ -11,6 +11,7 @@ from playspec.cli import _options as shared
 from playspec.conformance._seeds import MAX_SEED
 
 if TYPE_CHECKING:
+    from playspec.balance._results import Result
     from playspec.balance._sampling.sampler import Sampler
     from playspec.balance._setting import Setting
 
@@ -70,6 +71,14 @@ def read_setting(
     )
     setting.machine()
     return setting
+
+
+def show_warnings(*results: "Result") -> None:
+    from playspec.balance._render.wording import doubts
+    from playspec.cli._output import warn
+
+    for text in doubts(*results):
+        warn(f"warning: {text}")
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ._analysis.odds import uneven_draws
 from ._errors import Problem, SpecError
 from ._files import FilePath
 from ._flatten import Reader, flatten
@@ -58,7 +59,8 @@ def load_from(path: str, read: Reader) -> CheckedSpec:
             raise SpecError([*found, Problem(str(stop), sources.root)]) from None
     if problems or report.errors:
         raise SpecError(in_order([*problems, *report.errors], sources.files))
-    return spec
+    warnings = in_order([*spec.warnings, *uneven_draws(spec)], sources.files)
+    return spec.replace(warnings=tuple(warnings))
 
 
 @contextmanager

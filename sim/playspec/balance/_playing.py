@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from playspec.balance._setting import Setting
+from playspec.sim._chance import Source
 from playspec.sim._observer import Observer
 from playspec.sim._runtime.canonical import Action
 
@@ -19,9 +20,11 @@ class Position(NamedTuple):
 class Playing:
     """Holds one run of a setting at a time. Any method may raise Fault or GaveUp."""
 
-    def __init__(self, setting: Setting, observer: Observer | None = None) -> None:
+    def __init__(
+        self, setting: Setting, observer: Observer | None = None, source: Source | None = None
+    ) -> None:
         self.setting = setting
-        self.machine = setting.machine(observer)
+        self.machine = setting.machine(observer, source)
         part = setting.part
         self._origin = self.position() if part and part.from_scenario else None
         self._until = self.machine.rules.probes[part.until.at] if part and part.until else None

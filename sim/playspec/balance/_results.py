@@ -17,10 +17,7 @@ def describe(setting: Setting, sample: Sample, seed: int) -> Result:
     result = {
         **setting.to_json(),
         "seed": seed,
-        "runs": sample.runs,
-        "faulted": sample.faulted,
-        "unfinished": sample.unfinished,
-        "faults": faults_json(spec, sample, seed),
+        **endings_json(spec, sample, seed),
         "metrics": {
             name: summary(sample.columns[name], is_rate(spec, name)) for name in _in_order(spec)
         },
@@ -48,7 +45,17 @@ def place_json(spec: CheckedSpec, at: str) -> Result:
     return {"at": at, "file": location.file, "line": location.line, "text": location.text.strip()}
 
 
-def faults_json(spec: CheckedSpec, sample: Sample, seed: int) -> list[Result]:
+def endings_json(spec: CheckedSpec, sample: Sample, seed: int) -> Result:
+    return {
+        "runs": sample.runs,
+        "faulted": sample.faulted,
+        "unfinished": sample.unfinished,
+        "unfinished_seeds": [batch_seed(seed, index) for index in sample.first_unfinished],
+        "faults": _faults_json(spec, sample, seed),
+    }
+
+
+def _faults_json(spec: CheckedSpec, sample: Sample, seed: int) -> list[Result]:
     """Each kind of fault, with the seed of the first run that met it."""
     return [
         {

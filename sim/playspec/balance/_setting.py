@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from playspec.sim._chance import Source
 from playspec.sim._observer import Observer
 from playspec.sim._program import CompiledMachine, bind, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
@@ -30,15 +31,19 @@ class Setting:
     def with_params(self, params: Params) -> "Setting":
         return replace(self, params={**self.params, **params})
 
-    def machine(self, observer: Observer | None = None) -> CompiledMachine:
+    def machine(
+        self, observer: Observer | None = None, source: Source | None = None
+    ) -> CompiledMachine:
         """Stands where `from` ends, or is yet to start. Raises SpecError for a bad setting."""
         if self.part and self.part.from_scenario:
             machine = machine_after(
-                self.spec, self.part.from_scenario, self.params, self.preset, observer=observer
+                self.spec, self.part.from_scenario, self.params, self.preset, source, observer
             )
         else:
             probed = self.part is not None
-            machine = bind(self.spec, self.params, self.preset, observer=observer, probed=probed)
+            machine = bind(
+                self.spec, self.params, self.preset, source=source, observer=observer, probed=probed
+            )
         with settings_checked(self.spec):
             machine.policy(self.policy)
         return machine

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from playspec._workers.shard import WHOLE, Shard
+from playspec.balance._doubts.survey import doubts_of
 from playspec.balance._results import Result, describe
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job
@@ -43,6 +44,7 @@ def simulate(
     sample = sampler.sample([job], f"simulating {spec.id}")[0].samples[0]
     result = {"spec": spec.id, **describe(setting, sample, seed), "targets": []}
     result.setdefault("ledger", {})
+    result["warnings"] = doubts_of(setting, result)
     if shard != WHOLE:
         result["shard"] = str(shard)
     if extras.targets and shard.number == 1:

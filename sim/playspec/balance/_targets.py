@@ -3,9 +3,12 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 from typing import TYPE_CHECKING
 
-from playspec.balance._results import Result, faults_json
+from playspec.balance._doubts.survey import doubts
+from playspec.balance._render.wording import place
+from playspec.balance._results import Result, endings_json
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job, Ratio
 from playspec.balance._sampling.sampler import Sampler
@@ -18,6 +21,7 @@ from playspec.balance._statistics import (
     is_rate,
     mean_of,
     percentile,
+    summary,
 )
 from playspec.balance._variants import measuring
 from playspec.sim._runtime.machine import MAX_STEPS
@@ -83,6 +87,7 @@ def judge_targets(
             ratio = contrast(tally, {ratios.index(target): 1}) if target.per else None
             own = setting_of(measured, target, trial)
             verdicts[target.id] = _sampled(target, own, tally.samples[0], ratio, trial.seed)
+        _doubt([verdicts[it.id] for it in targets], setting, tally.samples[0], trial.seed)
     return [verdicts[target.id] for target in spec.targets]
 
 
@@ -134,11 +139,48 @@ def _sampled(
         note = f"{target.per} adds up to 0" if target.per else f"no run gave {target.metric}"
     return _verdict(target, setting, estimate, reach, note) | {
         "rate": rate and not target.per and target.stat == "mean",
-        "runs": sample.runs,
-        "faulted": sample.faulted,
-        "unfinished": sample.unfinished,
-        "faults": faults_json(setting.spec, sample, seed),
+        **endings_json(setting.spec, sample, seed),
     }
+
+
+def _doubt(verdicts: Sequence[Result], setting: Setting, sample: Sample, seed: int) -> None:
+    """Adds the warnings of their one sample. A verdict that a jackpot may turn is too close."""
+    exposed = [(verdict, name) for verdict in verdicts for name in _exposed(verdict, setting.spec)]
+    seen = {name: summary(sample.columns[name], is_rate(setting.spec, name)) for _, name in exposed}
+    warnings = doubts(setting, seed, sample.runs, seen)
+    for verdict in verdicts:
+        verdict["warnings"] = [it for it in warnings if "metric" not in it]
+    for (verdict, name), warning in product(exposed, warnings):
+        if warning.get("metric") == name:
+            verdict["warnings"].append(warning)
+            if _may_turn(verdict, warning["value"], seen[name]):
+                note = f"no run met a rare outcome at {place(warning)}"
+                verdict |= {"status": "too_close", "note": note}
+
+
+def _exposed(verdict: Result, spec: CheckedSpec) -> list[str]:
+    """The metrics whose rare values its interval does not allow for."""
+    if verdict["stat"].startswith("p") or verdict["status"] == "unmeasured":
+        return []
+    names = filter(None, (verdict["metric"], verdict["per"]))
+    is_absolute = verdict["note"] or verdict["stat"] != "mean"
+    return [name for name in names if is_absolute or not is_rate(spec, name)]
+
+
+def _may_turn(verdict: Result, value: int, seen: Result) -> bool:
+    """Whether values on that side of those seen could carry the figure over a bound."""
+    rises = value > seen["max"]
+    if verdict["per"]:
+        return True
+    if verdict["stat"] == ("min" if rises else "max"):
+        return False
+    ahead = (it for it in (verdict["min"], verdict["max"]) if it is not None)
+    if verdict["stat"] == "mean" and not seen["rate"]:
+        return any(it >= verdict["value"] if rises else it <= verdict["value"] for it in ahead)
+    return any(
+        verdict["value"] <= it <= value if rises else value <= it <= verdict["value"]
+        for it in ahead
+    )
 
 
 def _solved(target: Target, setting: Setting) -> Result:
@@ -214,7 +256,9 @@ def _verdict(
         "runs": None,
         "faulted": 0,
         "unfinished": 0,
+        "unfinished_seeds": [],
         "faults": [],
+        "warnings": [],
         "note": note,
     }
 

@@ -57,6 +57,7 @@ def command(
         print_csv(simulation_csv(result, table or ("experience" if experience else "metrics")))
     else:
         say(simulation_text(result))
+    balancing.show_warnings(result, *result["targets"])
     for verdict in result["targets"]:
         if verdict["status"] in ("missed", "unmeasured"):
             warn(f"{'error' if verdict['hard'] else 'warning'}: {verdict_sentence(verdict)}")

@@ -92,12 +92,14 @@ def command(
             result = sweep_grid(bench, axes, scale.parse_shard(shard))
         else:
             result = sweep_goal(bench, axes[0], wanted)
+    result["warnings"] = bench.warnings(result["points"])
     if as_json:
         print_json(result)
     elif as_csv or table:
         print_csv(sweep_csv(result, table))
     else:
         say(sweep_text(result))
+    balancing.show_warnings(result)
     # A game with a part taken out is not the game, so its faults are findings.
     return int(any(point["faulted"] for point in result["points"][: 1 if without else None]))
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from playspec.balance._render import wording as w
+from playspec.balance._render.table import Table
 from playspec.conformance._diff.edits import Edit
 from playspec.conformance._diff.effects import Diff, PlayDiff, Stored
 from playspec.conformance._diff.paired import Movement
@@ -13,7 +15,7 @@ from playspec.conformance._render.wording import shown
 from playspec.spec._hints import plural
 from playspec.spec._render import printable
 
-_METRIC_HEAD = ("metric", "old", "new", "change", "95 % interval")
+_METRIC_HEAD = ("metric", "old", "new", "change", "95% interval")
 _MAX_MARKDOWN_EDITS = 100
 
 
@@ -31,7 +33,7 @@ def diff_text(diff: Diff) -> str:
     for play in diff.plays:
         lines += ["", _headline(play), *(f"  {line}" for line in _notes(play))]
         if rows := _metric_rows(play):
-            lines += _columns([_METRIC_HEAD, *rows])
+            lines += [f"  {line}" for line in Table(_METRIC_HEAD, "<>>><", rows).lines()]
     return "\n".join(map(printable, [*lines, "", *_closing_lines(diff)]))
 
 
@@ -84,22 +86,12 @@ def _metric_rows(play: PlayDiff) -> list[tuple[str, ...]]:
 
 
 def _figures(movement: Movement) -> tuple[str, ...]:
-    def figure(value: float, sign: str = "") -> str:
-        return f"{100 * value:{sign}.1f} %" if movement.is_rate else f"{value:{sign},.2f}"
-
-    interval = "too few runs"
-    if movement.low is not None and movement.high is not None:
-        interval = f"{figure(movement.low, '+')} to {figure(movement.high, '+')}"
+    rate, interval = movement.is_rate, "too few runs"
+    if movement.low is not None:
+        interval = w.change_interval(asdict(movement), rate)
         interval += "" if movement.is_clear else " (may be chance)" * bool(movement.change)
-    return figure(movement.old), figure(movement.new), figure(movement.change, "+"), interval
-
-
-def _columns(rows: list[tuple[str, ...]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), interval])
-        for name, *figures, interval in rows
-    ]
+    old, new = (w.amount(value, rate) for value in (movement.old, movement.new))
+    return old, new, w.change(movement.change, rate), interval
 
 
 def _closing_lines(diff: Diff) -> list[str]:

@@ -19,6 +19,7 @@ def simulation_text(result: Data) -> str:
         f"{w.plural(result['runs'], 'run')}: {counts}",
     ]
     head += [f"  {w.fault(fault)}" for fault in result["faults"]]
+    head += [f"  {w.unfinished(result)}"] if result["unfinished"] else []
     ledgers = [
         ledger_table(name, account, result["runs"])
         for name, account in result.get("ledger", {}).items()

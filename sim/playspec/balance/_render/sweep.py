@@ -85,6 +85,8 @@ def flip_sentence(result: Data, flip: Data) -> str:
     text += f"{position(flip['at'])}, where {passing}."
     if flip["width"] is None:
         return f"{text} The range does not hold the whole of the flip."
+    if is_sudden(flip):
+        return f"{text} It happens all at once, {flip_place(flip)}."
     stretch = f"from {position(flip['from'])} to {position(flip['to'])}"
     return f"{text} The critical width is {position(flip['width'])}, {stretch}."
 
@@ -109,7 +111,7 @@ def _steady(result: Data) -> str:
     is_range = any(type(it) is int for it in result["points"][0]["settings"].values())
     if not is_range or not (known := [mean for mean in means if mean is not None]):
         return ""
-    span = w.interval({"low": min(known), "high": max(known)}, result["rate"])
+    span = w.span(min(known), max(known), result["rate"])
     return f"The game does not clearly flip along this range: {result['metric']} is {span}."
 
 
@@ -169,10 +171,15 @@ def goal_sentence(result: Data) -> str:
     wanted = f"{result['metric']} = {w.amount(goal['wanted'], rate)}"
     if goal["value"] is None:
         return f"No run gave {result['metric']} a value."
-    found = f"{goal['param']} = {goal['value']}, which gives {w.amount(goal['mean'], rate)}"
-    found += f" ({w.interval(goal, rate)})."
+    found = f"{goal['param']} = {goal['value']}, which gives {w.estimate(goal, rate)}."
     if goal["reached"]:
         return f"The nearest to {wanted} is {found}"
+    if jump := goal["jump"]:
+        (before, after), param = (w.amount(it["mean"], rate) for it in jump), goal["param"]
+        return (
+            f"The goal {wanted} is not reached: {result['metric']} jumps from {before} to {after} "
+            f"between {param} = {jump[0]['value']} and {jump[1]['value']}. The nearest is {found}"
+        )
     return f"No value that was tried reaches {wanted}. The nearest is {found}"
 
 

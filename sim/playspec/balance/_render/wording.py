@@ -1,7 +1,7 @@
 """Numbers and findings in a designer's words, for the terminal and the page alike."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from playspec.spec._hints import plural as plural
@@ -14,7 +14,9 @@ STATUS = {
     "too_close": "too close to call",
     "unmeasured": "not measured",
 }
+NO_SPREAD = "no spread"
 _LONGEST_FRACTION = 24
+_MOST_DIGITS = 18
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -28,37 +30,61 @@ def number(value: float | None, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
-def percent(share: float | None) -> str:
+def percent(share: float | None, more_digits: int = 0) -> str:
     """Only what never or always happens shows as 0 or 100."""
     if share is None:
         return "-"
     edge = min(abs(share), abs(1 - share))
-    decimals = min(9, max(1, -math.floor(math.log10(edge * 100)))) if edge else 0
-    return f"{share * 100:.{decimals}f}".removesuffix(".0") + "%"
+    decimals = min(9, max(1, -math.floor(math.log10(edge * 100)))) if edge else 1
+    return f"{share * 100:.{decimals + more_digits}f}".rstrip("0").rstrip(".") + "%"
 
 
-def amount(value: float | None, rate: bool) -> str:
-    return percent(value) if rate else number(value)
+def amount(value: float | None, rate: bool, more_digits: int = 0) -> str:
+    return percent(value, more_digits) if rate else number(value, 4 + more_digits)
 
 
-def change(value: float | None, rate: bool) -> str:
+def change(value: float | None, rate: bool, more_digits: int = 0) -> str:
     """A difference. That of two rates is in percentage points."""
     if value is None:
         return "-"
-    text = f"{number(round(value * 100, 2), 3)} pts" if rate else number(value, 3)
+    digits = 3 + more_digits
+    if rate:
+        points = value * 100
+        text = f"{number(round(points, digits - 1) or points, digits)} pts"
+    else:
+        text = number(value, digits)
     return f"+{text}" if value > 0 else text
 
 
+def span(low: float | None, high: float | None, rate: bool = False) -> str:
+    """From one figure to another, or the one figure if they are equal."""
+    return amount(low, rate) if low == high else " to ".join(_apart(low, high, amount, rate))
+
+
 def interval(found: Data, rate: bool = False) -> str:
-    if found["low"] is None and found["high"] is None:
-        return "-"
-    return f"{amount(found['low'], rate)} to {amount(found['high'], rate)}"
+    if found["low"] == found["high"]:
+        return "-" if found["low"] is None else NO_SPREAD
+    return span(found["low"], found["high"], rate)
 
 
 def change_interval(found: Data, rate: bool) -> str:
-    if found["low"] is None:
-        return "-"
-    return f"{change(found['low'], rate).removesuffix(' pts')} to {change(found['high'], rate)}"
+    if found["low"] == found["high"]:
+        return interval(found)
+    low, high = _apart(found["low"], found["high"], change, rate)
+    return f"{low.removesuffix(' pts')} to {high}"
+
+
+def estimate(found: Data, rate: bool, key: str = "mean") -> str:
+    """A figure and its interval."""
+    return f"{amount(found[key], rate)} ({interval(found, rate)})"
+
+
+def _apart(
+    low: float | None, high: float | None, write: Callable[..., str], rate: bool
+) -> tuple[str, str]:
+    """Both ends, with as many digits as it takes to tell them apart."""
+    ends = ((write(low, rate, more), write(high, rate, more)) for more in range(_MOST_DIGITS))
+    return next((pair for pair in ends if pair[0] != pair[1]), (repr(low), repr(high)))
 
 
 def literal(value: object) -> str:
@@ -85,7 +111,27 @@ def setting_flags(found: Data) -> list[str]:
 
 def mishaps(found: Data) -> str:
     """How many runs faulted or were unfinished, or nothing if none."""
-    return ", ".join(f"{found[key]:,} {key}" for key in ("faulted", "unfinished") if found[key])
+    text = ", ".join(f"{found[key]:,} {key}" for key in ("faulted", "unfinished") if found[key])
+    seeds = found.get("unfinished_seeds")
+    return f"{text} (first with seed {seeds[0]})" if seeds else text
+
+
+def unfinished(found: Data) -> str:
+    seeds = found["unfinished_seeds"]
+    which = f"{'first ' * (found['unfinished'] > len(seeds))}with seed{'s' * (len(seeds) > 1)}"
+    return (
+        f"{plural(found['unfinished'], 'run')} had not ended after --max-steps, {which} "
+        f"{', '.join(map(str, seeds))}. `playspec run --trace --seed` shows what goes on."
+    )
+
+
+def doubts(*results: Data) -> list[str]:
+    """The warnings of these results, each once."""
+    found = {}
+    for it in (warning for result in results for warning in result["warnings"]):
+        where = f"{place(it)} ({it['at']}): " if "at" in it else ""
+        found[it["kind"], where, it.get("metric"), it.get("value")] = where + it["message"]
+    return [*found.values()]
 
 
 def place(found: Data) -> str:
@@ -109,7 +155,9 @@ def wanted(verdict: Data) -> str:
     least, most = (amount(verdict[key], verdict["rate"]) for key in ("min", "max"))
     if verdict["min"] is None:
         return "anything" if verdict["max"] is None else f"at most {most}"
-    return f"at least {least}" if verdict["max"] is None else f"{least} to {most}"
+    if verdict["max"] is None:
+        return f"at least {least}"
+    return span(verdict["min"], verdict["max"], verdict["rate"])
 
 
 def found_value(verdict: Data) -> str:
@@ -119,7 +167,7 @@ def found_value(verdict: Data) -> str:
         return f"{value} (exactly {exact})" if is_worth_showing else f"{value} (exact)"
     if verdict["low"] == verdict["high"]:
         return value
-    return f"{value} ({interval(verdict, verdict['rate'])})"
+    return estimate(verdict, verdict["rate"], "value")
 
 
 def remarks(verdict: Data) -> str:

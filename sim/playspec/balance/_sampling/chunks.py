@@ -70,7 +70,7 @@ def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
     samples = []
     for position, setting in enumerate(job.settings):
         reply = _measure(setting, chunk, kept)
-        samples.append(Sample.of(reply, _columns(reply, job.metrics)))
+        samples.append(Sample.of(reply, _columns(reply, job.metrics), chunk.start))
         for i, ratio in enumerate(job.ratios):
             if ratio.setting == position:
                 paired[2 * i], counted = read_column(reply["metrics"][ratio.metric])

@@ -1,8 +1,10 @@
 """What runs add up to. All of it is exact, and the same in whatever order it is folded."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ Ints = NDArray[np.int64]
 
 MAX_DISTINCT_VALUES = 100_000
 MAX_CHUNK_RUNS = 2**16
+_LISTED_UNFINISHED = 5
 _INT_BITS = 53
 # Products of two limbs, summed over a whole chunk, are still exact in a float.
 _LIMB_BITS = 18
@@ -133,18 +136,24 @@ class Account:
 
 @dataclass
 class Sample:
-    """The runs of one setting. `faults` is by code and pointer."""
+    """The runs of one setting. `faults` is by code and pointer.
+
+    `first_unfinished` has the indexes of the first few runs that were unfinished.
+    """
 
     runs: int
     unfinished: int
     columns: dict[str, Column]
     faults: dict[tuple[str, str], Faults] = field(default_factory=dict)
     ledger: dict[str, Account] = field(default_factory=dict)
+    first_unfinished: list[int] = field(default_factory=list)
 
     @classmethod
-    def of(cls, reply: Measurement, columns: dict[str, Column]) -> "Sample":
+    def of(cls, reply: Measurement, columns: dict[str, Column], start: int) -> "Sample":
         ledger = {name: Account.of(account) for name, account in reply.get("ledger", {}).items()}
         sample = cls(len(reply["ends"]), reply["ends"].count("u"), columns, ledger=ledger)
+        unfinished = islice(re.finditer("u", reply["ends"]), _LISTED_UNFINISHED)
+        sample.first_unfinished = [start + found.start() for found in unfinished]
         for fault in reply["faults"]:
             sample._note((fault["fault"], fault["at"]), Faults(1, fault["index"], fault["step"]))
         return sample
@@ -156,6 +165,8 @@ class Sample:
     def absorb(self, other: "Sample") -> None:
         self.runs += other.runs
         self.unfinished += other.unfinished
+        listed = sorted(self.first_unfinished + other.first_unfinished)
+        self.first_unfinished = listed[:_LISTED_UNFINISHED]
         for name, column in other.columns.items():
             self.columns[name].absorb(column)
         for name, account in other.ledger.items():

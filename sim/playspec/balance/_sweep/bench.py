@@ -1,8 +1,9 @@
 """What every kind of sweep works with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from playspec.balance._doubts.survey import doubts_of
 from playspec.balance._results import Result, describe
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job, Ratio
@@ -69,6 +70,17 @@ class Bench:
     def result(self, points: list[Result], **findings: object) -> Result:
         head = {"spec": self.base.spec.id, **self.base.to_json(), "seed": self.seed}
         return {**head, "metric": self.metric, "rate": self.rate, **findings, "points": points}
+
+    def warnings(self, points: Sequence[Result]) -> list[Result]:
+        """What there is to doubt in the first and the last setting that was played."""
+        found = {}
+        whole = [point for point in points if not point["settings"].get("without")]
+        for point in whole[:1] + whole[1:][-1:]:
+            setting = replace(self.base, policy=point["policy"], preset=point["preset"])
+            looked_at = point | {"metrics": {self.metric: point["metrics"][self.metric]}}
+            for doubt in doubts_of(setting.with_params(point["params"]), looked_at):
+                found[doubt["kind"], doubt.get("at")] = doubt
+        return [*found.values()]
 
     def _described(self, points: Sequence[Point], samples: Sequence[Sample]) -> list[Result]:
         return [

@@ -8,6 +8,8 @@ from playspec.balance._sweep.axes import Axis, applied
 from playspec.balance._sweep.bench import Bench, Point
 
 SCANNED_VALUES = 9
+# Whole numbers seldom hit a goal exactly. This much of it, or of what a rate lacks, is near enough.
+NEAR_ENOUGH = 0.1
 
 
 def sweep_goal(bench: Bench, axis: Axis, wanted: float) -> Result:
@@ -30,12 +32,16 @@ def sweep_goal(bench: Bench, axis: Axis, wanted: float) -> Result:
     )
     found = {} if best is None else search.points[best]["metrics"][bench.metric]
     is_within = found.get("low") is not None and found["low"] <= wanted <= found["high"]
+    room = NEAR_ENOUGH * (min(wanted, 1 - wanted) if bench.rate else abs(wanted))
+    reached = is_within or (bool(stretches) and abs(found["mean"] - wanted) <= room)
+    sides = [{"value": axis.values[i], "mean": search.mean(i)} for i in near]
     goal = {
         "param": axis.name,
         "wanted": wanted,
         "value": None if best is None else axis.values[best],
         **{key: found.get(key) for key in ("mean", "low", "high")},
-        "reached": bool(stretches) or is_within,
+        "reached": reached,
+        "jump": sides if stretches and not reached else None,
     }
     points = [point for _, point in sorted(search.points.items())]
     return bench.result(points, varied=[axis.name], goal=goal)
@@ -55,9 +61,13 @@ class _Search:
         self._runs = bench.runs_each(points, len(points) + len(axis.values).bit_length())
         self.points = dict(zip(scanned, bench.play(points, self._runs), strict=True))
 
+    def mean(self, position: int) -> float | None:
+        mean: float | None = self.points[position]["metrics"][self._bench.metric]["mean"]
+        return mean
+
     def miss(self, position: int) -> float | None:
-        mean = self.points[position]["metrics"][self._bench.metric]["mean"]
-        return None if mean is None else float(mean - self._wanted)
+        mean = self.mean(position)
+        return None if mean is None else mean - self._wanted
 
     def known(self) -> list[int]:
         return [position for position in sorted(self.points) if self.miss(position) is not None]

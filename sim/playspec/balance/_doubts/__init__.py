@@ -1,0 +1,1 @@
+"""Reasons to doubt a sample that its interval does not show."""
