@@ -10,6 +10,6 @@
   description: Runs scenarios and seeds on Python and Node, and holds the locks. Starts no port.
   entry: playspec check --hosts py,ts
   language: python
-  files: (\.json|(^|/)playspec\.toml)$
+  files: (\.(json|csv|tsv|xlsx)|(^|/)playspec\.toml)$
   pass_filenames: false
   verbose: true # Or a pass would hide its warnings, and what it left out.

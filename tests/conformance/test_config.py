@@ -130,6 +130,13 @@ def test_a_spec_with_a_nearer_file_is_said_to_be_out_of_reach(tmp_path, spec):
     assert "`other` has no effect" in warning
 
 
+def test_a_port_that_is_asked_for_but_given_other_specs_is_said_not_to_play(tmp_path, spec):
+    port = '[ports.lua]\ncommand = "x"\nspecs = ["other"]\n'
+    write_config(tmp_path, SMALL + port + '[specs.game]\nhosts = ["lua"]')
+    [warning] = result(spec)["warnings"]
+    assert warning.startswith("port lua does not play")
+
+
 def test_the_file_may_name_a_port_that_a_flag_gives(tmp_path, spec):
     write_config(tmp_path, SMALL + KNOWN + 'host = "toy"')
     port = countdown_port(tmp_path, "half += seed == 2")

@@ -154,8 +154,12 @@ class _Reader:
         if self._file.problems:
             raise SpecError(sorted(self._file.problems, key=lambda problem: problem.line or 0))
         top["seeds_for"] = {self._policy(k): v for k, v in top.get("seeds_for", {}).items()}
-        warnings = tuple(self._names.warnings)
-        return Config(**top, ports=ports, known_failures=known, warnings=warnings)
+        warnings = self._names.warnings
+        # Hosts named for every spec may include a port that is for some of them.
+        for name in top["hosts"] if len(origins.get("hosts", ())) > 1 else ():
+            if name in ports and ports[name] is None:
+                warnings.append(f"port {name} does not play: its `specs` leave this spec out")
+        return Config(**top, ports=ports, known_failures=known, warnings=tuple(warnings))
 
     def _fields(
         self, keys: Keys, table: Any, readers: _Readers, required: tuple[str, ...] = ()

@@ -24,7 +24,7 @@ def _result_lines(result: SpecResult) -> Iterator[Text]:
     badge = ("ok  ", "bold green") if result.ok else ("FAIL", "bold red")
     name = (printable(result.name), "bold")
     yield Text.assemble(badge, " ", name, ": ", printable(summary(result)))
-    for line in gaps(result):
+    for line in gaps(result) if result.ok else ():
         yield Text("  " + printable(line), "dim")
     for told in tell(result):
         yield Text()
