@@ -78,7 +78,9 @@ def test_the_first_shard_alone_runs_scenarios_and_holds_the_lock(tmp_path):
 
 def test_a_shard_may_be_empty():
     outcome = playspec("check", ASHDECK, "--hosts", "py,ts", "--seeds", "1", "--shard", "2/9")
-    assert (outcome.status, outcome.out) == (0, "ok   ashdeck: 0 runs on py, ts; shard 2/9\n")
+    assert outcome.status == 0
+    assert outcome.out.startswith("ok   ashdeck: 0 runs on py, ts; shard 2/9\n")
+    assert "shard 2/9 has no seeds" in outcome.err
 
 
 def test_a_known_failure_of_another_shard_is_no_unexpected_pass(tmp_path):

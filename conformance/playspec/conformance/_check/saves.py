@@ -1,11 +1,16 @@
 """Crosses saves between a host and the reference: going on from one must not change a run."""
 
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from playspec.conformance._cases import case_flags
+from playspec.conformance._check.known import Ledger
+from playspec.conformance._check.plan import Plan
 from playspec.conformance._difference import first_field
-from playspec.conformance._findings import Case, Difference, Replay
+from playspec.conformance._explain.explainer import describe
+from playspec.conformance._findings import Case, Difference, Divergence, Replay, SpecResult
 from playspec.conformance._hosts.builtin import BuiltinHost, trace_request
 from playspec.conformance._hosts.traces import NO_FRAMES, first_parting, paged
 from playspec.conformance._playing import play
@@ -21,7 +26,30 @@ _MAX_STEPS = 60
 MAX_STATE_CHARS = 4_000_000
 
 
-def runs_to_save(spec: CheckedSpec, case: Case, seeds: Iterable[int]) -> Iterator[Replay | None]:
+def save_divergences(
+    plan: Plan, host: BuiltinHost, known: Ledger, result: SpecResult
+) -> Iterator[Divergence]:
+    """Warns, in `result`, of each way to play under which no save could be crossed."""
+
+    def skip(which: str) -> None:
+        if (warning := f"the save check was skipped under {which}") not in result.warnings:
+            result.warnings.append(warning)
+
+    for case, seeds in plan.plays:
+        runs = _runs_to_save(plan.spec, case, itertools.islice(seeds, CANDIDATE_SEEDS))
+        usable = (run for run in runs if not (run and known.excuses(host, case, run)))
+        chosen = list(itertools.islice(usable, CROSSED_SEEDS))
+        if None in chosen:
+            skip(f"{case.label}, whose state is over 4 MB as JSON")
+        elif not chosen and result.ok:
+            skip(f"{case.label} on {host.name}, for its known failures")
+        for replay, found in filter(None, (_cross_save(host, run) for run in chosen if run)):
+            flags = ("--seeds", str(replay.seed), *case_flags(case))
+            divergence = describe(plan.spec, host.name, case, replay, found)
+            yield replace(divergence, reproduce=plan.command(host.name, *flags))
+
+
+def _runs_to_save(spec: CheckedSpec, case: Case, seeds: Iterable[int]) -> Iterator[Replay | None]:
     """The start of each run that does not fault; None for one whose state is too large."""
     machine = bind(spec, case.params)
     for seed in seeds:
@@ -31,7 +59,7 @@ def runs_to_save(spec: CheckedSpec, case: Case, seeds: Iterable[int]) -> Iterato
             yield None if too_large else Replay(seed, case.params, run.actions)
 
 
-def cross_save(host: BuiltinHost, whole: Replay) -> tuple[Replay, Difference] | None:
+def _cross_save(host: BuiltinHost, whole: Replay) -> tuple[Replay, Difference] | None:
     """Saves half-way through the run.
 
     The host must write the reference's bytes, so to go on from those is to go on from either's.

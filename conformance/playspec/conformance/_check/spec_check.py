@@ -15,17 +15,11 @@ from playspec.conformance._check.known import KnownFailure, Ledger
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._check.replay_check import playable_parts
-from playspec.conformance._check.saves import (
-    CANDIDATE_SEEDS,
-    CROSSED_SEEDS,
-    cross_save,
-    runs_to_save,
-)
+from playspec.conformance._check.saves import save_divergences
 from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
 from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
 from playspec.conformance._explain.explainer import (
     Explainer,
-    describe,
     fault_failure,
     give_up_failure,
     host_failure,
@@ -39,6 +33,7 @@ from playspec.conformance._hosts.pool import HostPool, HostRef, host_name
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
 from playspec.sim._scenarios import run_scenarios
+from playspec.spec._hints import listed
 
 # What a host that plays by other rules cannot explain.
 _PAGE_FLAWS = ("console", "network", "overflow")
@@ -104,7 +99,8 @@ class SpecCheck:
         for host in (self._pool.slot("py").host, *self._agreeing_hosts()):
             if isinstance(host, BuiltinHost):
                 with self._noting_errors():
-                    self.result.divergences += itertools.islice(self._save_divergences(host), 1)
+                    found = save_divergences(self._plan, host, self._known, self.result)
+                    self.result.divergences += itertools.islice(found, 1)
 
     def replay(self, replay: Replay, file: Path) -> None:
         self.result.runs = 1
@@ -229,10 +225,11 @@ class SpecCheck:
         for (code, at), sample in sorted(tally.faults.items(), key=lambda item: item[1].seeds):
             name = tally.first_to_give_up(sample.seeds[0]) if code == "gave_up" else "py"
             result.failures.append(fault_failure(self._spec, case, code, at, sample, name))
-        unfinished = tally.marked("py", "unfinished").count
-        if unfinished and not is_probe(self._spec, case.policy):
-            count = f"{unfinished:,} of {tally.runs:,} runs"
-            result.warnings.append(f"{case.label}: {count} unfinished at {case.max_steps:,} steps")
+        unfinished = tally.marked("py", "unfinished")
+        if unfinished.count and not is_probe(self._spec, case.policy):
+            count = f"{unfinished.count:,} of {tally.runs:,} runs unfinished"
+            which = f"seed {listed(map(str, unfinished.seeds))}"
+            result.warnings.append(f"{case.label}: {count} at {case.max_steps:,} steps ({which})")
         for ref in self._hosts:
             self._excuse(host_name(ref), tally.marked(host_name(ref), "known").count)
             if (differing := tally.marked(host_name(ref), "differs")).count:
@@ -269,24 +266,6 @@ class SpecCheck:
                 self.result.hosts.remove(name)
                 if name not in self.result.broken_hosts:
                     self.result.skipped[name] = "it broke on every run, and finished none"
-
-    def _save_divergences(self, host: BuiltinHost) -> Iterator[Divergence]:
-        for case, seeds in self._plan.plays:
-            runs = runs_to_save(self._spec, case, itertools.islice(seeds, CANDIDATE_SEEDS))
-            usable = (run for run in runs if not (run and self._known.excuses(host, case, run)))
-            chosen = list(itertools.islice(usable, CROSSED_SEEDS))
-            if None in chosen:
-                self._skip_saves(f"{case.label}, whose state is over 4 MB as JSON")
-            elif not chosen and self.result.ok:
-                self._skip_saves(f"{case.label} on {host.name}, for its known failures")
-            for replay, found in filter(None, (cross_save(host, run) for run in chosen if run)):
-                flags = ("--seeds", str(replay.seed), *case_flags(case))
-                divergence = describe(self._spec, host.name, case, replay, found)
-                yield replace(divergence, reproduce=self._plan.command(host.name, *flags))
-
-    def _skip_saves(self, which: str) -> None:
-        if (warning := f"the save check was skipped under {which}") not in self.result.warnings:
-            self.result.warnings.append(warning)
 
 
 def _grid(tally: Tally, seeds: Seeds, hosts: list[str]) -> Grid:

@@ -33,6 +33,7 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
         )
         result.failures.append(failure)
         return
+    result.warnings += wording.doubts(*result.targets)
     faults = {failure.at for failure in result.failures if failure.kind == "fault"}
     for target, verdict in zip(spec.targets, result.targets, strict=True):
         context = {key: verdict[key] for key in ("policy", "preset", "params")}
