@@ -7,11 +7,13 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import jsonschema
 import pytest
 import yaml
 
+from playspec.conformance import _pytest_plugin
 from support.cli import playspec, write_spec
 from support.git import commit_all
 from support.paths import ROOT
@@ -98,6 +100,19 @@ def test_the_pre_commit_hooks_pass_and_fail(project):
     assert list(statuses()) == [0, 1]
     edit(project / "play_spec.json", '"value": 13', '"value": 1.3')
     assert list(statuses()) == [2, 2]
+
+
+def test_under_pytest_6_the_plugin_minds_only_projects_that_have_specs(monkeypatch):
+    monkeypatch.delattr(pytest, "StashKey")
+    config = mock.Mock(getini=lambda _: ["play_spec.json"])
+    _pytest_plugin.pytest_configure(config)
+    [plugin], _ = config.pluginmanager.register.call_args
+    monkeypatch.undo()
+    assert not hasattr(_pytest_plugin, "pytest_collect_file")
+    parent = mock.Mock(config=config)
+    assert plugin.pytest_collect_file(path="test_a.py", parent=parent) is None
+    with pytest.raises(pytest.UsageError, match="pytest 7"):
+        plugin.pytest_collect_file(path="play_spec.json", parent=parent)
 
 
 def run_pytest(folder, hosts):
