@@ -17,6 +17,7 @@ const FILES = [
   "game/settings.ts",
   "game/saved-values.ts",
   "game/saves.ts",
+  "game/history.ts",
   "game/base-game.ts",
   "host/requests.ts",
   "host/replay.ts",

@@ -26,6 +26,11 @@ function printed(runs, digestsOf) {
   return pieces;
 }
 
+function moveAtRandom(game) {
+  const legal = game.legal();
+  game.act(legal[Math.floor(Math.random() * legal.length)]);
+}
+
 async function countWins(runs, playout) {
   let wins = 0;
   for (let run = 0; run < runs; run++) if (await playout()) wins += 1;
@@ -55,15 +60,42 @@ const contenders = {
 
   playoutsByGame({ runs, text }) {
     const spec = load(text);
-    return () =>
-      countWins(runs, () => {
+    return () => {
+      let wins = 0;
+      for (let run = 0; run < runs; run++) {
         const game = new Game(spec);
-        while (!game.over) {
-          const legal = game.legal();
-          game.act(legal[Math.floor(Math.random() * legal.length)]);
-        }
-        return game.won;
-      });
+        while (!game.over) moveAtRandom(game);
+        if (game.won) wins += 1;
+      }
+      return wins;
+    };
+  },
+
+  /** Gives the number of steps. Starting the games is part of their cost. */
+  steps({ runs, text }) {
+    const spec = load(text);
+    return () => {
+      let steps = 0;
+      for (let seed = 1; seed <= runs; seed++) {
+        const game = new Game(spec, { seed });
+        while (!game.over) moveAtRandom(game);
+        steps += game.steps;
+      }
+      return steps;
+    };
+  },
+
+  /** Clones each position of one run in turn. Gives how many clones differ from their source. */
+  clones({ runs, text }) {
+    const game = new Game(load(text));
+    const positions = [];
+    for (; !game.over; game.act(game.choose())) positions.push(game.clone());
+    // Kept, so that the engine cannot leave the copying out.
+    const kept = [...positions];
+    return () => {
+      for (let i = 0; i < runs; i++) kept[i % kept.length] = positions[i % kept.length].clone();
+      return kept.filter((clone, i) => clone.save() !== positions[i].save()).length;
+    };
   },
 
   async boardgameIo({ runs, way }) {

@@ -1,14 +1,15 @@
-"""Random playouts of tic-tac-toe, against two game frameworks."""
+"""Random playouts of tic-tac-toe, against two game frameworks; and the cost of `Game.clone`."""
 
 import importlib
 import math
 import random
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from benchmarks.hosts import Node
-from benchmarks.timing import ROOT, TOOLS, Bench, Lap, Row, require, timed
+from benchmarks.timing import ASHDECK, ROOT, TOOLS, Bench, Lap, Row, require, timed, versus
 from playspec.spec._load import load_file
 
 SPEC = ROOT / "tests" / "balance" / "games" / "tic_tac_toe.json"
@@ -35,13 +36,27 @@ def _plays_the_same_game(lap: Lap) -> bool:
     return abs(lap.outcome - lap.runs * FIRST_PLAYER_WINS) <= 5 * spread
 
 
+def _clone_cost(bench: Bench, name: str, path: Path, games: int) -> Row:
+    text = path.read_text(encoding="utf-8")
+    with Node() as playing, Node() as cloning:
+        played, cloned = bench.race(
+            5,
+            lambda: playing.lap("steps", bench.size(games), text=text),
+            lambda: cloning.lap("clones", bench.size(500_000), text=text),
+        )
+    require(cloned.outcome == 0, f"a clone of {name} is not in the state of its source")
+    step = played.seconds / played.outcome
+    label = f"Game.clone against .legal and .act, {name}"
+    return Row(label, cloned.each / step, versus(cloned.each, step), at_most=2)
+
+
 def measure(bench: Bench) -> Iterator[Row]:
     spec, game, size = load_file(SPEC), _open_spiel_game(), bench.size
     with Node(spec) as kernel, Node() as api, Node() as client, Node() as bots:
         laps = bench.race(
             5,
             lambda: kernel.lap("playouts", size(300_000)),
-            lambda: api.lap("playoutsByGame", size(30_000), text=spec.files[spec.path]),
+            lambda: api.lap("playoutsByGame", size(100_000), text=spec.files[spec.path]),
             lambda: timed(size(15_000), lambda: _open_spiel_wins(game, size(15_000))),
             lambda: client.lap("boardgameIo", size(600), way="byClient"),
             lambda: bots.lap("boardgameIo", size(600), way="bySimulate"),
@@ -52,7 +67,9 @@ def measure(bench: Bench) -> Iterator[Row]:
         ("ts ahead of OpenSpiel's Python API", ts, open_spiel, 3),
         ("ts ahead of boardgame.io's Client", ts, by_client, 300),
         ("ts ahead of boardgame.io's Simulate", ts, by_bots, 300),
-        ("ts by Game.legal and .act, ahead of OpenSpiel", by_game, open_spiel, None),
+        ("ts by Game.legal and .act, ahead of OpenSpiel", by_game, open_spiel, 2),
     ]:
         detail = f"{1 / ours.each:,.0f} against {1 / theirs.each:,.0f} a second"
         yield Row(label, theirs.each / ours.each, detail, at_least=target)
+    yield _clone_cost(bench, "tic-tac-toe", SPEC, 50_000)
+    yield _clone_cost(bench, "Ashdeck", ASHDECK / "play_spec.json", 5_000)

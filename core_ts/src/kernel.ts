@@ -8,7 +8,8 @@ import { readJson } from "./front/read/json.ts";
 import { isObject } from "./game/values.ts";
 import type { Checksum } from "./host/crc32.ts";
 import { createHandler } from "./host/handler.ts";
-import type { Reply, Request } from "./host/requests.ts";
+import type { LoadRequest } from "./host/protocol.ts";
+import type { Reply } from "./host/requests.ts";
 import { buildSpec, readModel } from "./load.ts";
 import { reject } from "./runtime/errors.ts";
 import type { Spec } from "./runtime/machine.ts";
@@ -19,11 +20,11 @@ export interface KernelOptions {
   checksum?: Checksum | undefined;
 }
 
-function modelOf({ spec, path, files }: Request): Model {
+function modelOf({ spec, path, files }: LoadRequest): Model {
   if (spec !== undefined) return checkSpec(readJson(JSON.stringify(spec), "the spec"));
   if (typeof path !== "string" || !isObject(files))
     throw new Error("load takes spec, or path and files");
-  const texts = new Map(Object.entries(files as Record<string, string>));
+  const texts = new Map(Object.entries(files));
   return readModel(texts.get(path) ?? reject("", `cannot read ${path}`), {
     path,
     read: (name) => texts.get(name),
@@ -39,7 +40,7 @@ export function createKernel({ library, checksum }: KernelOptions): (request: un
     return model;
   }
 
-  function compile({ target }: Request): Reply {
+  function compile({ target }: { target?: string }): { source: string } {
     if (target === "page") return { source: compileExpression(current()) };
     if (target === "typescript") return { source: compileTypeScript(current(), library) };
     throw new Error('the target is "page" or "typescript"');

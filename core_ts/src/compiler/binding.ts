@@ -1,7 +1,8 @@
-/** Writes the constructor, which computes all constants, and the method that starts a run. */
+/** Writes the constructor, which computes all constants, and the methods that start or copy a run. */
 
 import type { Column, Constant, Model, Variable } from "../front/model.ts";
 import { isCompound } from "../front/types.ts";
+import { call, listed, quote } from "./code.ts";
 import { columnSlot, isInline, isStaticCell, isStaticColumn } from "./constants.ts";
 import {
   compileBlank,
@@ -13,6 +14,7 @@ import {
 } from "./expressions.ts";
 import { isNoted, valueColumns } from "./meta.ts";
 import { type Body, typeText, type Unit, variableSlot } from "./unit.ts";
+import { copy } from "./values.ts";
 
 function allVariables(model: Model): Variable[] {
   return [...model.variables, ...model.migrations.flatMap(({ old }) => old)];
@@ -89,44 +91,69 @@ function writeStartValues(body: Body, variables: Variable[]): void {
   }
 }
 
+/** A constant is computed by the first machine of a set of params, and shared by its siblings. */
+function writeConstantFields(body: Body): void {
+  const { unit } = body;
+  const computed = unit.model.tables.flatMap(valueColumns).filter((one) => !isStaticColumn(one));
+  const slots = [...computed.map(columnSlot), ...unit.slots.values()];
+  for (const slot of slots)
+    body.line(`this.${slot} = $origin ? $origin.${slot} : null${unit.ts("!")};`);
+  body.block("if (!$origin)", () => writeConstants(body));
+}
+
 /** Every field is set here, always in one order, so that the engine gives each a fixed place. */
-export function compileBinding(unit: Unit): void {
+function writeConstructor(body: Body): void {
+  const { unit } = body;
   const { model } = unit;
+  const streams = model.streams.map((name) => call("new Stream", quote(name)));
+  const longest = model.verbs.reduce((most, { args }) => Math.max(most, args.length), 0);
+  body.line(`super($spec, $params, [${listed(streams)}], [0${", 0".repeat(longest)}]);`);
+  setField(body, "origin", "Rules", "$origin ?? this");
+  for (const { name, value } of model.params) {
+    const convert = typeof value === "number" ? "Number" : "Boolean";
+    setField(body, `$${name}`, typeof value, `${convert}($params.${name})`);
+  }
+  for (const [i, name] of model.streams.entries())
+    setField(body, `$${name}`, "Stream", `this.streams[${i}]${unit.ts("!")}`);
+  for (const slot of unit.fields.keys())
+    if (slot.startsWith("memo$")) body.line(`this.${slot} = $origin?.${slot};`);
+  writeConstantFields(body);
+  for (const variable of allVariables(model))
+    body.line(`this.${variableSlot(variable)} = ${constantCode(body, variable.start).text};`);
+  for (const { name, value } of model.invariants.filter(isNoted)) {
+    const { type } = value.expr;
+    const blank = isCompound(type)
+      ? `null${unit.ts("!")}`
+      : compileBlank(body, type).text + unit.ts(type.undecided ? " as never" : "");
+    setField(body, `noted$${name}`, typeText(type), blank);
+  }
+}
+
+function writeCopying(body: Body): void {
+  const { unit } = body;
+  for (const variable of unit.model.variables) {
+    const slot = variableSlot(variable);
+    const site = unit.site(variable.start.value.at);
+    body.line(`this.${slot} = ${copy(unit, `$other.${slot}`, variable.type, site)};`);
+  }
+  // A noted value is only ever replaced whole, so it can be shared.
+  for (const { name } of unit.model.invariants.filter(isNoted))
+    body.line(`this.noted$${name} = $other.noted$${name};`);
+}
+
+export function compileBinding(unit: Unit): void {
   unit.method({ name: "restart", overrides: true }, (body) =>
-    writeStartValues(body, allVariables(model)),
+    writeStartValues(body, allVariables(unit.model)),
+  );
+  unit.method({ name: "copyState", args: [["$other", "this"]], overrides: true }, writeCopying);
+  unit.method({ name: "sibling", returns: "Rules", overrides: true }, (body) =>
+    body.line("return new Rules(this.spec, this.params, this.origin);"),
   );
   const args: [string, string][] = [
     ["$spec", "Spec"],
     ["$params", "Params"],
+    ["$origin", "Rules | null"],
   ];
-  unit.method({ name: "constructor", args }, (body) => {
-    body.line("super($spec, $params);");
-    for (const { name, value } of model.params) {
-      setField(
-        body,
-        `$${name}`,
-        typeof value,
-        `${typeof value === "number" ? "Number" : "Boolean"}($params.${name})`,
-      );
-    }
-    for (const [i, name] of model.streams.entries())
-      setField(body, `$${name}`, "Stream", `this.streams[${i}]${unit.ts("!")}`);
-    for (const slot of unit.fields.keys())
-      if (slot.startsWith("memo$")) body.line(`this.${slot} = undefined;`);
-    writeConstants(body);
-    for (const variable of allVariables(model))
-      body.line(`this.${variableSlot(variable)} = ${constantCode(body, variable.start).text};`);
-    for (const { name, value } of model.invariants.filter(isNoted)) {
-      const { type } = value.expr;
-      setField(
-        body,
-        `noted$${name}`,
-        typeText(type),
-        isCompound(type)
-          ? `null${unit.ts("!")}`
-          : compileBlank(body, type).text + unit.ts(type.undecided ? " as never" : ""),
-      );
-    }
-  });
+  unit.method({ name: "constructor", args }, writeConstructor);
   unit.methods.unshift(unit.methods.pop() as string);
 }

@@ -1,8 +1,9 @@
 /** Compiles calls of routines, draws and list methods. */
 
-import { DRAWS, DRAWS_FOR_POLICY } from "../front/check/effects.ts";
-import type { Expr, ExprOf, Routine } from "../front/model.ts";
-import { isCompound, type ListTy, listOf, TEXT, type Ty } from "../front/types.ts";
+import { DRAWS, DRAWS_FOR_POLICY } from "../front/effects.ts";
+import type { Expr, ExprOf, ListTy, Routine, Ty } from "../front/model.ts";
+import { isCompound, listOf, TEXT } from "../front/types.ts";
+import { unhandled } from "../front/walk.ts";
 import { type Code, call, listed, operand, pure, risky, sharedBy } from "./code.ts";
 import { compile, held, own, owned, sharing } from "./expressions.ts";
 import { type Body, routineName, type Summary, type Unit } from "./unit.ts";
@@ -108,7 +109,10 @@ export function compileMethod(body: Body, { name, place, args }: ExprOf<"method"
       );
     case "remove":
       return risky(call("remove", list, ...passed, site, ...comparerIfNeeded(unit, item)));
-    default:
+    case "insert":
+    case "take":
       return risky(call(name, list, ...passed, site));
+    default:
+      return unhandled(name);
   }
 }

@@ -1,7 +1,8 @@
 /** Compiles expressions. Values are read in place, and copied only where they are stored. */
 
-import type { Constant, Expr, ExprOf, RecordDef } from "../front/model.ts";
-import { isCompound, TEXT, type Ty } from "../front/types.ts";
+import type { Constant, Expr, ExprOf, RecordDef, Ty } from "../front/model.ts";
+import { isCompound, TEXT } from "../front/types.ts";
+import { unhandled } from "../front/walk.ts";
 import { MAX_LENGTH } from "../runtime/lists.ts";
 import { compileBuiltin } from "./builtins.ts";
 import { compileBag, compileCall, compileDraw, compileMethod } from "./calls.ts";
@@ -288,6 +289,8 @@ function compileKind(body: Body, expr: Expr): Code {
       return risky(
         `this.can$${expr.action.verb.name}(${listed(expr.action.args.map((arg) => compile(body, arg)))})`,
       );
+    default:
+      return unhandled(expr);
   }
 }
 

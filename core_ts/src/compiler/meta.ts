@@ -1,10 +1,9 @@
 /** Describes a model as the plain data that a compiled spec carries. */
 
-import { READS_HIDDEN, READS_STATE } from "../front/check/effects.ts";
 import { metricNames } from "../front/check/play.ts";
-import type { Column, Invariant, Model, Routine, Table } from "../front/model.ts";
+import { READS_HIDDEN, READS_STATE } from "../front/effects.ts";
+import type { Column, Invariant, Model, Routine, Table, Ty } from "../front/model.ts";
 import { byName } from "../front/read/entry.ts";
-import type { Ty } from "../front/types.ts";
 import type { Field, Meta, Type } from "../runtime/meta.ts";
 
 function typeData(type: Ty): Type {

@@ -1,8 +1,8 @@
 /** Compiles chains of operators. */
 
-import type { Expr, ExprOf } from "../front/model.ts";
+import type { Expr, ExprOf, Ty } from "../front/model.ts";
 import type { ArithmeticOperator } from "../front/syntax/tree.ts";
-import { BOOL, INT, isCompound, REAL, TEXT, type Ty } from "../front/types.ts";
+import { BOOL, INT, isCompound, REAL, TEXT } from "../front/types.ts";
 import { rangeBounds } from "./builtins.ts";
 import {
   AND,

@@ -49,7 +49,7 @@ function specText(unit: Unit): string {
     `  pointers: ${dataText(unit, [...unit.pointers.keys()], "  ")},`,
     `  scenarios: ${quote(scenarios)},`,
     `  targets: ${quote(targets)},`,
-    "  create: (params) => new Rules(compiled, params),",
+    "  create: (params) => new Rules(compiled, params, null),",
     "};",
   ].join("\n");
 }

@@ -24,7 +24,7 @@ function writeRemembered(body: Body, routine: Routine): void {
   body.at = statement.at;
   body.comment(statement.text);
   const code = compile(body, statement.value);
-  body.line(`return this.${slot} ??= ${code.text};`);
+  body.line(`return this.${slot} ??= this.origin.${slot} ??= ${code.text};`);
   body.results.push({ ...code, shares: [] });
   body.calls = 0;
 }

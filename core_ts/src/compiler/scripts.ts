@@ -1,6 +1,6 @@
 /** Compiles the code that tools run on a game: migrations, scenarios, and the ends of targets. */
 
-import { dependencyOrder, type Usage } from "../front/check/effects.ts";
+import { dependencyOrder, type Usage } from "../front/effects.ts";
 import type {
   Formula,
   Migration,
@@ -26,8 +26,7 @@ function touchedBy({ usage }: Migration): string[] {
     (one: Usage) => one.uses.keys(),
     ({ at }) => reject(at, "a cycle"),
   );
-  const variables = new Set(reached.flatMap((one) => [...one.variables]));
-  return [...variables].filter(({ prefix }) => prefix === "").map(({ name }) => name);
+  return [...new Set(reached.flatMap((one) => [...one.variables]))];
 }
 
 export function compileMigrations(unit: Unit): void {

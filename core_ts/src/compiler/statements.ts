@@ -1,9 +1,9 @@
 /** Compiles blocks. */
 
-import { placeRoot } from "../front/check/calls.ts";
 import type { ActionExpr, Block, Expr, Statement, StatementOf } from "../front/model.ts";
 import type { ArithmeticOperator } from "../front/syntax/tree.ts";
 import { INT, isCompound } from "../front/types.ts";
+import { placeRoot, unhandled } from "../front/walk.ts";
 import { positionIn } from "../game/values.ts";
 import { compileExtension, isNested } from "./calls.ts";
 import { type Code, call, isSimple, listed, operand, pure, quote, risky } from "./code.ts";
@@ -178,6 +178,9 @@ function compileStatement(body: Body, statement: Statement, later: Later): void 
       break;
     case "call":
       body.line(`${compile(body, statement.call).text};`);
+      break;
+    default:
+      unhandled(statement);
   }
 }
 

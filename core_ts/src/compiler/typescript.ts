@@ -1,7 +1,6 @@
 /** Writes a game as one TypeScript module that depends on nothing. */
 
-import type { Model } from "../front/model.ts";
-import type { Ty } from "../front/types.ts";
+import type { Model, Ty } from "../front/model.ts";
 import { commented } from "./code.ts";
 import { compileProgram } from "./program.ts";
 import { typeText } from "./unit.ts";
@@ -42,6 +41,11 @@ export class Game extends BaseGame<State> {
   /** Goes on from a save, given as text or parsed. Throws SaveError. */
   static restore(save: string | object): Game {
     return new Game(restoring(compiled, save));
+  }
+
+  /** A copy of this run that goes on by itself. */
+  clone(): Game {
+    return new Game(this.cloning());
   }
 }
 

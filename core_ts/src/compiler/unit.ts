@@ -1,7 +1,6 @@
 /** The program being written: its declarations, its methods, and what is known of each routine. */
 
-import type { Constant, Local, Model, Routine, Variable } from "../front/model.ts";
-import type { Ty } from "../front/types.ts";
+import type { Constant, Local, Model, Routine, Ty, Variable } from "../front/model.ts";
 import * as runtime from "../runtime/index.ts";
 import { type Code, commented, pure, quote, quoteReadably, type Root } from "./code.ts";
 

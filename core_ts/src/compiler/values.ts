@@ -1,8 +1,8 @@
 /** For each type, the code that copies, compares, writes and shows its values. */
 
-import type { FieldDef, Table } from "../front/model.ts";
+import type { FieldDef, Table, Ty } from "../front/model.ts";
 import { byName } from "../front/read/entry.ts";
-import { isCompound, type Ty } from "../front/types.ts";
+import { isCompound } from "../front/types.ts";
 import { call, quote } from "./code.ts";
 import { typeText, type Unit } from "./unit.ts";
 

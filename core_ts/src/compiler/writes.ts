@@ -1,7 +1,7 @@
 /** Finds what statements may change, so that a copy can be left out where nothing would tell. */
 
-import { placeRoot } from "../front/check/calls.ts";
 import type { Block, Expr, Statement } from "../front/model.ts";
+import { contentsOf, placeRoot } from "../front/walk.ts";
 import type { Root } from "./code.ts";
 import type { Unit } from "./unit.ts";
 
@@ -22,9 +22,9 @@ function rootOf(place: Expr): Root[] {
 }
 
 /** Only a call that stands alone can change anything, so its parts need no look. */
-export function writtenByCall(unit: Unit, expr: Expr | null): Root[] {
-  if (expr?.kind === "method" || expr?.kind === "bag") return rootOf(expr.place);
-  return expr?.kind === "call" ? (unit.summaries.get(expr.routine)?.writes ?? []) : [];
+export function writtenByCall(unit: Unit, expr: Expr): Root[] {
+  if (expr.kind === "method" || expr.kind === "bag") return rootOf(expr.place);
+  return expr.kind === "call" ? (unit.summaries.get(expr.routine)?.writes ?? []) : [];
 }
 
 const known = new WeakMap<Block, Set<Root>>();
@@ -37,24 +37,12 @@ export function writtenByBlock(unit: Unit, block: Block): Set<Root> {
 }
 
 function writtenBy(unit: Unit, statement: Statement): Root[] {
-  switch (statement.kind) {
-    case "let":
-    case "return":
-      return writtenByCall(unit, statement.value);
-    case "assign":
-      return [...rootOf(statement.place), ...writtenByCall(unit, statement.value)];
-    case "call":
-      return writtenByCall(unit, statement.call);
-    case "if": {
-      const blocks = [...statement.branches.map(({ body }) => body), statement.otherwise ?? []];
-      return blocks.flatMap((block) => [...writtenByBlock(unit, block)]);
-    }
-    case "for":
-    case "while":
-      return [...writtenByBlock(unit, statement.body)];
-    default:
-      return [];
-  }
+  const { place, values, blocks } = contentsOf(statement);
+  return [
+    ...(place ? rootOf(place) : []),
+    ...values.flatMap((value) => writtenByCall(unit, value)),
+    ...blocks.flatMap((block) => [...writtenByBlock(unit, block)]),
+  ];
 }
 
 /** For each position in a block, what the statements after it may change. */

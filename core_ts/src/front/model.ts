@@ -3,7 +3,8 @@
 import type { FaultCode } from "../runtime/errors.ts";
 import type { Heading, Params, Tone } from "../runtime/meta.ts";
 import type { Forced } from "../runtime/random.ts";
-import type { Usage } from "./check/effects.ts";
+import type { Builtin } from "./builtins.ts";
+import type { Usage } from "./effects.ts";
 import type {
   ArithmeticOperator,
   AssignOperator,
@@ -11,7 +12,27 @@ import type {
   Line,
   Link,
 } from "./syntax/tree.ts";
-import type { Ty } from "./types.ts";
+
+interface Layers {
+  /** As a spec writes it. */
+  name: string;
+  /** How many lists, maps and records nest in it. */
+  depth: number;
+  /** Whether it is, or holds, the item type of a `[]` that nothing has decided yet. */
+  undecided: boolean;
+}
+
+/** Each type is made once, so `===` compares them. */
+export type Ty = Layers &
+  (
+    | { kind: "int" | "bool" | "text" | "real" | "undecided" | "nothing" }
+    | { kind: "row"; table: Table }
+    | { kind: "record"; record: RecordDef }
+    | { kind: "list"; item: Ty }
+    | { kind: "map"; table: Table; item: Ty }
+  );
+
+export type ListTy = Extract<Ty, { kind: "list" }>;
 
 export interface Local {
   kind: "local";
@@ -61,7 +82,7 @@ export type ExprTerm =
   | { kind: "comparison"; first: Expr; rest: (Link<ComparisonOperator, Expr> & { type: Ty })[] }
   | { kind: "logic"; operator: "and" | "or"; operands: Expr[] }
   | { kind: "conditional"; branches: { test: Expr; value: Expr }[]; otherwise: Expr }
-  | { kind: "builtin"; name: string; args: Expr[] }
+  | { kind: "builtin"; name: Builtin; args: Expr[] }
   | { kind: "call"; routine: Routine; args: Expr[] }
   /** For `weighted`, `usage` is what computing the weights does. */
   | { kind: "draw"; stream: string; name: Draw; args: Expr[]; usage: Usage }

@@ -1,26 +1,6 @@
-/** Types while a spec is checked and compiled. Each is made once, so `===` compares them. */
+/** Makes and compares the types of values. */
 
-import type { RecordDef, Table } from "./model.ts";
-
-interface Layers {
-  /** As a spec writes it. */
-  name: string;
-  /** How many lists, maps and records nest in it. */
-  depth: number;
-  /** Whether it is, or holds, the item type of a `[]` that nothing has decided yet. */
-  undecided: boolean;
-}
-
-export type Ty = Layers &
-  (
-    | { kind: "int" | "bool" | "text" | "real" | "undecided" | "nothing" }
-    | { kind: "row"; table: Table }
-    | { kind: "record"; record: RecordDef }
-    | { kind: "list"; item: Ty }
-    | { kind: "map"; table: Table; item: Ty }
-  );
-
-export type ListTy = Extract<Ty, { kind: "list" }>;
+import type { ListTy, Table, Ty } from "./model.ts";
 
 function plain(kind: "int" | "bool" | "text" | "real" | "undecided" | "nothing"): Ty {
   return { kind, name: kind, depth: 0, undecided: kind === "undecided" };

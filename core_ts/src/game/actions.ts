@@ -1,8 +1,8 @@
 /** An action in its three forms: JSON, text, and a machine's move. */
 
 import { IllegalAction } from "../runtime/errors.ts";
-import type { Move, Spec } from "../runtime/machine.ts";
-import type { Action, Meta, Type, VerbMeta } from "../runtime/meta.ts";
+import type { Machine, Move, Spec } from "../runtime/machine.ts";
+import type { Action, Field, Meta, Type, VerbMeta } from "../runtime/meta.ts";
 import { named, positionIn, rowsOf } from "./values.ts";
 
 /** The reason given for an illegal action, unless a requirement of its verb has a better one. */
@@ -15,26 +15,42 @@ function argumentCode(meta: Meta, type: Type, value: unknown): number | null {
   return row < 0 ? null : row;
 }
 
-/** Null unless this names a verb and gives it arguments of the right types. */
-export function toMove(meta: Meta, action: unknown): Move | null {
-  if (!Array.isArray(action)) return null;
+/** Writes an action into `move`. Says whether it names a verb, with arguments of the right types. */
+export function writeMove(meta: Meta, action: unknown, move: Move): boolean {
+  if (!Array.isArray(action)) return false;
   const position = positionIn(meta.verbs, action[0]);
-  const verb = meta.verbs[position];
-  if (!verb || action.length !== verb.args.length + 1) return null;
-  const codes = verb.args.map(({ type }, i) => argumentCode(meta, type, action[i + 1]));
-  return codes.includes(null) ? null : [position, ...(codes as number[])];
+  const args = position < 0 ? null : (meta.verbs[position] as VerbMeta).args;
+  if (!args || action.length !== args.length + 1) return false;
+  move[0] = position;
+  for (let i = 0; i < args.length; i++) {
+    const code = argumentCode(meta, (args[i] as Field).type, action[i + 1]);
+    if (code === null) return false;
+    move[i + 1] = code;
+  }
+  return true;
+}
+
+function argumentOf(meta: Meta, { type }: Field, code: number): Action[1] {
+  if (type.kind === "int") return code;
+  return type.kind === "row" ? (rowsOf(meta, type.table)[code] as string) : code === 1;
 }
 
 /** The action that stands at `offset` in a list of moves. */
 export function toAction(meta: Meta, moves: number[], offset = 0): Action {
-  const verb = meta.verbs[moves[offset] as number] as VerbMeta;
-  const action: Action = [verb.name];
-  for (const { type } of verb.args) {
-    const code = moves[offset + action.length] as number;
-    if (type.kind === "row") action.push(rowsOf(meta, type.table)[code] as string);
-    else action.push(type.kind === "bool" ? code === 1 : code);
-  }
+  const { name, args } = meta.verbs[moves[offset] as number] as VerbMeta;
+  if (args.length === 0) return [name];
+  // An array that is made at its full length is several times cheaper than one that grows.
+  const action: Action = [name, argumentOf(meta, args[0] as Field, moves[offset + 1] as number)];
+  for (let i = 1; i < args.length; i++)
+    action.push(argumentOf(meta, args[i] as Field, moves[offset + i + 1] as number));
   return action;
+}
+
+/** The actions of a machine's moves that stand end to end, up to `end`. */
+export function toActions({ spec, move }: Machine, moves: number[], end: number): Action[] {
+  const actions = new Array<Action>(end / move.length);
+  for (let i = 0; i < actions.length; i++) actions[i] = toAction(spec.meta, moves, i * move.length);
+  return actions;
 }
 
 /** `play(0)`, `endTurn()`, `bet(Tier.small, true)`. */

@@ -13,7 +13,8 @@ import type {
 } from "../runtime/meta.ts";
 import { startMeter } from "../runtime/meter.ts";
 import { canonical } from "../runtime/texts.ts";
-import { NOT_POSSIBLE, readAction, toAction, toMove } from "./actions.ts";
+import { NOT_POSSIBLE, readAction, toAction, toActions, writeMove } from "./actions.ts";
+import { History } from "./history.ts";
 import { restoreMachine, writeSave } from "./saves.ts";
 import { bind, checkSeed, findPolicy, resolveParams } from "./settings.ts";
 import { eventArgs, objectOf, toJson } from "./values.ts";
@@ -26,33 +27,49 @@ export interface GameOptions {
   preset?: string | undefined;
 }
 
-/** How `restoring` hands a machine to the constructor. */
-const RESTORED = Symbol("restored");
+/** A run that a new game takes over. */
+interface Resumed {
+  machine: Machine;
+  history: History | null;
+  ending: Fault | GaveUp | null;
+}
+
+/** How `restoring` and `cloning` hand a run to the constructor. */
+class Resuming implements GameOptions {
+  readonly seed = undefined;
+  readonly run: Resumed;
+
+  constructor(run: Resumed) {
+    this.run = run;
+  }
+}
 
 export function restoring(spec: Spec, save: string | object): GameOptions {
-  return { [RESTORED]: restoreMachine(spec, save) } as GameOptions;
+  return new Resuming({ machine: restoreMachine(spec, save), history: null, ending: null });
 }
 
 /**
- * All of Game but `restore`, which an exported module declares without the spec.
+ * All of Game but `restore` and `clone`, which an exported module declares without the spec.
  * Names that begin with `_` are private: they serve the page.
  */
 export class BaseGame<State> {
-  private readonly spec: Spec;
+  protected readonly spec: Spec;
   private readonly machine: Machine;
-  /** The moves taken, end to end; null for a restored game, whose past is unknown. */
-  private readonly moves: number[] | null = null;
-  private ending: Fault | GaveUp | null = null;
+  /** Null for a restored game, whose past is unknown. */
+  private readonly history: History | null;
+  private ending: Fault | GaveUp | null;
 
   /** Takes step 0. Throws SpecError for a bad option, and Fault if `setup` faults. */
   constructor(spec: Spec, options: GameOptions = {}) {
-    const restored = (options as { [RESTORED]?: Machine })[RESTORED];
+    const run = options instanceof Resuming ? options.run : null;
     this.spec = spec;
-    this.machine = restored ?? bind(spec, resolveParams(spec.meta, options.params, options.preset));
+    this.machine =
+      run?.machine ?? bind(spec, resolveParams(spec.meta, options.params, options.preset));
+    this.history = run ? run.history : new History(null);
+    this.ending = run ? run.ending : null;
     this.machine.recording = true;
-    this.machine.trials = [];
-    if (restored) return;
-    this.moves = [];
+    if (spec.meta.rules.length > 0) this.machine.trials ??= [];
+    if (run) return;
     const seed = checkSeed(options.seed ?? spec.meta.seed);
     this.advance(() => this.machine.begin(seed));
   }
@@ -89,6 +106,7 @@ export class BaseGame<State> {
   /** The events of the last step, which on a new game is `setup`. */
   get _events(): GameEvent[] {
     const { machine, spec } = this;
+    if (machine.queue.length === 0) return [];
     return this.read(() =>
       machine.queue.map((emitted) => {
         const { name, tone } = spec.meta.events[emitted.event] as EventMeta;
@@ -113,11 +131,7 @@ export class BaseGame<State> {
     const { machine } = this;
     if (this.over || this.ending) return [];
     this.read(() => machine.listOptions());
-    const actions: Action[] = [];
-    for (let offset = 0; offset < machine.optionsEnd; offset += machine.move.length) {
-      actions.push(toAction(this.spec.meta, machine.options, offset));
-    }
-    return actions;
+    return toActions(machine, machine.options, machine.optionsEnd);
   }
 
   /** Why an action is illegal, or null if it is legal. */
@@ -129,17 +143,21 @@ export class BaseGame<State> {
   act(action: Action | string, ...args: Action[1][]): GameEvent[] {
     const whole: Action | string =
       typeof action === "string" && args.length > 0 ? [action, ...args] : action;
-    const reason = this.advance(() => {
-      try {
-        return this.prepare(whole);
-      } catch (error) {
-        // Its guard faulted, and a replay needs the action to meet that fault again.
-        this.moves?.push(...this.machine.move);
-        throw error;
-      }
-    });
+    let reason: string | null = null;
+    startMeter();
+    try {
+      reason = this.prepare(whole);
+    } catch (error) {
+      // Its guard faulted, and a replay needs the action to meet that fault again.
+      this.history?.add(this.machine.move);
+      this.breakOff(error);
+    }
     if (reason !== null) throw new IllegalAction(reason);
-    this.advance(() => this.step());
+    try {
+      this.step();
+    } catch (error) {
+      this.breakOff(error);
+    }
     return this._events;
   }
 
@@ -241,26 +259,33 @@ export class BaseGame<State> {
 
   /** The text of a replay file for the run so far. */
   replay(): string {
-    const { machine, moves } = this;
+    const { machine } = this;
+    const moves = this.history?.moves();
     const { meta } = this.spec;
     if (!moves)
       throw new SaveError("a restored game has no replay: its earlier actions are unknown");
-    const actions: Action[] = [];
-    for (let offset = 0; offset < moves.length; offset += machine.move.length) {
-      actions.push(toAction(meta, moves, offset));
-    }
+    const actions = toActions(machine, moves, moves.length);
     const { seed, params } = machine;
     const format = "playspec-replay/1";
     return canonical({ format, spec: meta.id, version: meta.version, seed, params, actions });
+  }
+
+  /** The options that make a new game a copy of this one. */
+  protected cloning(): GameOptions {
+    const { machine, history, ending } = this;
+    const twin = this.read(() => machine.clone());
+    // The next step starts new lists in place of these, unless they are empty.
+    if (machine.queue.length > 0) twin.queue = machine.queue;
+    if (machine.trials?.length) twin.trials = machine.trials;
+    return new Resuming({ machine: twin, history: history && new History(history), ending });
   }
 
   /** Puts an action in the machine, and gives the reason if it is illegal. */
   private prepare(action: Action | string): string | null {
     const { machine } = this;
     const { meta } = this.spec;
-    const move = toMove(meta, typeof action === "string" ? readAction(meta, action) : action);
-    if (!move || this.over || this.ending) return NOT_POSSIBLE;
-    machine.setMove(move);
+    const json = typeof action === "string" ? readAction(meta, action) : action;
+    if (!writeMove(meta, json, machine.move) || this.over || this.ending) return NOT_POSSIBLE;
     return machine.allows() ? null : (orNull(() => machine.refusalText()) ?? NOT_POSSIBLE);
   }
 
@@ -269,7 +294,7 @@ export class BaseGame<State> {
   }
 
   private step(): void {
-    this.moves?.push(...this.machine.move);
+    this.history?.add(this.machine.move);
     this.machine.step();
   }
 
@@ -289,8 +314,12 @@ export class BaseGame<State> {
     try {
       return work();
     } catch (error) {
-      this.ending = this.machine.ending(error);
-      throw this.ending;
+      return this.breakOff(error);
     }
+  }
+
+  private breakOff(error: unknown): never {
+    this.ending = this.machine.ending(error);
+    throw this.ending;
   }
 }

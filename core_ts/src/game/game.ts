@@ -10,4 +10,9 @@ export class Game<State = JsonObject> extends BaseGame<State> {
   static restore<State = JsonObject>(spec: Spec, save: string | object): Game<State> {
     return new Game<State>(spec, restoring(spec, save));
   }
+
+  /** A copy of this run that goes on by itself. */
+  clone(): Game<State> {
+    return new Game<State>(this.spec, this.cloning());
+  }
 }

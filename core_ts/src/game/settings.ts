@@ -46,7 +46,7 @@ export function resolveParams(meta: Meta, given: unknown, preset?: unknown): Par
   return params;
 }
 
-export function bind(spec: Spec, params: Params): Machine {
+function computeConstants(spec: Spec, params: Params): Machine {
   startMeter();
   try {
     return spec.create(params);
@@ -55,6 +55,19 @@ export function bind(spec: Spec, params: Params): Machine {
     const cause = "code" in ending ? `faults (${ending.code})` : "needs too much time or memory";
     return reject(ending.at, `a start value or cell ${cause}`);
   }
+}
+
+/** For each spec, a machine that never plays and holds the constants of the params used last. */
+const lastBound = new WeakMap<Spec, Machine>();
+
+/** A new machine for a whole set of params. */
+export function bind(spec: Spec, params: Params): Machine {
+  let origin = lastBound.get(spec);
+  if (!origin || spec.meta.params.some(({ name }) => params[name] !== origin?.params[name])) {
+    origin = computeConstants(spec, params);
+    lastBound.set(spec, origin);
+  }
+  return origin.sibling();
 }
 
 /** Finds the faults in constants that the default params or a preset would meet. */

@@ -32,7 +32,12 @@ export function fieldsOf(meta: Meta, record: string): Field[] {
 }
 
 export function objectOf<T>(fields: Field[], value: (field: Field, i: number) => T) {
-  return Object.fromEntries(fields.map((field, i) => [field.name, value(field, i)]));
+  const object: Record<string, T> = {};
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i] as Field;
+    object[field.name] = value(field, i);
+  }
+  return object;
 }
 
 export function toJson(meta: Meta, type: Type, value: unknown): Json {

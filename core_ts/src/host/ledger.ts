@@ -1,7 +1,7 @@
 /** Sums the gains and losses of each resource by the line that made them. */
 
 import type { Bookkeeper, Machine } from "../runtime/machine.ts";
-import type { Reply } from "./requests.ts";
+import type { Account } from "./protocol.ts";
 
 /** Exact sums that stay plain numbers for as long as they can. */
 class Totals {
@@ -70,7 +70,7 @@ export class Ledger implements Bookkeeper {
     else this.flows.add(2 * site + 1, before, after);
   }
 
-  toJson(): Reply {
+  toJson(): Record<string, Account> {
     const accounts = this.resources.map((name, i) => {
       const start = BigInt(this.starts?.[i] ?? 0) * BigInt(this.runs);
       return [
@@ -81,7 +81,7 @@ export class Ledger implements Bookkeeper {
     return Object.fromEntries(accounts);
   }
 
-  private lines(resource: string): Reply {
+  private lines(resource: string): Account["lines"] {
     const lines = this.machine.spec.pointers.flatMap((pointer, site) => {
       if (this.owners[site] !== resource) return [];
       const totals = [this.flows.at(2 * site), this.flows.at(2 * site + 1)];

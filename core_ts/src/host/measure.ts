@@ -8,7 +8,8 @@ import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Params } from "../runtime/meta.ts";
 import { batchSeed } from "../runtime/random.ts";
 import { Ledger } from "./ledger.ts";
-import { countField, type Reply, type Request } from "./requests.ts";
+import type { MeasureRequest, Measures, RunFault } from "./protocol.ts";
+import { needed } from "./requests.ts";
 
 /** Where each run starts. */
 interface Origin {
@@ -19,15 +20,7 @@ interface Origin {
   beforeSetup: boolean;
 }
 
-function clone(value: unknown): unknown {
-  if (typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map(clone);
-  const record: Record<string, unknown> = { ...value };
-  for (const field in record) record[field] = clone(record[field]);
-  return record;
-}
-
-function fromStart(spec: Spec, params: unknown): Origin {
+function fromStart(spec: Spec, params: Params | undefined): Origin {
   const machine = bind(spec, resolveParams(spec.meta, params));
   return { machine, rewind: (seed) => machine.reset(seed), beforeSetup: true };
 }
@@ -41,28 +34,21 @@ function fromScenario(spec: Spec, scenario: number, params: Params): Origin {
     );
   }
   const { machine } = run;
-  const { steps, over, won } = machine;
-  const { state, noted } = spec.meta;
-  const slots = [
-    ...state.map(({ name }) => `$${name}`),
-    ...noted.map(({ name }) => `noted$${name}`),
-  ];
-  const values = slots.map((slot) => clone(machine.readSlot(slot)));
+  const start = machine.clone();
   machine.recording = false;
   const rewind = (seed: number) => {
+    machine.copyFrom(start);
     machine.restartStreams(seed);
-    Object.assign(machine, { steps, over, won });
-    for (const [i, slot] of slots.entries()) machine.writeSlot(slot, clone(values[i]));
   };
   return { machine, rewind, beforeSetup: false };
 }
 
-function findOrigin(spec: Spec, request: Request): [Origin, until: (() => boolean) | null] {
-  if (request.target == null) return [fromStart(spec, request.params), null];
+function findOrigin(spec: Spec, request: MeasureRequest): [Origin, until: (() => boolean) | null] {
+  if (request.target === undefined) return [fromStart(spec, request.params), null];
   const index = spec.targets.findIndex(({ id }) => id === request.target);
   const target = spec.targets[index];
   if (!target) throw new Error(`there is no target ${JSON.stringify(request.target)}`);
-  const params = { ...target.params, ...(request.params as Params | null) };
+  const params = { ...target.params, ...request.params };
   const origin =
     target.from === null
       ? fromStart(spec, request.params)
@@ -91,7 +77,7 @@ class Columns {
   readonly ends: string[] = [];
   readonly steps: number[] = [];
   readonly metrics: (number | null)[][];
-  readonly faults: Reply[] = [];
+  readonly faults: RunFault[] = [];
   gaveUpAt: string | null = null;
   /** The metrics of the present run. */
   readonly values: (number | null)[];
@@ -131,17 +117,14 @@ function countsOf(column: (number | null)[]): [values: number[], counts: number[
   return [values, values.map((value) => counters.get(value)?.runs ?? 0)];
 }
 
-/**
- * Stops after a run that is given up, since each such run may take many seconds.
- * With `counted`, gives counts of values in place of the columns, which are far more to send.
- */
-export function measureRuns(spec: Spec, request: Request): Reply {
+/** Stops after a run that is given up, since each such run may take many seconds. */
+export function measureRuns(spec: Spec, request: MeasureRequest): Measures {
   const [{ machine, rewind, beforeSetup }, until] = findOrigin(spec, request);
   const policy = findPolicy(spec.meta, request.policy);
   const baseSeed = checkSeed(request.base_seed ?? spec.meta.seed);
-  const start = countField(request, "start", 0);
-  const end = start + countField(request, "count");
-  const maxSteps = countField(request, "max_steps", MAX_STEPS);
+  const start = request.start ?? 0;
+  const end = start + needed(request.count, "count");
+  const maxSteps = request.max_steps ?? MAX_STEPS;
   const ledger = request.ledger ? new Ledger(machine) : null;
   const columns = new Columns(spec.meta.metrics.length);
   for (let index = start; index < end && columns.gaveUpAt === null; index++) {
@@ -163,7 +146,7 @@ export function measureRuns(spec: Spec, request: Request): Reply {
       ? { counts: objectOf(spec.meta.metrics, (_, i) => countsOf(columns.metrics[i] ?? [])) }
       : {
           steps: columns.steps,
-          metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i]),
+          metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i] ?? []),
         }),
     faults: columns.faults,
     ...(columns.gaveUpAt !== null && { gave_up_at: columns.gaveUpAt }),

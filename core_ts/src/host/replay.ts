@@ -1,18 +1,31 @@
 /** The `run` request, which every port answers: given actions, played from a seed. */
 
-import { toMove } from "../game/actions.ts";
-import { checkSeed } from "../game/settings.ts";
-import { Fault } from "../runtime/errors.ts";
-import type { Machine } from "../runtime/machine.ts";
+import { writeMove } from "../game/actions.ts";
+import { bind, checkSeed, resolveParams } from "../game/settings.ts";
+import { Fault, type FaultCode } from "../runtime/errors.ts";
+import type { Machine, Spec } from "../runtime/machine.ts";
+import type { Action, Params } from "../runtime/meta.ts";
 import { startMeter } from "../runtime/meter.ts";
-import { listField, type Reply, type Request } from "./requests.ts";
+
+export interface RunRequest {
+  seed?: number;
+  params?: Params;
+  actions?: Action[];
+  /** Asks for the digest after each step. */
+  trace?: boolean;
+}
+
+export type RunReply = { trace?: string[] } & (
+  | { digest: string }
+  | { refused: number }
+  | { fault: FaultCode; step: number; at: string }
+  | { error: string; step: number }
+);
 
 /** Puts a JSON action in the machine, and says whether it is legal. */
 export function offer(machine: Machine, action: unknown): boolean {
-  const move = toMove(machine.spec.meta, action);
-  if (!move || machine.over) return false;
+  if (!writeMove(machine.spec.meta, action, machine.move) || machine.over) return false;
   startMeter();
-  machine.setMove(move);
   return machine.allows();
 }
 
@@ -27,14 +40,14 @@ export function passingDigest(machine: Machine): string {
   }
 }
 
-export function replayActions(machine: Machine, request: Request): Reply {
-  const seed = checkSeed(request.seed ?? machine.spec.meta.seed);
-  const actions = listField(request, "actions", []);
+export function replayActions(spec: Spec, request: RunRequest): RunReply {
+  const machine = bind(spec, resolveParams(spec.meta, request.params));
+  const seed = checkSeed(request.seed ?? spec.meta.seed);
   const trace: string[] = [];
   const traced = request.trace ? { trace } : {};
   try {
     machine.begin(seed);
-    for (const action of actions) {
+    for (const action of request.actions ?? []) {
       if (request.trace) trace.push(passingDigest(machine));
       if (!offer(machine, action)) return { refused: machine.steps + 1, ...traced };
       machine.step();

@@ -1,22 +1,35 @@
-/** What every kind of host does with a request: reads its fields, and answers it. */
+/** What every kind of host does with a request: checks its fields, and answers it. */
 
 import { isCount } from "../game/settings.ts";
 import { isObject } from "../game/values.ts";
 
-export type Request = Record<string, unknown>;
-export type Reply = Record<string, unknown>;
-export type Commands = Record<string, (request: Request) => Reply>;
+/** Answers requests whose counts and lists have been checked, and whose nulls are left out. */
+export type Commands = Record<string, (request: never) => object>;
 
-export function countField(request: Request, key: string, fallback?: number): number {
-  const value = request[key] ?? fallback;
-  if (!isCount(value)) throw new Error(`"${key}" must be an int from 0 to 2^53 - 1`);
+/** A command's reply, or else an `error`. */
+export type Reply = { id?: unknown; error?: string };
+
+const COUNT_FIELDS = ["start", "count", "from", "max_steps", "max_chars"];
+const LIST_FIELDS = ["actions", "refusals", "seeds", "ids", "save_at"];
+
+/** The value of a field that a request must have. */
+export function needed<T>(value: T | undefined, key: string): T {
+  if (value === undefined) throw new Error(`"${key}" is missing`);
   return value;
 }
 
-export function listField(request: Request, key: string, fallback?: unknown[]): unknown[] {
-  const value = request[key] ?? fallback;
-  if (!Array.isArray(value)) throw new Error(`"${key}" must be an array`);
-  return value;
+/** Seeds, params, policies, actions and saves are checked by what takes them. */
+function checkFields(request: Record<string, unknown>): object {
+  const given = Object.entries(request).filter(
+    ([, value]) => value !== null && value !== undefined,
+  );
+  for (const [key, value] of given) {
+    if (COUNT_FIELDS.includes(key) && !isCount(value))
+      throw new Error(`"${key}" must be an int from 0 to 2^53 - 1`);
+    if (LIST_FIELDS.includes(key) && !Array.isArray(value))
+      throw new Error(`"${key}" must be an array`);
+  }
+  return Object.fromEntries(given);
 }
 
 /** Never throws: whatever goes wrong becomes an `error` reply. */
@@ -26,7 +39,7 @@ export function answer(commands: Commands, request: unknown): Reply {
   try {
     const command = Object.entries(commands).find(([name]) => name === request.cmd)?.[1];
     if (!command) throw new Error(`unknown command ${JSON.stringify(request.cmd)}`);
-    return { ...echo, ...command(request) };
+    return { ...echo, ...command(checkFields(request) as never) };
   } catch (error) {
     return { ...echo, error: error instanceof Error ? error.message : String(error) };
   }

@@ -2,23 +2,18 @@
 
 import { toAction } from "../game/actions.ts";
 import { restoreMachine, writeSave } from "../game/saves.ts";
-import { checkSeed, findPolicy } from "../game/settings.ts";
+import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
 import { Fault } from "../runtime/errors.ts";
-import { MAX_STEPS, type Machine } from "../runtime/machine.ts";
+import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Action } from "../runtime/meta.ts";
 import { solidify } from "../runtime/meter.ts";
 import type { Checksum } from "./crc32.ts";
+import type { BatchRequest, Frame, Run, Trace, TraceRequest } from "./protocol.ts";
 import { offer, passingDigest } from "./replay.ts";
-import { countField, listField, type Reply, type Request } from "./requests.ts";
+import { needed } from "./requests.ts";
 
 /** Step lines are hashed in pieces of about this many characters. */
 const HASH_PIECE = 8192;
-
-interface Run extends Reply {
-  end: "over" | "unfinished" | "fault" | "gave_up" | "refused";
-  steps: number;
-  digest: string | null;
-}
 
 function finished(machine: Machine): Run {
   const digest = solidify(machine.digestJson());
@@ -69,7 +64,7 @@ class StepLog {
     if (perceived.length > 0) this.perceived.push(perceived.map((_, i) => machine.perceive(i)));
   }
 
-  frame(machine: Machine, acted: boolean): Reply {
+  frame(machine: Machine, acted: boolean): Frame {
     this.add(machine, acted);
     const perceived = this.perceived[this.perceived.length - 1];
     const digest = passingDigest(machine);
@@ -117,12 +112,13 @@ function playRun(
   }
 }
 
-export function playBatch(machine: Machine, request: Request, checksum: Checksum): Reply {
+export function playBatch(spec: Spec, request: BatchRequest, checksum: Checksum): { runs: Run[] } {
+  const machine = bind(spec, resolveParams(spec.meta, request.params));
   const policy = findPolicy(machine.spec.meta, request.policy);
-  const maxSteps = countField(request, "max_steps", MAX_STEPS);
+  const maxSteps = request.max_steps ?? MAX_STEPS;
   machine.recording = Boolean(request.hash);
   const runs: Run[] = [];
-  for (const seed of listField(request, "seeds")) {
+  for (const seed of needed(request.seeds, "seeds")) {
     const log = request.hash ? new StepLog(checksum) : null;
     const run = playRun(machine, checkSeed(seed), policy, maxSteps, log);
     runs.push(log ? log.addTo(run, machine) : run);
@@ -134,23 +130,23 @@ export function playBatch(machine: Machine, request: Request, checksum: Checksum
 
 class Tracer {
   machine: Machine;
-  readonly actions: unknown[] = [];
-  readonly frames: Reply[] = [];
+  readonly actions: Action[] = [];
+  readonly frames: Frame[] = [];
   readonly log: StepLog;
-  private readonly request: Request;
+  private readonly request: TraceRequest;
 
-  constructor(machine: Machine, request: Request, checksum: Checksum) {
+  constructor(machine: Machine, request: TraceRequest, checksum: Checksum) {
     this.machine = machine;
     this.request = request;
     this.log = new StepLog(checksum);
   }
 
   /** Plays from `seed`, or from where the machine stands if that is null. */
-  play(seed: number | null): Run {
+  play(seed: number | null): Run & Pick<Trace, "more"> {
     const { request } = this;
-    const given = request.actions == null ? null : listField(request, "actions");
+    const given = request.actions;
     const policy = given ? -1 : findPolicy(this.machine.spec.meta, request.policy);
-    const maxSteps = countField(request, "max_steps", MAX_STEPS);
+    const maxSteps = request.max_steps ?? MAX_STEPS;
     this.machine.recording = true;
     try {
       if (seed !== null) this.machine.begin(seed);
@@ -159,7 +155,7 @@ class Tracer {
         if (!this.machine.over && this.machine.steps >= maxSteps) break;
         if (this.isFull()) return { ...finished(this.machine), more: true };
         if (!given) this.actions.push(this.choose(policy));
-        else if (!this.offer(given[this.actions.length])) return this.refused();
+        else if (!this.offer(given[this.actions.length] as Action)) return this.refused();
         this.machine.step();
         this.complete(true);
       }
@@ -169,9 +165,8 @@ class Tracer {
     }
   }
 
-  /** A long run of big states is traced in pages, by `from` and `max_chars`. */
   private isFull(): boolean {
-    const maxChars = countField(this.request, "max_chars", Number.MAX_SAFE_INTEGER);
+    const maxChars = this.request.max_chars ?? Number.MAX_SAFE_INTEGER;
     return this.log.chars > maxChars && this.frames.length > 1 && !this.machine.over;
   }
 
@@ -180,7 +175,7 @@ class Tracer {
     return toAction(this.machine.spec.meta, this.machine.move);
   }
 
-  private offer(action: unknown): boolean {
+  private offer(action: Action): boolean {
     this.actions.push(action);
     return offer(this.machine, action);
   }
@@ -192,18 +187,21 @@ class Tracer {
 
   private complete(acted: boolean): void {
     const { machine } = this;
-    if (machine.steps >= countField(this.request, "from", 0))
-      this.frames.push(this.log.frame(machine, acted));
-    if (!listField(this.request, "save_at", []).includes(machine.steps)) return;
+    if (machine.steps >= (this.request.from ?? 0)) this.frames.push(this.log.frame(machine, acted));
+    if (!this.request.save_at?.includes(machine.steps)) return;
     this.machine = restoreMachine(machine.spec, writeSave(machine));
     this.machine.recording = true;
   }
 }
 
-export function traceRun(machine: Machine, request: Request, checksum: Checksum): Reply {
+export function traceRun(spec: Spec, request: TraceRequest, checksum: Checksum): Trace {
+  const machine =
+    request.save === undefined
+      ? bind(spec, resolveParams(spec.meta, request.params))
+      : restoreMachine(spec, request.save);
   const tracer = new Tracer(machine, request, checksum);
   const run = tracer.play(
-    request.save == null ? checkSeed(request.seed ?? machine.spec.meta.seed) : null,
+    request.save === undefined ? checkSeed(request.seed ?? machine.spec.meta.seed) : null,
   );
   const save = run.end === "fault" || run.end === "gave_up" ? null : writeSave(tracer.machine);
   return {

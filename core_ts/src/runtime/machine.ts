@@ -110,7 +110,7 @@ export abstract class Machine {
   flows: Float64Array = NO_FLOWS;
 
   /** The action being tested or taken. It is rewritten in place, and may be longer than needed. */
-  readonly move: Move = [0];
+  readonly move: Move;
   /** The legal actions, end to end, each as long as `move`. */
   readonly options: number[] = [];
   optionsEnd = 0;
@@ -119,14 +119,17 @@ export abstract class Machine {
   /** Whether `move` came from `options`, and so needs no test. */
   private listed = false;
 
-  constructor(spec: Spec, params: Params) {
+  constructor(spec: Spec, params: Params, streams: Stream[], move: Move) {
     this.spec = spec;
     this.params = params;
-    this.streams = spec.meta.streams.map((name) => new Stream(name));
-    for (const { args } of spec.meta.verbs)
-      while (this.move.length <= args.length) this.move.push(0);
+    this.streams = streams;
+    this.move = move;
   }
 
+  /** A machine that shares this one's constants. It has no run until `reset` or `copyFrom`. */
+  abstract sibling(): Machine;
+  /** Takes a copy of a sibling's state, resources and noted values. */
+  abstract copyState(other: this): void;
   /** Gives state and resources their start values. */
   abstract restart(): void;
   /** Runs the block of `setup`. */
@@ -216,6 +219,25 @@ export abstract class Machine {
     this.restart();
   }
 
+  /** Puts this machine where a sibling stands between two steps. Forced draws stay behind. */
+  copyFrom(other: this): void {
+    this.seed = other.seed;
+    this.steps = other.steps;
+    this.over = other.over;
+    this.won = other.won;
+    for (let i = 0; i < this.streams.length; i++)
+      (this.streams[i] as Stream).position = (other.streams[i] as Stream).position;
+    this.policyStream.position = other.policyStream.position;
+    this.copyState(other);
+  }
+
+  /** A new machine that stands where this one does. */
+  clone(): Machine {
+    const twin = this.sibling();
+    twin.copyFrom(this);
+    return twin;
+  }
+
   begin(seed: number): void {
     this.reset(seed);
     this.takeSetup();
@@ -232,7 +254,7 @@ export abstract class Machine {
     startMeter();
     this.emitted = 0;
     if (this.queue.length > 0) this.queue = [];
-    if (this.trials !== null) this.trials = [];
+    if (this.trials !== null && this.trials.length > 0) this.trials = [];
   }
 
   /** Takes `move`, which must be legal. */

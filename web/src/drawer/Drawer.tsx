@@ -5,14 +5,9 @@ import { download } from "../download.ts";
 import type { Session } from "../session/session.ts";
 import { replayText, scenarioText } from "./exports.ts";
 import { LastStep, State } from "./Inspect.tsx";
+import type { PaneProps } from "./pane.ts";
 import { Setup } from "./Setup.tsx";
 import { Timeline } from "./Timeline.tsx";
-
-export interface PaneProps {
-  session: Session;
-  /** Does `work`, and shows its error in the drawer. Says whether it went well. */
-  attempt(work: () => unknown): boolean;
-}
 
 const EXPORTS = { Replay: replayText, Scenario: scenarioText };
 

@@ -2,7 +2,7 @@
 
 import { digestOf } from "../api.ts";
 import { actionText, canonical, type Json } from "../kernel.ts";
-import type { PaneProps } from "./Drawer.tsx";
+import type { PaneProps } from "./pane.ts";
 
 const LONGEST_VALUE = 2000;
 

@@ -3,7 +3,7 @@
 import type { ParamMeta } from "../kernel.ts";
 import { parseSeed } from "../session/address.ts";
 import type { Settings } from "../session/slot.ts";
-import type { PaneProps } from "./Drawer.tsx";
+import type { PaneProps } from "./pane.ts";
 
 interface ParamProps {
   param: ParamMeta;

@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { MAX_STEPS } from "../kernel.ts";
-import type { PaneProps } from "./Drawer.tsx";
+import type { PaneProps } from "./pane.ts";
 
 const WATCH_MS = 500;
 /** "To the end" gives the page back after this long, for a game that has no end. */

@@ -1,103 +1,47 @@
-/** The types of the built-in functions. */
+/** Fits the arguments of a built-in to its signature. */
 
-import type { Expr } from "../model.ts";
-import { BOOL, INT, listOf, REAL, TEXT, type Ty } from "../types.ts";
-import { asNumber, itemType, listType } from "./expressions.ts";
+import { BUILTINS, isBuiltin, type Pattern, type Signature } from "../builtins.ts";
+import type { Expr, Ty } from "../model.ts";
+import { BOOL, INT, REAL, TEXT, UNDECIDED } from "../types.ts";
+import { itemType, listType } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 
-/** From the arguments as found: the type that each must fit, and the result's. */
-type Signature = (args: Expr[], scope: Scope) => [args: Ty[], result: Ty];
+const FIXED: Partial<Record<Pattern, Ty>> = { int: INT, bool: BOOL, text: TEXT, real: REAL };
 
-const INTS = listOf(INT);
-
-function fixed(args: Ty[], result: Ty): Signature {
-  return () => [args, result];
-}
-
-function firstOf(args: Expr[], scope: Scope): Expr {
-  return args[0] ?? scope.fail("this built-in needs an argument");
-}
-
-/** A list of any type, then `more`. */
-function onList(more: Ty[], result: (item: Ty) => Ty): Signature {
-  return (args, scope) => {
-    const item = itemType(scope, firstOf(args, scope));
-    return [[listOf(item), ...more], result(item)];
-  };
-}
-
-function numbers(count: number, always?: Ty): Signature {
-  return (args, scope) => {
-    const types = Array.from({ length: count }, (_, i) =>
-      args[i] ? asNumber(scope, args[i]).type : INT,
-    );
-    return [types, always ?? (types.includes(REAL) ? REAL : INT)];
-  };
-}
-
-function converting(kinds: Ty["kind"][], result: Ty): Signature {
-  return (args, scope) => {
-    const { type } = firstOf(args, scope);
-    return [[kinds.includes(type.kind) ? type : INT], result];
-  };
-}
-
-const extremum: Signature = (args, scope) =>
-  args.length < 2 ? [[INTS], INT] : numbers(args.length)(args, scope);
-
-const search: Signature = (args, scope) => {
-  const found = itemType(scope, firstOf(args, scope));
-  const item = scope.common(found, args[1]?.type ?? found);
-  return [[listType(scope, item), item], INT];
+/** What each of these takes besides an int. */
+const OR_INT: Partial<Record<Pattern, Ty["kind"][]>> = {
+  number: ["real"],
+  ordered: ["row", "undecided"],
+  countable: ["bool", "row"],
+  showable: ["bool", "row", "text"],
 };
 
-const SIGNATURES = new Map<string, Signature>(
-  Object.entries<Signature>({
-    abs: numbers(1),
-    sign: fixed([INT], INT),
-    clamp: numbers(3),
-    min: extremum,
-    max: extremum,
-    sum: fixed([INTS], INT),
-    ceil_div: fixed([INT, INT], INT),
-    round_div: fixed([INT, INT], INT),
-    scale: fixed([INT, INT, INT], INT),
-    compound: fixed([INT, INT, INT, INT], INT),
-    pow: fixed([INT, INT], INT),
-    isqrt: fixed([INT], INT),
-    int: converting(["bool", "row"], INT),
-    text: converting(["bool", "row", "text"], TEXT),
-    join: fixed([listOf(TEXT), TEXT], TEXT),
-    len: onList([], () => INT),
-    range: (args) => [args.length < 2 ? [INT] : [INT, INT], INTS],
-    repeat: (args, scope) => {
-      const { type } = firstOf(args, scope);
-      return [[type, INT], listType(scope, type)];
-    },
-    any: fixed([listOf(BOOL)], BOOL),
-    all: fixed([listOf(BOOL)], BOOL),
-    count: search,
-    index: search,
-    first: onList([], (item) => item),
-    last: onList([], (item) => item),
-    argmin: fixed([INTS], INT),
-    argmax: fixed([INTS], INT),
-    sorted: (args, scope) => {
-      const item = itemType(scope, firstOf(args, scope));
-      const list = item.kind === "row" || item.kind === "undecided" ? listOf(item) : INTS;
-      return [[list], list];
-    },
-    sort_by: onList([INTS], listOf),
-    reversed: onList([], listOf),
-    unique: onList([], listOf),
-    slice: onList([INT, INT], listOf),
-  }),
-);
+function itemOf(pattern: Pattern): Pattern {
+  return pattern.replace(/[[\]]/g, "") as Pattern;
+}
 
-const REAL_SIGNATURES = new Map<string, Signature>([
-  ...["sqrt", "exp", "log", "sin", "cos"].map((name) => [name, numbers(1, REAL)] as const),
-  ["pow", numbers(2, REAL)],
-]);
+/** The types that the arguments must fit, and the result's. */
+function resolve(scope: Scope, signature: Signature, args: Expr[]): [args: Ty[], result: Ty] {
+  const extra = signature.repeats ? args.slice(signature.args.length) : [];
+  const patterns = [...signature.args, ...extra.map(() => signature.args.at(-1) as Pattern)];
+  const found = patterns.map((pattern, i) => {
+    const arg = args[i];
+    if (!arg) return UNDECIDED;
+    return pattern === itemOf(pattern) ? arg.type : itemType(scope, arg);
+  });
+  const foundAs = (item: Pattern) =>
+    found.filter((_, i) => itemOf(patterns[i] as Pattern) === item);
+  const typeOf = (pattern: Pattern, candidates: Ty[]): Ty => {
+    const item = itemOf(pattern);
+    if (item !== pattern) return listType(scope, typeOf(item, candidates));
+    if (item === "T") return foundAs(item).reduce((a, b) => scope.common(a, b));
+    return FIXED[item] ?? candidates.find(({ kind }) => OR_INT[item]?.includes(kind)) ?? INT;
+  };
+  return [
+    patterns.map((pattern, i) => typeOf(pattern, found.slice(i, i + 1))),
+    typeOf(signature.returns, found),
+  ];
+}
 
 export function fitArguments(scope: Scope, name: string, args: Expr[], types: Ty[]): Expr[] {
   if (args.length !== types.length) {
@@ -107,8 +51,12 @@ export function fitArguments(scope: Scope, name: string, args: Expr[], types: Ty
 }
 
 export function checkBuiltin(scope: Scope, name: string, args: Expr[]): Expr {
-  const real = scope.allowed.reals ? REAL_SIGNATURES.get(name) : undefined;
-  const signature = real ?? SIGNATURES.get(name) ?? scope.fail(`unknown function ${name}`);
-  const [types, type] = signature(args, scope);
+  if (!isBuiltin(name)) scope.fail(`unknown function ${name}`);
+  const usable = BUILTINS[name].filter(({ returns }) => returns !== "real" || scope.allowed.reals);
+  const signature =
+    usable.find((one) => one.args.length >= args.length) ??
+    usable.at(-1) ??
+    scope.fail(`unknown function ${name}`);
+  const [types, type] = resolve(scope, signature, args);
   return { kind: "builtin", name, args: fitArguments(scope, name, args, types), type };
 }

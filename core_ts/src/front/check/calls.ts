@@ -1,5 +1,6 @@
 /** Checks calls of every kind, and the places that statements and list methods change. */
 
+import { CHANGES, DRAWS, DRAWS_FOR_POLICY } from "../effects.ts";
 import type {
   ActionExpr,
   Draw,
@@ -9,11 +10,12 @@ import type {
   Local,
   RecordDef,
   Routine,
+  Ty,
 } from "../model.ts";
 import type { CallSyntax, Syntax } from "../syntax/tree.ts";
-import { BOOL, INT, listOf, NOTHING, type Ty } from "../types.ts";
+import { BOOL, INT, listOf, NOTHING } from "../types.ts";
+import { placeRoot } from "../walk.ts";
 import { checkBuiltin, fitArguments } from "./builtins.ts";
-import { CHANGES, DRAWS, DRAWS_FOR_POLICY } from "./effects.ts";
 import { attributeOf, checkAs, checkExpression, indexOf, itemType } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 
@@ -69,11 +71,6 @@ export function checkAction(scope: Scope, syntax: Syntax): ActionExpr {
   const verb = scope.names.verbs.get(name) ?? scope.fail(`unknown verb ${name}`);
   const declared = verb.args.map(({ local }) => local);
   return { verb, args: checkArguments(scope, name, args ?? [], declared) };
-}
-
-/** The local or the variable that a place lies in. */
-export function placeRoot(place: Expr): Expr {
-  return place.kind === "field" || place.kind === "index" ? placeRoot(place.target) : place;
 }
 
 /** A place that is about to change. */

@@ -4,25 +4,21 @@
  */
 
 import { reject } from "../../runtime/errors.ts";
-import type { Constant, Expr, Local, RecordDef, Routine, Variable } from "../model.ts";
+import { CONSTANT, dependencyOrder, PURE, SHOWN, type Usage } from "../effects.ts";
+import type { Constant, Expr, Local, RecordDef, Routine, Ty, Variable } from "../model.ts";
 import { byName, type Entry } from "../read/entry.ts";
 import { type Declaration, parseDeclaration, parseExpression } from "../syntax/parser.ts";
 import type { Syntax, TypeSyntax } from "../syntax/tree.ts";
-import { INT, NOTHING, REAL, type Ty } from "../types.ts";
-import { CONSTANT, dependencyOrder, PURE, SHOWN, type Usage } from "./effects.ts";
+import { INT, NOTHING, REAL } from "../types.ts";
+import { partsOf } from "../walk.ts";
 import { asNumber, checkAs } from "./expressions.ts";
 import { checkDepth, Names, PLAIN_TYPES, Scope } from "./scope.ts";
 import { checkBlock, checkFormula, lineOf, optionalFormula } from "./statements.ts";
 
 const TOLERANCE = /^\d+(\.\d+)?([eE][+-]?\d+)?$/;
 
-function namesIn(syntax: unknown, found: Set<string>): Set<string> {
-  if (typeof syntax !== "object" || syntax === null) return found;
-  const node = syntax as Syntax;
-  if (node.kind === "name") return found.add(node.name);
-  const isBareCall = node.kind === "call" && node.callee.kind === "name";
-  for (const part of isBareCall ? node.args : Object.values(node)) namesIn(part, found);
-  return found;
+function namesIn(syntax: Syntax): string[] {
+  return syntax.kind === "name" ? [syntax.name] : partsOf(syntax).flatMap(namesIn);
 }
 
 function innermostName(type: TypeSyntax): string {
@@ -216,7 +212,7 @@ export class Declarations extends Names {
   checkSignatures(): void {
     for (const check of this.signatures) check();
     const needs = ({ routine, syntax }: Inferred) =>
-      [...namesIn(syntax, new Set())].flatMap((name) => {
+      namesIn(syntax).flatMap((name) => {
         const formula = routine.kind === "perceived" ? this.perceived.get(name) : undefined;
         return this.inferred.get((this.globals.get(name) ?? formula) as Routine) ?? [];
       });

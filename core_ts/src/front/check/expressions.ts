@@ -1,10 +1,11 @@
 /** Resolves the names of an expression, and gives it a type. */
 
-import type { Expr, ExprOf, Loop, Table } from "../model.ts";
+import { READS_HIDDEN, READS_STATE } from "../effects.ts";
+import type { Expr, ExprOf, Loop, Table, Ty } from "../model.ts";
 import type { LoopSyntax, Syntax } from "../syntax/tree.ts";
-import { BOOL, INT, listOf, NOTHING, REAL, TEXT, type Ty, UNDECIDED } from "../types.ts";
+import { BOOL, INT, listOf, NOTHING, REAL, TEXT, UNDECIDED } from "../types.ts";
+import { unhandled } from "../walk.ts";
 import { checkCall } from "./calls.ts";
-import { READS_HIDDEN, READS_STATE } from "./effects.ts";
 import { checkDepth, type Scope } from "./scope.ts";
 
 type SyntaxOf<Kind> = Syntax & { kind: Kind };
@@ -46,7 +47,7 @@ function checkName(scope: Scope, name: string): Expr {
       return { kind: "local", local: meaning, type: meaning.type };
     case "variable":
       scope.usage.does(meaning.hidden ? READS_STATE | READS_HIDDEN : READS_STATE, scope.at);
-      scope.usage.variables.add(meaning);
+      if (meaning.prefix === "") scope.usage.variables.add(name);
       return { kind: "variable", variable: meaning, type: meaning.type };
     case "param":
       return { kind: "param", name, type: meaning.type };
@@ -59,8 +60,14 @@ function checkName(scope: Scope, name: string): Expr {
     case "perceived":
       scope.usage.use(meaning.usage, scope.at);
       return { kind: "call", routine: meaning, args: [], type: meaning.returns };
-    default:
+    case "function":
+    case "functionColumn":
+    case "record":
+    case "stream":
+    case "self":
       return scope.fail(`${name} is not a value here`);
+    default:
+      return unhandled(meaning);
   }
 }
 
@@ -231,6 +238,8 @@ export function checkExpression(scope: Scope, syntax: Syntax, alone = false): Ex
     }
     case "conditional":
       return checkConditional(scope, syntax);
+    default:
+      return unhandled(syntax);
   }
 }
 

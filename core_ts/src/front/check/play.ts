@@ -1,11 +1,11 @@
 /** Checks the sections that make up play: verbs, events, rules, goals, invariants and outputs. */
 
+import { PURE, SHOWN } from "../effects.ts";
 import type { Block, EventDef, Formula, Invariant, Metric, Model, Rule, Verb } from "../model.ts";
 import { Entry, itemsWithIds } from "../read/entry.ts";
 import { parseEntry } from "../syntax/parser.ts";
 import { BOOL, INT } from "../types.ts";
 import type { Declarations } from "./declarations.ts";
-import { PURE, SHOWN } from "./effects.ts";
 import { checkLoop } from "./expressions.ts";
 import { type Names, Scope } from "./scope.ts";
 import { checkBlock, checkFormula, checkTemplate, lineOf, optionalFormula } from "./statements.ts";

@@ -3,6 +3,7 @@
 import type { FaultCode } from "../../runtime/errors.ts";
 import type { Forced } from "../../runtime/random.ts";
 import { canonical } from "../../runtime/texts.ts";
+import { PURE } from "../effects.ts";
 import type {
   Formula,
   Metric,
@@ -16,7 +17,6 @@ import { type Entry, itemsWithIds } from "../read/entry.ts";
 import { parseEntry } from "../syntax/parser.ts";
 import { BOOL } from "../types.ts";
 import { checkAction, checkArguments, splitCall } from "./calls.ts";
-import { PURE } from "./effects.ts";
 import { literal, rowLiteral } from "./expressions.ts";
 import { checkTuning, type Tuning } from "./params.ts";
 import { metricNames } from "./play.ts";

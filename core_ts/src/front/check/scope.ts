@@ -1,11 +1,21 @@
 /** The names of a spec, and the place in it that is being checked. */
 
 import { reject } from "../../runtime/errors.ts";
+import { EffectGraph, type Usage } from "../effects.ts";
 import { MAX_NESTING } from "../limits.ts";
-import type { EventDef, Expr, Local, RecordDef, Routine, Table, Variable, Verb } from "../model.ts";
+import type {
+  EventDef,
+  Expr,
+  Local,
+  RecordDef,
+  Routine,
+  Table,
+  Ty,
+  Variable,
+  Verb,
+} from "../model.ts";
 import type { TypeSyntax } from "../syntax/tree.ts";
-import { BOOL, INT, listOf, mapOf, NOTHING, TEXT, type Ty, unify } from "../types.ts";
-import { EffectGraph, type Usage } from "./effects.ts";
+import { BOOL, INT, listOf, mapOf, NOTHING, TEXT, unify } from "../types.ts";
 
 export type Global =
   | Variable

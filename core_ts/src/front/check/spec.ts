@@ -3,8 +3,9 @@
 import type { Model } from "../model.ts";
 import { Entry } from "../read/entry.ts";
 import type { Value } from "../read/json.ts";
+import { type NeededSection, sectionsWhere } from "../sections.ts";
 import { Declarations } from "./declarations.ts";
-import { checkMigrations, checkRetired } from "./growth.ts";
+import { checkMigrations, checkRetired } from "./migrations.ts";
 import { checkSettings, declareParam } from "./params.ts";
 import {
   checkDigest,
@@ -21,37 +22,11 @@ import { checkBlock } from "./statements.ts";
 import { declareTable, fillTable } from "./tables.ts";
 import { checkView } from "./view.ts";
 
-const OPTIONAL_SECTIONS = [
-  "$schema",
-  "title",
-  "version",
-  "params",
-  "presets",
-  "tables",
-  "records",
-  "state",
-  "resources",
-  "derived",
-  "functions",
-  "random",
-  "setup",
-  "rules",
-  "goals",
-  "invariants",
-  "feedback",
-  "policies",
-  "digest",
-  "metrics",
-  "targets",
-  "scenarios",
-  "perceived",
-  "view",
-  "retired",
-  "migrations",
-] as const;
-
 function sectionsOf(root: Entry) {
-  const sections = root.fields(["spec_version", "id", "verbs"], OPTIONAL_SECTIONS);
+  const sections = root.fields(
+    sectionsWhere(({ needed }) => needed) as NeededSection[],
+    sectionsWhere(({ needed }) => !needed),
+  );
   if (sections.spec_version.value !== 1) sections.spec_version.fail("spec_version is 1");
   sections.$schema?.text();
   return sections;

@@ -1,14 +1,15 @@
 /** Checks blocks, and the expressions and templates that stand by themselves. */
 
-import type { Block, Expr, Formula, Statement, Template } from "../model.ts";
+import { EMITS } from "../effects.ts";
+import type { Block, Expr, Formula, Statement, Template, Ty } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
 import { parseBlock } from "../syntax/blocks.ts";
 import { parseExpression } from "../syntax/parser.ts";
 import { parseTemplate } from "../syntax/templates.ts";
 import type { Line, StatementSyntax, Syntax } from "../syntax/tree.ts";
-import { BOOL, INT, NOTHING, TEXT, type Ty } from "../types.ts";
+import { BOOL, INT, NOTHING, TEXT } from "../types.ts";
+import { contentsOf, unhandled } from "../walk.ts";
 import { checkAction, checkArguments, checkCall, checkPlace, splitCall } from "./calls.ts";
-import { EMITS } from "./effects.ts";
 import { checkAs, checkExpression, checkLoop } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 
@@ -102,6 +103,8 @@ function checkStatement(scope: Scope, syntax: StatementSyntax, inLoop: boolean):
     case "call":
       if (syntax.call.kind !== "call") scope.fail("expected a call");
       return { ...line, kind: "call", call: checkCall(scope, syntax.call, true) };
+    default:
+      return unhandled(syntax);
   }
 }
 
@@ -112,7 +115,7 @@ function checkBody(scope: Scope, body: StatementSyntax[], inLoop: boolean): Bloc
 function breaks(block: Block): boolean {
   return block.some((statement) =>
     statement.kind === "if"
-      ? breaks(statement.otherwise ?? []) || statement.branches.some(({ body }) => breaks(body))
+      ? contentsOf(statement).blocks.some(breaks)
       : statement.kind === "break",
   );
 }
@@ -123,10 +126,7 @@ function alwaysReturns(block: Block): boolean {
     if (statement.kind === "while" && statement.test.kind === "literal")
       return statement.test.value === true && !breaks(statement.body);
     if (statement.kind !== "if") return statement.kind === "return";
-    const { branches, otherwise } = statement;
-    return (
-      otherwise && alwaysReturns(otherwise) && branches.every(({ body }) => alwaysReturns(body))
-    );
+    return contentsOf(statement).blocks.every(alwaysReturns);
   });
 }
 

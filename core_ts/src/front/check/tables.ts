@@ -1,9 +1,9 @@
 /** Checks tables: their rows, columns and cells. */
 
-import type { Column, Expr, Routine, Table } from "../model.ts";
+import type { Column, Expr, Routine, Table, Ty } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
 import { parseDeclaration } from "../syntax/parser.ts";
-import { NOTHING, type Ty } from "../types.ts";
+import { NOTHING } from "../types.ts";
 import { LIST_METHODS, recordOf } from "./calls.ts";
 import { checkTypeName, type Declarations } from "./declarations.ts";
 import { literal, rowLiteral } from "./expressions.ts";

@@ -1,5 +1,6 @@
 /** Checks the view. */
 
+import { SHOWN } from "../effects.ts";
 import type { Expr, ViewPart, ViewValue } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
 import { Fraction } from "../read/json.ts";
@@ -7,7 +8,6 @@ import { parseEntry, parseExpression } from "../syntax/parser.ts";
 import type { Syntax } from "../syntax/tree.ts";
 import { BOOL, INT } from "../types.ts";
 import { checkAction } from "./calls.ts";
-import { SHOWN } from "./effects.ts";
 import { checkExpression, checkLoop } from "./expressions.ts";
 import type { Names, Scope } from "./scope.ts";
 import { checkFormula, checkTemplate, lineOf, optionalFormula } from "./statements.ts";

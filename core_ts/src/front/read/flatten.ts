@@ -2,15 +2,15 @@
 
 import { reject } from "../../runtime/errors.ts";
 import { MAX_OVERLAY_CHAIN } from "../limits.ts";
+import { SECTIONS } from "../sections.ts";
 import { type Members, pointer, readJsonFile, type Value } from "./json.ts";
 import { mergePatch } from "./overlay.ts";
 
 /** Gives the text of a file by its normalised POSIX path; throws, or gives nothing, if it can't. */
 export type Read = (path: string) => string | null | undefined;
 
-const NOT_IN_PARTS = ["spec_version", "id", "title", "version", "extends", "include"];
-const DROPPED_FROM_PARTS = ["doc", "$schema"];
-const IN_ONE_FILE = ["setup", "random", "view"];
+/** These keys lead to other files, and are gone once a spec is flat. */
+const LINKS = ["extends", "include"];
 
 function normalisePath(path: string): string {
   const parts: string[] = [];
@@ -49,7 +49,8 @@ function joinSection(document: Members, key: string, addition: Value, path: stri
   const at = pointer("", key);
   const section = document.get(key);
   if (section === undefined) document.set(key, addition);
-  else if (IN_ONE_FILE.includes(key)) reject(at, `${key} may stand in one file only`);
+  else if (SECTIONS.get(key)?.inPart === "only here")
+    reject(at, `${key} may stand in one file only`);
   else if (Array.isArray(section) && Array.isArray(addition)) {
     for (const item of addition) section.push(item);
   } else if (section instanceof Map && addition instanceof Map) {
@@ -71,9 +72,10 @@ function joinParts(document: Members, from: string, read: Read): void {
     if (seen.has(path)) reject(at, `${path} is included twice`);
     seen.add(path);
     for (const [key, value] of fetchObject(read, path, at)) {
-      if (NOT_IN_PARTS.includes(key))
+      const inPart = SECTIONS.get(key)?.inPart;
+      if (inPart === "refused" || LINKS.includes(key))
         reject(pointer("", key), `the part ${path} may not have ${key}`);
-      if (!DROPPED_FROM_PARTS.includes(key)) joinSection(document, key, value, path);
+      if (inPart !== "dropped") joinSection(document, key, value, path);
     }
   }
 }

@@ -1,18 +1,8 @@
 /** Merges an overlay into its base: RFC 7396, with short forms expanded and arrays merged by id. */
 
 import { reject } from "../../runtime/errors.ts";
+import { SECTIONS } from "../sections.ts";
 import { type Members, pointer, type Value } from "./json.ts";
-
-const LISTS_BY_ID = ["rules", "goals", "targets", "scenarios"];
-/** The key that a short form stands for, by section. */
-const SHORT_FORMS = new Map([
-  ["params", "value"],
-  ["derived", "value"],
-  ["metrics", "value"],
-  ["perceived", "value"],
-  ["state", "type"],
-  ["tables", "rows"],
-]);
 
 type Path = (string | number)[];
 
@@ -34,8 +24,8 @@ const FIELDS: Keying = {
 
 function keyingAt([section, name, key, ...deeper]: Path): Keying | null {
   if (name === undefined) {
-    if (section === "migrations") return BY_VERSION;
-    return LISTS_BY_ID.includes(section as string) ? BY_ID : null;
+    const keyedBy = SECTIONS.get(section)?.keyedBy;
+    return keyedBy === "to" ? BY_VERSION : keyedBy === "id" ? BY_ID : null;
   }
   if (section === "records" && key === undefined) return FIELDS;
   if (section === "tables" && (key ?? "rows") === "rows" && deeper.length === 0) return ROWS;
@@ -146,7 +136,7 @@ function mergeMembers(base: Members, patch: Members, path: Path): Members {
 
 /** `base` is null where it has nothing. Neither side is changed. */
 export function mergePatch(base: Value, patch: Value, path: Path = []): Value {
-  const short = path.length === 2 && base !== null && SHORT_FORMS.get(path[0] as string);
+  const short = path.length === 2 && base !== null && SECTIONS.get(path[0])?.short;
   if (short && base instanceof Map !== patch instanceof Map) {
     const expand = (value: Value) => (value instanceof Map ? value : new Map([[short, value]]));
     return mergeMembers(expand(base), expand(patch), path);

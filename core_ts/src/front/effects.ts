@@ -1,7 +1,6 @@
 /** What each piece of a spec does, however deeply, and the order in which pieces use each other. */
 
-import { reject } from "../../runtime/errors.ts";
-import type { Variable } from "../model.ts";
+import { reject } from "../runtime/errors.ts";
 
 export const CHANGES = 1;
 export const EMITS = 2;
@@ -32,8 +31,8 @@ export class Usage {
   effects = 0;
   /** What it uses, and where first. */
   readonly uses = new Map<Usage, string>();
-  /** The state that it reads or changes directly. */
-  readonly variables = new Set<Variable>();
+  /** The names of the state that it reads or changes directly. */
+  readonly variables = new Set<string>();
 
   constructor(at: string, forbidden: number) {
     this.at = at;

@@ -1,19 +1,15 @@
 /** Checks migrations, and that nothing retired is in use. */
 
 import { reject } from "../../runtime/errors.ts";
+import { DRAWS, EMITS } from "../effects.ts";
 import type { Migration } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
+import { SECTIONS, sectionsWhere } from "../sections.ts";
 import type { Declarations } from "./declarations.ts";
-import { DRAWS, EMITS } from "./effects.ts";
 import type { Names } from "./scope.ts";
 import { checkBlock } from "./statements.ts";
 
 const RETIRED = /^([A-Za-z]\w*)(?:\.(\w[\w.-]*))?$/;
-const NAMED_SECTIONS =
-  "params presets tables records state resources derived functions verbs invariants feedback policies digest metrics perceived".split(
-    " ",
-  );
-const LISTED_SECTIONS = ["rules", "goals", "targets", "scenarios"];
 
 function checkRenames(renames: Entry | undefined): [string, string][] {
   return (renames?.members("free") ?? []).map(([from, entry]) => [from, entry.text()]);
@@ -51,17 +47,13 @@ export function checkMigrations(
 /** The pointer of everything that `retired` could name. */
 function namesInUse(names: Names, root: Entry): Map<string, string> {
   const used = new Map<string, string>();
-  for (const section of NAMED_SECTIONS) {
+  for (const section of sectionsWhere(({ keyedBy }) => keyedBy === "name")) {
     for (const [name, entry] of root.get(section)?.members("free") ?? []) {
       used.set(`${section}.${name}`, entry.at);
-      if (
-        NAMED_SECTIONS.indexOf(section) < NAMED_SECTIONS.indexOf("verbs") &&
-        section !== "presets"
-      )
-        used.set(name, entry.at);
+      if (SECTIONS.get(section)?.shared) used.set(name, entry.at);
     }
   }
-  for (const section of LISTED_SECTIONS) {
+  for (const section of sectionsWhere(({ keyedBy }) => keyedBy === "id")) {
     for (const item of root.get(section)?.items() ?? [])
       used.set(`${section}.${item.get("id")?.text()}`, item.at);
   }
