@@ -1,6 +1,11 @@
 import pytest
 from hypothesis.internal.conjecture import providers
 
+from playspec._workers.garbage import collect_rarely
+
+# As the command does; the tests call its code in this process.
+collect_rarely()
+
 
 @pytest.fixture(autouse=True, scope="session")
 def seeds_alone_decide_what_hypothesis_draws():

@@ -44,6 +44,7 @@ def test_init_overwrites_nothing(project):
 
 
 def test_the_workflows_check_passes_and_then_fails_on_a_change_of_play(project, tmp_path):
+    write_config(project, 'seeds = "1..5"')
     job = yaml.safe_load((project / ".github/workflows/playspec.yml").read_text())["jobs"]["check"]
     assert job["env"]["PLAYSPEC_SOURCE"] == f"git+{SOURCE}"
     [script] = [step["run"] for step in job["steps"] if "playspec check" in step.get("run", "")]

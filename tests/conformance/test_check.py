@@ -120,6 +120,7 @@ def test_actions_are_shrunk_and_still_show_the_bug(tmp_path, monkeypatch):
     assert json.loads(playspec("run", spec, "--replay", found["replay"]).out)["turn"] == 4
 
 
+@pytest.mark.deep
 def test_a_bug_in_dungeon_sweeper_comes_out_as_a_short_replay_and_its_line(tmp_path, monkeypatch):
     # Neither the lock nor the search for a cause is at stake here, and both are slow.
     unlocked = shutil.ignore_patterns("*.lock.json")

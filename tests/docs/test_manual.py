@@ -56,14 +56,13 @@ def check_prints(code, printed):
 class Reader:
     """Someone who follows a page from the top."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, font_cache):
         self.folder = folder
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        cache = str(folder / "cache")
         self.environment = os.environ | {
             "PATH": path,
-            "XDG_CACHE_HOME": cache,
-            "MPLCONFIGDIR": os.environ.get("MPLCONFIGDIR", cache),
+            "XDG_CACHE_HOME": str(folder / "cache"),
+            "MPLCONFIGDIR": os.environ.get("MPLCONFIGDIR", font_cache),
             "PLAYWRIGHT_BROWSERS_PATH": os.environ.get(
                 "PLAYWRIGHT_BROWSERS_PATH", str(Path.home() / ".cache" / "ms-playwright")
             ),
@@ -122,11 +121,17 @@ class Reader:
         file.write_text(text.replace(old, new), encoding="utf-8")
 
 
+@pytest.fixture(scope="module")
+def font_cache(tmp_path_factory):
+    """Matplotlib takes seconds to fill it."""
+    return str(tmp_path_factory.mktemp("fonts"))
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)])
-def test_examples_do_what_the_page_says(page, tmp_path):
+def test_examples_do_what_the_page_says(page, tmp_path, font_cache):
     for sample in SAMPLES:
         shutil.copytree(ROOT / sample, tmp_path / sample)
-    reader = Reader(tmp_path)
+    reader = Reader(tmp_path, font_cache)
     for kind, name, body in examples_of(page):
         getattr(reader, kind)(name, body)
 

@@ -61,6 +61,7 @@ def check_a_new_game(requirement, folder):
     assert result["specs"][0]["hosts"] == ["py", "ts", "web"]
 
 
+@pytest.mark.deep
 def test_from_a_wheel(repository, tmp_path):
     run(UV, "build", "--python", sys.executable, "--out-dir", tmp_path / "dist", cwd=repository)
     (wheel,) = (tmp_path / "dist").glob("*.whl")

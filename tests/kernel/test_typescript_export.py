@@ -11,7 +11,10 @@ from support.vectors import SPEC_PATH, valid_groups
 
 TSC = EXAMPLES.parent / "node_modules" / "typescript" / "bin" / "tsc"
 # Between them: every statement and built-in, copies, and names that JavaScript has a use for.
-TOPICS = {"lists", "statements", "copies", "names", "text"}
+TOPICS = [
+    {"statements", "names"},
+    pytest.param({"lists", "copies", "text"}, marks=pytest.mark.deep),
+]
 SEED = 5
 
 DRIVER = """
@@ -21,12 +24,12 @@ console.log(lines.map(answerRequest).join("\\n"));
 """
 
 
-@pytest.fixture(scope="module")
-def exports(tmp_path_factory):
+@pytest.fixture(params=TOPICS)
+def exports(request, tmp_path_factory):
     """For each module: requests that take each verb once, and the kernel's own replies."""
     folder = tmp_path_factory.mktemp("exports")
-    groups = [group for group in valid_groups() if group.topic in TOPICS]
-    assert {group.topic for group in groups} == TOPICS
+    groups = [group for group in valid_groups() if group.topic in request.param]
+    assert {group.topic for group in groups} == request.param
     found = {}
     with NodeKernel() as kernel:
         for number, group in enumerate(groups):
@@ -36,7 +39,7 @@ def exports(tmp_path_factory):
             module.write_text(source, encoding="utf-8")
             verbs = json.loads(group.files[SPEC_PATH])["verbs"]
             requests = [{"cmd": "run", "seed": SEED, "actions": [[verb]]} for verb in verbs]
-            found[module] = [(request, kernel.request(request)) for request in requests]
+            found[module] = [(each, kernel.request(each)) for each in requests]
     return found
 
 

@@ -48,10 +48,10 @@ def spec(tmp_path, monkeypatch):
     "command",
     [
         "check --seeds 1 --policy first --coverage",
-        "run --trace --json",
+        pytest.param("run --trace --json", marks=pytest.mark.deep),
         "simulate --runs 9",
         "solve",
-        "explore",
+        pytest.param("explore", marks=pytest.mark.deep),
     ],
 )
 def test_a_command(command):

@@ -18,15 +18,18 @@ COMMANDS = {
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_the_port_agrees(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("flags", "seeds"), [(["--seeds", "1..12"], 12), pytest.param([], 204, marks=pytest.mark.deep)]
+)
+def test_the_port_agrees(name, flags, seeds, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     host = f"{name}={shlex.join(COMMANDS[name])}"
     result = playspec(
         *("check", EXAMPLES / "ashdeck", EXAMPLES / "drift_probe"),
-        *("--hosts", "py", "--host", host, "--json"),
+        *("--hosts", "py", "--host", host, "--json", *flags),
     )
     ashdeck, probe = result.json["specs"]
     assert result.status == 0, result.out
     assert ashdeck["hosts"] == ["py", name]
-    assert ashdeck["runs"] >= 6 * 204
+    assert ashdeck["runs"] >= 6 * seeds
     assert probe["hosts"] == ["py"]

@@ -140,7 +140,7 @@ def test_spelling(actual, names):
             "for i = #self.discard, 1, -1 do self.discard[i] = nil end assert(self.deck[1])",
             ["aliased_lists"],
         ),
-        ("self:shuffle(self.deck)", "", None),
+        pytest.param("self:shuffle(self.deck)", "", None, marks=pytest.mark.deep),
         ("self.block = 0", "assert(self.turn < 2) self.block = 0", None),
         ("game:shuffle(game.deck)", "error('not written yet')", None),
         ("self.block = 0", "", None),

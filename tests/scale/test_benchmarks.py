@@ -4,6 +4,8 @@ import runpy
 import subprocess
 import sys
 
+import pytest
+
 from playspec.sim import Game
 from playspec.spec import load
 from playspec.spec._load import load_data
@@ -17,6 +19,7 @@ def test_the_hand_written_games_give_the_digests_of_both_hosts():
     assert "ts / hand-written JavaScript" in done.stdout
 
 
+@pytest.mark.deep
 def test_a_multiplied_spec_is_valid_and_plays_its_first_copy():
     multiplied = runpy.run_path(str(ROOT / "benchmarks" / "multiply.py"))["multiplied"]
     one = load(ROOT / "examples" / "dungeon_sweeper")

@@ -104,7 +104,10 @@ def test_check_survives_a_worker_that_is_killed_mid_run(cluster, tmp_path):
     "command",
     [
         ("simulate", ASHDECK, "--runs", 30_000, "--preset", "hard"),
-        ("sweep", ASHDECK, "--vary", "enemyAttack=14..20:2", "--runs", 3000),
+        pytest.param(
+            ("sweep", ASHDECK, "--vary", "enemyAttack=14..20:2", "--runs", 3000),
+            marks=pytest.mark.deep,
+        ),
     ],
     ids=["simulate", "sweep"],
 )

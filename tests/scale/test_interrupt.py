@@ -5,11 +5,12 @@ import signal
 
 import pytest
 
-from support.paths import ASHDECK
+from support.cli import write_spec
+from support.planted import COUNTDOWN
 from support.units import PATIENCE_SEC, alive, descendants, started, wait_until
 
-ENDLESS_CHECK = ("check", ASHDECK, "--seeds", "1..1000000000", "--report", "report")
-ENDLESS_SIMULATION = ("simulate", ASHDECK, "--runs", "1000000000000")
+ENDLESS_CHECK = ("check", "--seeds", "1..1000000000", "--report", "report")
+ENDLESS_SIMULATION = ("simulate", "--runs", "1000000000000")
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,8 @@ ENDLESS_SIMULATION = ("simulate", ASHDECK, "--runs", "1000000000000")
     ids=["check", "simulate", "killed"],
 )
 def test_nothing_is_left(tmp_path, arguments, host, stop, status):
-    with started(*arguments, "--jobs", 2, cwd=tmp_path) as process:
+    spec = write_spec(tmp_path, **COUNTDOWN)
+    with started(*arguments, spec, "--jobs", 2, cwd=tmp_path) as process:
         [worker] = wait_until(lambda: descendants(process.pid, "jobs.serve"), "a worker")
         wait_until(lambda: descendants(worker.pid, host), "the worker's host")
         family = descendants(process.pid)
@@ -32,4 +34,4 @@ def test_nothing_is_left(tmp_path, arguments, host, stop, status):
     assert "Traceback" not in err
     assert err.endswith("Interrupted.\n") == (stop == signal.SIGINT)
     wait_until(lambda: not alive(family), "every process to end")
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [spec]

@@ -1,6 +1,6 @@
 """Every valid vector, on every host."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import cache
 
 import pytest
@@ -19,15 +19,25 @@ def spec_of(name):
     return load_from(SPEC_PATH, GROUPS[name].files.__getitem__)
 
 
-@pytest.fixture(scope="module", params=["py", "ts", "web"])
-def host(request):
-    with closing(open_builtin(request.param)) as opened:
-        yield opened
+def on_every_host():
+    """The page runs the kernel's code again, so all but each topic's smallest group are deep."""
+    by_size = sorted(GROUPS, key=lambda name: -len(GROUPS[name].cases))
+    smallest = {GROUPS[name].topic: name for name in by_size}.values()
+    for host in ("py", "ts", "web"):
+        for name in GROUPS:
+            repeats = host == "web" and name not in smallest
+            yield pytest.param(host, name, marks=[pytest.mark.deep] * repeats)
 
 
-@pytest.mark.parametrize("name", GROUPS)
-def test_group(host, name):
-    spec = spec_of(name)
+@pytest.fixture(scope="module")
+def hosts():
+    with ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(closing(open_builtin(name))))
+
+
+@pytest.mark.parametrize(("host_name", "name"), list(on_every_host()))
+def test_group(hosts, host_name, name):
+    host, spec = hosts(host_name), spec_of(name)
     host.load(spec)
     wrong = [
         line

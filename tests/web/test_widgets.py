@@ -130,9 +130,12 @@ def test_arrow_keys_move_over_a_board(open_game):
 @pytest.mark.parametrize(
     ("name", "theme"),
     [
-        *((name, theme) for name in ("casino", "ashdeck") for theme in ("light", "dark")),
+        ("casino", "dark"),
         ("caravan", "light"),
-        ("dungeon_sweeper", "dark"),
+        pytest.param("casino", "light", marks=pytest.mark.deep),
+        pytest.param("ashdeck", "light", marks=pytest.mark.deep),
+        pytest.param("ashdeck", "dark", marks=pytest.mark.deep),
+        pytest.param("dungeon_sweeper", "dark", marks=pytest.mark.deep),
     ],
 )
 def test_axe_finds_nothing(open_game, name, theme):
@@ -141,7 +144,7 @@ def test_axe_finds_nothing(open_game, name, theme):
     assert page.evaluate(VIOLATIONS) == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("theme", ["light", pytest.param("dark", marks=pytest.mark.deep)])
 def test_axe_finds_nothing_in_a_dialog_the_drawer_or_the_result(open_game, theme):
     page = open_game("casino", "#seed=7&dev", AXE.read_text(encoding="utf-8"), color_scheme=theme)
     page.take("burn()")
