@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._analysis.odds import uneven_draws
 from ._errors import Problem, SpecError
@@ -42,6 +42,24 @@ def load_file(path: FilePath) -> CheckedSpec:
 
 def load_from(path: str, read: Reader) -> CheckedSpec:
     """Loads through `read`, which is given normalised POSIX paths and does its own confining."""
+    spec, errors = load_partly(path, read)
+    if spec is None or errors:
+        raise SpecError(errors)
+    return spec
+
+
+class PartialSpec(NamedTuple):
+    """With any errors, `spec` may be looked at but not run: what was wrong has the type `?`.
+
+    There is no spec if a file cannot be read as JSON, or the errors are too many.
+    """
+
+    spec: CheckedSpec | None
+    errors: list[Problem]
+
+
+def load_partly(path: str, read: Reader) -> PartialSpec:
+    """As `load_from`, but keeps whatever could be checked, as an editor needs."""
     problems: list[Problem] = []
     with deep_recursion(), _collector_paused():
         # These bring in Lark and jsonschema, which a process that is handed a spec never needs.
@@ -50,17 +68,17 @@ def load_from(path: str, read: Reader) -> CheckedSpec:
 
         sources = flatten(posixpath.normpath(path), read, problems)
         if sources is None:
-            raise SpecError(problems)
+            return PartialSpec(None, problems)
         report = Report(sources)
         try:
             spec = check(validate(report), report)
         except TooManyErrors as stop:
             found = in_order([*problems, *report.errors], sources.files)
-            raise SpecError([*found, Problem(str(stop), sources.root)]) from None
+            return PartialSpec(None, [*found, Problem(str(stop), sources.root)])
     if problems or report.errors:
-        raise SpecError(in_order([*problems, *report.errors], sources.files))
+        return PartialSpec(spec, in_order([*problems, *report.errors], sources.files))
     warnings = in_order([*spec.warnings, *uneven_draws(spec)], sources.files)
-    return spec.replace(warnings=tuple(warnings))
+    return PartialSpec(spec.replace(warnings=tuple(warnings)), [])
 
 
 @contextmanager

@@ -109,17 +109,28 @@ class Sources(Frozen):
     tree: Node
 
     def locate(self, at: str, index: int | None = None, *, key: bool = False) -> Location:
+        node, is_there = self._nearest(at)
+        return node.locate(index, key=key) if is_there else node.locate(key=True)
+
+    def node_at(self, at: str) -> Node:
+        """The value at a pointer or, if there is none, its nearest parent."""
+        return self._nearest(at)[0]
+
+    def _nearest(self, at: str) -> tuple[Node, bool]:
         node = self.tree
-        for part in at.split("/")[1:]:
-            name = part.replace("~1", "/").replace("~0", "~")
+        for name in pointer_parts(at):
             value = node.value
             if isinstance(value, dict) and name in value:
                 node = value[name]
             elif isinstance(value, list) and name.isdecimal() and int(name) < len(value):
                 node = value[int(name)]
             else:
-                return node.locate(key=True)
-        return node.locate(index, key=key)
+                return node, False
+        return node, True
+
+
+def pointer_parts(at: str) -> list[str]:
+    return [part.replace("~1", "/").replace("~0", "~") for part in at.split("/")[1:]]
 
 
 def pointer(parent: str, *parts: str | int) -> str:

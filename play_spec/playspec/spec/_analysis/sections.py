@@ -106,7 +106,7 @@ def rewrite_code(
         visit = _Visit(section, change)
         for path in SECTIONS[section].paths:
             result = visit.follow(result, path.split("."), "")
-    return spec if result is spec else _with_constants(result)
+    return spec if result is spec else with_constants(result)
 
 
 class _Visit:
@@ -146,7 +146,7 @@ def _name_of(item: Any) -> str:
     return str(item.to if isinstance(item, s.Migration) else item.id)
 
 
-def _with_constants(spec: CheckedSpec) -> CheckedSpec:
+def with_constants(spec: CheckedSpec) -> CheckedSpec:
     """`constants` lists formulas that stand in other sections too."""
     variables = spec.variables
 

@@ -93,4 +93,6 @@ def _rewritten(item: Any, change: Change) -> Any:
 def _rebuilt(node: Any, change: Change) -> Any:
     before = node.field_values()
     after = [_rewritten(part, change) for part in before]
-    return node if all(map(is_, after, before)) else type(node)(*after)
+    if all(map(is_, after, before)):
+        return node
+    return node.replace(**dict(zip(node.__match_args__, after, strict=True)))

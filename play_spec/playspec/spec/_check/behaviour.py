@@ -6,6 +6,7 @@ from typing import Any
 from .._hints import listed
 from .._model import code as c
 from .._model import sections as s
+from .._model.origins import placed
 from .._model.types import BOOL, INT, RowType, Type
 from .._schema.definition import INVARIANT_KINDS
 from .effects import BLOCK, POLICY, READS_HIDDEN, Key, pure, shown
@@ -44,7 +45,9 @@ def check_verb(world: World, name: str, given: dict[str, Any] | None, at: str) -
     with scope.under(pure("an argument's list")):
         found = [_verb_argument(scope, text, arg_at) for text, arg_at in items(given, "args", at)]
     args = tuple(arg for arg in found if arg)
-    declared = tuple(s.Argument(arg.name, arg.type) for arg in args)
+    declared = tuple(
+        placed(s.Argument(arg.name, arg.type), scope.locals[arg.name].declared) for arg in args
+    )
     world.verbs[name] = signature = Signature(declared if scope.whole else None)
     when = optional(scope, given, "when", at, BOOL)
     refusal, action = Scope(world, shown("a refusal's text")), Scope(world, BLOCK)

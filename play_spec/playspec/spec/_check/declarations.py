@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from .._hints import a
+from .._model.origins import Origin, placed
 from .._model.sections import Argument, Param
 from .._model.types import BOOL, INT, RecordType, Type
 from .._settings import setting_problem
@@ -208,7 +209,8 @@ def _signature(world: World, given: dict[str, Any] | None, at: str) -> Signature
                 f"'{name}' is already {a(world.kinds[name])}, and an argument may not shadow it"
             )
             world.report.error(arg_at, message, "choose another name", index=text.index(name))
-        args[name] = Argument(name, _without_default(world, declared))
+        argument = Argument(name, _without_default(world, declared))
+        args[name] = placed(argument, Origin.of_word(Snippet(arg_at), (text or "").find(name)))
     return Signature(tuple(args.values()) if whole else None, returns)
 
 

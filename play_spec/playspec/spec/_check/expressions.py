@@ -1,12 +1,12 @@
 """Gives each expression its type."""
 
-from collections.abc import Callable
+from typing import assert_never, cast
 
 from .._hints import scale_hint
 from .._model import code as c
 from .._model.types import BOOL, INT, REAL, TEXT, ListType, MapType, RowType, Type
 from .._syntax.tokens import literal_value
-from .._syntax.tree import Syntax
+from .._syntax.tree import ExpressionKind, Syntax
 from . import calls, operators
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, list_of, settled, spelled
 from .names import read_member, read_name
@@ -16,7 +16,36 @@ _LITERAL_TYPES = {int: INT, bool: BOOL, str: TEXT, float: REAL}
 
 
 def infer(scope: Scope, node: Syntax) -> c.Expr:
-    return _RULES[node.kind](scope, node)
+    match kind := cast(ExpressionKind, node.kind):
+        case "name":
+            expr = read_name(scope, node)
+        case "literal":
+            expr = _literal(scope, node)
+        case "attribute":
+            expr = _attribute(scope, node)
+        case "call" | "method":
+            expr = calls.call_for_value(scope, node)
+        case "index":
+            expr = _index(scope, node)
+        case "sum" | "product":
+            expr = _arithmetic(scope, node)
+        case "comparison":
+            expr = _comparison(scope, node)
+        case "logic":
+            expr = _logic(scope, node)
+        case "prefix":
+            expr = _prefix(scope, node)
+        case "conditional":
+            expr = _conditional(scope, node)
+        case "list":
+            expr = _list(scope, node)
+        case "comprehension":
+            expr = _comprehension(scope, node)
+        case "named":
+            expr = _named(scope, node)
+        case _:
+            assert_never(kind)
+    return scope.placed(expr, node)
 
 
 def check(scope: Scope, node: Syntax, wanted: Type, what: str) -> c.Expr:
@@ -39,7 +68,7 @@ def declare_loop(scope: Scope, node: Syntax, source: c.Expr, role: str) -> c.For
     if index:
         scope.declare(index[0], INT, role)
     scope.declare(name, item, role)
-    return c.ForClause(index[0].text if index else None, name.text, source)
+    return scope.placed(c.ForClause(index[0].text if index else None, name.text, source), node)
 
 
 def _literal(scope: Scope, node: Syntax) -> c.Expr:
@@ -131,30 +160,7 @@ def _list_type(scope: Scope, item: Type, node: Syntax) -> Type:
     return scope.shallow(list_of(item), node)
 
 
-def _call(scope: Scope, node: Syntax) -> c.Expr:
-    return calls.call_for_value(scope, node)
-
-
 def _named(scope: Scope, node: Syntax) -> c.Expr:
     infer(scope, node.parts[0])
     hint = "only a record's fields are given by name; to compare, use =="
     return scope.error(node.offset, f"'{node.text}=': arguments go by position", hint)
-
-
-_RULES: dict[str, Callable[[Scope, Syntax], c.Expr]] = {
-    "literal": _literal,
-    "name": read_name,
-    "attribute": _attribute,
-    "index": _index,
-    "prefix": _prefix,
-    "sum": _arithmetic,
-    "product": _arithmetic,
-    "comparison": _comparison,
-    "logic": _logic,
-    "conditional": _conditional,
-    "list": _list,
-    "comprehension": _comprehension,
-    "call": _call,
-    "method": _call,
-    "named": _named,
-}

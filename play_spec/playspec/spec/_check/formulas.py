@@ -34,7 +34,8 @@ def formula(
 ) -> c.Formula:
     if isinstance(value, int):
         scope.snippet = Snippet(at)
-        expr, node = literal(value), Syntax("literal", 0)
+        node = Syntax("literal", 0)
+        expr = scope.placed(literal(value), node)
     elif parsed := parse_expression(scope, value, at):
         expr, node = infer(scope, parsed), parsed
     else:
@@ -105,7 +106,8 @@ def _hole(scope: Scope, text: str, offset: int, in_view: bool) -> c.Expr:
 
 
 def shown_value(scope: Scope, node: Syntax) -> c.Expr:
-    return (node.kind == "name" and perceived_name(scope, node.text)) or infer(scope, node)
+    perceived = node.kind == "name" and perceived_name(scope, node.text)
+    return scope.placed(perceived, node) if perceived else infer(scope, node)
 
 
 def call_shaped(scope: Scope, text: str | None, at: str, example: str) -> Syntax | None:
@@ -120,7 +122,8 @@ def call_shaped(scope: Scope, text: str | None, at: str, example: str) -> Syntax
 def action(scope: Scope, text: str | None, at: str) -> c.Action:
     node = call_shaped(scope, text, at, "an action, such as play(0)")
     args = verb_arguments(scope, node) if node else ()
-    return c.Action(node.text if node else "", args, at, text or "")
+    made = c.Action(node.text if node else "", args, at, text or "")
+    return scope.placed(made, node) if node else made
 
 
 def loop(

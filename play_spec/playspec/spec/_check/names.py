@@ -33,7 +33,7 @@ _SECTION_NAMES = ("params", "state", "resources", "derived", "tables")
 def read_name(scope: Scope, node: Syntax) -> c.Expr:
     name, world = node.text, scope.world
     if local := scope.locals.get(name):
-        return scope.read(local)
+        return scope.read(local, node)
     if name in world.clashes:
         return BROKEN_EXPR
     if name in world.variables or name in RUN_VALUES:

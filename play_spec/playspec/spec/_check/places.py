@@ -21,6 +21,10 @@ _READ_ONLY_HINTS = {
 
 def place(scope: Scope, node: Syntax, *, read: bool = False) -> c.Expr:
     """Checks a target and notes the change. With `read`, a part of its value is also used."""
+    return scope.placed(_place(scope, node, read), node)
+
+
+def _place(scope: Scope, node: Syntax, read: bool) -> c.Expr:
     if node.kind == "name":
         return _root(scope, node, read)
     if node.kind not in ("attribute", "index"):
@@ -53,7 +57,7 @@ def _root(scope: Scope, node: Syntax, read: bool) -> c.Expr:
     local = scope.locals.get(name)
     if local and local.role == "local":
         scope.changed(local, node)
-        return scope.read(local) if read else local.value
+        return scope.read(local, node) if read else scope.mention(local, node)
     if name in world.clashes:
         return BROKEN_EXPR
     if name in world.variables and not local:

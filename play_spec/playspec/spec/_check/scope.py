@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from .._hints import a, did_you_mean, suggest
 from .._model import code as c
+from .._model.frozen import Frozen
+from .._model.origins import Origin, origin_of, placed
 from .._model.types import ListType, Type
 from .._report import Search
 from .._syntax.tree import Snippet, Syntax
@@ -21,11 +24,14 @@ from .inference import (
 )
 from .world import Signature, World
 
+Node = TypeVar("Node", bound=Frozen)
+
 
 class Local:
     """`role` is "local" for a `let`; any other is read-only. Times count reads and loop starts."""
 
-    def __init__(self, value: c.Expr, role: str, loops: int) -> None:
+    def __init__(self, value: c.Expr, role: str, loops: int, declared: Origin | None) -> None:
+        self.declared = declared
         self.value = value
         self.role = role
         self.loops = loops
@@ -48,6 +54,12 @@ class Scope:
         self.whole = True
         self.loop_starts: list[int] = []
         self._time = 0
+
+    def placed(self, made: Node, node: Syntax, declared: Origin | None = None) -> Node:
+        """Notes where a new node is written."""
+        if made is BROKEN_EXPR:
+            return made
+        return placed(made, Origin(self.snippet, node.start, node.offset, node.last, declared))
 
     def error(self, offset: int, message: str, hint: str | None = None) -> c.Expr:
         at, index = self.snippet.place(offset)
@@ -110,14 +122,14 @@ class Scope:
         yield
         self.context = outer
 
-    def bind(self, name: str, found: Type, role: str) -> None:
-        self.locals[name] = Local(c.LocalRef(found, name), role, len(self.loop_starts))
+    def bind(self, name: str, found: Type, role: str, declared: Origin | None = None) -> None:
+        self.locals[name] = Local(c.LocalRef(found, name), role, len(self.loop_starts), declared)
 
     def bind_arguments(self, signature: Signature) -> None:
         self.returns = signature.returns
         self.whole = signature.args is not None
         for argument in signature.args or ():
-            self.bind(argument.name, argument.type, "argument")
+            self.bind(argument.name, argument.type, "argument", origin_of(argument))
 
     def declare(self, node: Syntax, found: Type, role: str) -> None:
         name = node.text
@@ -129,7 +141,8 @@ class Scope:
             self.error(
                 node.offset, f"'{name}' is already {a(taken)}, and may not be shadowed", hint
             )
-        self.bind(name, BROKEN if taken else found, "local" if taken else role)
+        declared = Origin.of_word(self.snippet, node.offset)
+        self.bind(name, BROKEN if taken else found, "local" if taken else role, declared)
 
     @contextmanager
     def nested(self) -> Iterator[None]:
@@ -151,10 +164,13 @@ class Scope:
         yield
         self.loop_starts.pop()
 
-    def read(self, local: Local) -> c.Expr:
+    def mention(self, local: Local, node: Syntax) -> c.Expr:
+        return self.placed(local.value.replace(), node, local.declared)
+
+    def read(self, local: Local, node: Syntax) -> c.Expr:
         self._time += 1
         local.last_read = self._time
-        return local.value
+        return self.mention(local, node)
 
     def changed(self, local: Local, node: Syntax) -> None:
         """In a loop that the local outlives, an earlier line can read it on the next pass."""

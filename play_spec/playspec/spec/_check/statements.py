@@ -1,11 +1,12 @@
 """Checks blocks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import assert_never, cast
 
 from .._model import code as c
 from .._model.types import BOOL, INT, TEXT, ListType
 from .._syntax.blocks import Line, parse_block
-from .._syntax.tree import Syntax
+from .._syntax.tree import StatementKind, Syntax
 from . import calls
 from .effects import EMITS, Key
 from .expressions import check, declare_loop, infer
@@ -24,7 +25,7 @@ def check_block(scope: Scope, block: str | Sequence[str | None] | None, at: str)
         return ()
     body = _block(scope, parse_block(block, at, scope.world.report))
     known = scope.returns not in (None, BROKEN) and (isinstance(block, str) or None not in block)
-    if known and not _always_returns(body):
+    if known and not always_returns(body):
         message = f"this block must return {scope.returns} on every path"
         scope.world.report.error(
             at, message, "end it with a 'return'; a loop may not run", key=True
@@ -32,11 +33,11 @@ def check_block(scope: Scope, block: str | Sequence[str | None] | None, at: str)
     return body
 
 
-def _always_returns(block: c.Block) -> bool:
+def always_returns(block: c.Block) -> bool:
     for statement in block:
         if isinstance(statement, c.Return) or _is_endless(statement):
             return True
-        if isinstance(statement, c.If) and False not in map(_always_returns, _bodies(statement)):
+        if isinstance(statement, c.If) and False not in map(always_returns, _bodies(statement)):
             return True
     return False
 
@@ -68,13 +69,36 @@ def _block(scope: Scope, lines: list[Line]) -> c.Block:
             scope.snippet = line.snippet
             if any(member.syntax is None for member in group):
                 statements.append(_reported(scope, group))
-            elif line.syntax and line.syntax.kind in ("if", "elif", "else"):
-                statements.append(_if(scope, group))
-            elif line.syntax and line.syntax.kind in ("for", "while"):
-                statements.append(_loop(scope, line, line.syntax))
             elif line.syntax:
-                statements.append(_RULES[line.syntax.kind](scope, line.syntax))
+                statement = _statement(scope, group, line.syntax)
+                scope.snippet = line.snippet
+                is_sound = statement is not _REPORTED
+                statements.append(scope.placed(statement, line.head) if is_sound else statement)
     return tuple(statements)
+
+
+def _statement(scope: Scope, group: list[Line], node: Syntax) -> c.Statement:
+    match kind := cast(StatementKind, node.kind):
+        case "if" | "elif" | "else":
+            return _if(scope, group)
+        case "for" | "while":
+            return _loop(scope, group[0], node)
+        case "let":
+            return _let(scope, node)
+        case "assign":
+            return _assign(scope, node)
+        case "perform":
+            return _perform(scope, node)
+        case "jump":
+            return _jump(scope, node)
+        case "return":
+            return _return(scope, node)
+        case "emit":
+            return _emit(scope, node)
+        case "choose" | "choose_bare":
+            return _choose(scope, node)
+        case _:
+            assert_never(kind)
 
 
 def _grouped(lines: list[Line]) -> list[list[Line]]:
@@ -143,7 +167,7 @@ def _loop(scope: Scope, line: Line, node: Syntax) -> c.Statement:
 
 def _right_side(scope: Scope, node: Syntax) -> c.Expr:
     if node.kind in _CALLS:
-        return calls.call_for_value(scope, node, alone=True)
+        return scope.placed(calls.call_for_value(scope, node, alone=True), node)
     return infer(scope, node)
 
 
@@ -179,7 +203,7 @@ def _perform(scope: Scope, node: Syntax) -> c.Statement:
     value = node.parts[0]
     if value.kind in _CALLS:
         standing = calls.Standing(alone=True, dropped=True)
-        call = calls.call(scope, value, standing)
+        call = scope.placed(calls.call(scope, value, standing), value)
         _warn_of_lost_result(scope, value, call)
         return c.Perform(scope.snippet.at, call)
     hint = "a line must assign, call, emit or choose" + (
@@ -246,15 +270,3 @@ def _choose(scope: Scope, node: Syntax) -> c.Statement:
     else:
         return c.Choose(scope.snippet.at, name, calls.verb_arguments(scope, node))
     return _REPORTED
-
-
-_RULES: dict[str, Callable[[Scope, Syntax], c.Statement]] = {
-    "let": _let,
-    "assign": _assign,
-    "perform": _perform,
-    "jump": _jump,
-    "return": _return,
-    "emit": _emit,
-    "choose": _choose,
-    "choose_bare": _choose,
-}

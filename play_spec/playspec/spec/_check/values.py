@@ -1,6 +1,6 @@
 """Named expressions: derived and perceived values, the digest, and metrics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._model import code as c
@@ -82,9 +82,13 @@ def check_digest(world: World) -> dict[str, c.Formula]:
     if "digest" in world.data:
         scope = Scope(world, pure("the digest"))
         return {name: formula(scope, value, at) for name, value, at in world.named("digest")}
+    return default_digest({name: declared.type for name, declared in world.variables.items()})
+
+
+def default_digest(variables: Mapping[str, Type]) -> dict[str, c.Formula]:
     digest = {name: _run_value(name, "/digest") for name in ("over", "won")}
-    for name, declared in world.variables.items():
-        digest[name] = c.Formula(c.StateRef(declared.type, name), f"/digest/{name}", name)
+    for name, found in variables.items():
+        digest[name] = c.Formula(c.StateRef(found, name), f"/digest/{name}", name)
     return dict(sorted(digest.items()))
 
 

@@ -5,7 +5,10 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 @dataclass_transform(frozen_default=True)
 class Frozen:
-    """Annotated attributes are the fields: built, matched, compared and hashed in that order."""
+    """Annotated attributes are the fields: built, matched, compared and hashed in that order.
+
+    A node may also carry an origin (see `origins.py`), which takes no part in any of that.
+    """
 
     _fields: ClassVar[tuple[str, ...]] = ()
 
@@ -26,7 +29,11 @@ class Frozen:
         return tuple([self.__dict__[name] for name in self._fields])
 
     def replace(self, **changes: Any) -> Self:
-        return type(self)(**{name: self.__dict__[name] for name in self._fields} | changes)
+        if unknown := changes.keys() - self._fields:
+            raise TypeError(f"{type(self).__name__} has no {', '.join(unknown)}")
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        return copy
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")
@@ -35,7 +42,9 @@ class Frozen:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and self.__dict__ == other.__dict__)
+        if self is other:
+            return True
+        return type(other) is type(self) and self.field_values() == other.field_values()
 
     def __hash__(self) -> int:
         return hash((type(self), self.field_values()))

@@ -1,5 +1,6 @@
 """The checked spec."""
 
+import json
 import pickle
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -58,6 +59,7 @@ class CheckedSpec(Frozen, Spec):
     flattened: Mapping[str, Any]
     sources: Sources
     warnings: tuple[Problem, ...]
+    edited: bool = False
 
     @property
     def variables(self) -> Mapping[str, s.Variable]:
@@ -71,7 +73,12 @@ class CheckedSpec(Frozen, Spec):
 
     @property
     def files(self) -> Mapping[str, str]:
-        """The decoded text of every file that the spec came from, by normalised POSIX path."""
+        """The decoded text of every file that the spec came from, by normalised POSIX path.
+
+        An edited spec gives one file that says what it now is, so a host that loads it plays alike.
+        """
+        if self.edited:
+            return {self.path: json.dumps(self.flattened, ensure_ascii=False)}
         return self.sources.files
 
     def locate(self, at: str) -> Location:

@@ -23,6 +23,15 @@ class Line:
         self.declares: list[str] = []
         self.body: list[Line] = []
 
+    @property
+    def head(self) -> Syntax:
+        """The statement, without any that follows its colon."""
+        node = self.syntax
+        assert node is not None
+        if node.kind not in _HEADER_PARTS:
+            return node
+        return Syntax(node.kind, node.offset, node.text, node.parts[: _HEADER_PARTS[node.kind]])
+
 
 def report_mistake(report: Report, snippet: Snippet, mistake: Mistake) -> None:
     at, index = snippet.place(mistake.offset)

@@ -11,7 +11,7 @@ from lark.lexer import Lexer
 from .._limits import MAX_NESTING
 from .diagnosis import diagnose
 from .tokens import Tokens, offset_of
-from .tree import Mistake, Syntax, too_deep
+from .tree import Kind, Mistake, Syntax, too_deep
 
 _STARTS = ["line", "expression", "loop", "declaration", "typed"]
 _Parts = list[Any]
@@ -21,7 +21,7 @@ def parse(tokens: Tokens, start: str) -> Syntax:
     """The tree of the grammar's rule `start`. Raises Mistake."""
     items = tokens.finish()
     if start == "expression" and len(items) == 1 and items[0].type in ("NAME", "LITERAL"):
-        return _node(items[0].type.lower(), items[0])
+        return _node("name" if items[0].type == "NAME" else "literal", items[0])
     parser: Any = _parser()
     try:
         tree: Syntax = parser.parse(items, start=start)
@@ -46,12 +46,12 @@ class _Scanned(Lexer):
         return iter(tokens)
 
 
-def _node(kind: str, token: Token, parts: _Parts | None = None, rise: int = 0) -> Syntax:
+def _node(kind: Kind, token: Token, parts: _Parts | None = None, rise: int = 0) -> Syntax:
     present = [part for part in parts if part is not None] if parts else ()
     return Syntax(kind, offset_of(token), token.value, present, rise)
 
 
-def _group(kind: str, parts: _Parts, text: str = "") -> Syntax:
+def _group(kind: Kind, parts: _Parts, text: str = "") -> Syntax:
     nodes = [
         _node("operator", part) if isinstance(part, Token) else part
         for part in parts
@@ -60,7 +60,7 @@ def _group(kind: str, parts: _Parts, text: str = "") -> Syntax:
     return Syntax(kind, nodes[0].offset if nodes else 0, text, nodes)
 
 
-def _recast(node: Syntax, kind: str, wanted: str) -> Syntax:
+def _recast(node: Syntax, kind: Kind, wanted: str) -> Syntax:
     """`name` or `name(args)`, as what follows a keyword."""
     if node.kind not in ("name", "call"):
         raise Mistake(node.start, f"expected {wanted}")
@@ -92,7 +92,7 @@ class _Builder(Transformer[Token, Syntax]):
         return _recast(parts[0], "emit", "an event, as in 'emit hit(3)'")
 
     def choose(self, parts: _Parts) -> Syntax:
-        kind = "choose_bare" if parts[0].kind == "name" else "choose"
+        kind: Kind = "choose_bare" if parts[0].kind == "name" else "choose"
         return _recast(parts[0], kind, "an action or a policy, as in 'choose play(0)'")
 
     def loop(self, parts: _Parts) -> Syntax:

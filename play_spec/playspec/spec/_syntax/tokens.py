@@ -11,7 +11,7 @@ from .tree import Mistake, too_deep
 KEYWORDS = "let if elif else for in while break continue return emit choose and or not"
 RESERVED = frozenset([*KEYWORDS.split(), "true", "false"])
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""[ \t\r\n]*+(?:
       (?P<word>[A-Za-z][A-Za-z0-9_]*+)
     | (?P<number>(?:[0-9]|(?<![\w)\]])\.[0-9])(?:[eE][+-][0-9]|[A-Za-z0-9_]|\.(?![A-Za-z]))*+)
@@ -84,7 +84,7 @@ class Tokens:
 
     def scan(self, text: str, base: int = 0, *, place: str = "expression") -> "Tokens":
         """Adds the tokens of `text`, an "expression", "line" or "hole" at offset `base`."""
-        for match in _TOKEN.finditer(text.rstrip(" \t\r\n")):
+        for match in TOKEN.finditer(text.rstrip(" \t\r\n")):
             group = match.lastgroup or ""
             word, offset = match[group], base + match.start(group)
             if place == "line":

@@ -2,8 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from typing import Literal, TypeAlias
 
 from .._limits import MAX_NESTING
+
+ExpressionKind: TypeAlias = Literal[
+    "name", "literal", "attribute", "index", "prefix", "sum", "product", "comparison", "logic",
+    "conditional", "list", "comprehension", "call", "method", "named",
+]  # fmt: skip
+StatementKind: TypeAlias = Literal[
+    "if", "elif", "else", "for", "while", "let", "assign", "perform", "jump", "return", "emit",
+    "choose", "choose_bare",
+]  # fmt: skip
+PartKind: TypeAlias = Literal["operator", "loop", "filter", "typed", "list_type", "map_type"]
+Kind: TypeAlias = ExpressionKind | StatementKind | PartKind
 
 
 class Mistake(Exception):
@@ -27,16 +39,16 @@ class Snippet:
     def __init__(self, at: str) -> None:
         self.at = at
         self._starts = [0]
-        self._pointers = [at]
+        self.pointers = [at]
 
     def continue_at(self, at: str, offset: int) -> None:
         self._starts.append(offset)
-        self._pointers.append(at)
+        self.pointers.append(at)
 
     def place(self, offset: int) -> tuple[str, int]:
         """The pointer of the string that holds an offset, and the index in that string."""
         part = max(bisect_right(self._starts, offset) - 1, 0)
-        return self._pointers[part], offset - self._starts[part]
+        return self.pointers[part], offset - self._starts[part]
 
 
 class Syntax:
@@ -60,10 +72,10 @@ class Syntax:
     | assign | the operator | the target, the value |
     """
 
-    __slots__ = ("height", "kind", "offset", "parts", "text")
+    __slots__ = ("height", "kind", "last", "offset", "parts", "start", "text")
 
     def __init__(
-        self, kind: str, offset: int, text: str = "", parts: Sequence["Syntax"] = (), rise: int = 0
+        self, kind: Kind, offset: int, text: str = "", parts: Sequence["Syntax"] = (), rise: int = 0
     ) -> None:
         """`rise` is how much deeper than this node its first part nests."""
         self.kind = kind
@@ -71,18 +83,14 @@ class Syntax:
         self.text = text
         self.parts = parts
         self.height: int = 0
+        # Where its first and last tokens begin, leaving aside the brackets that the grammar drops.
+        self.start: int = offset
+        self.last: int = offset
         if parts:
+            self.start, self.last = min(offset, parts[0].start), max(offset, parts[-1].last)
             self.height = max(parts[0].height + rise, *[part.height for part in parts])
             if self.height > MAX_NESTING:
                 raise too_deep(offset)
-
-    @property
-    def start(self) -> int:
-        """Where the whole expression begins."""
-        node = self
-        while node.parts and node.parts[0].offset <= node.offset:
-            node = node.parts[0]
-        return node.offset
 
     def names(self) -> Iterator[str]:
         """Every bare name in this tree."""

@@ -1,0 +1,206 @@
+"""Every edit of a spec."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from .._analysis import Analysis, Owner, Site, owners_in, rewrite, sites
+from .._limits import MAX_INT
+from .._model import code as c
+from .._model import types as t
+from .._model.frozen import Frozen
+from .._model.spec import CheckedSpec
+from .._spans import span_of
+from .._spelling import lines_of, spell
+from . import operators
+from .blocks import Blocks
+from .data import cell_at, with_cells, with_param, with_swapped
+from .draft import Draft
+from .edit import KINDS, Edit, Kind
+from .names import Names
+from .nodes import constant, value_of
+
+_EDITABLE = ("constant", "routine", "step", "guard", "player")
+
+
+def rules_of_play(analysis: Analysis) -> set[Owner]:
+    """The code that decides how a run goes and what its digest says. Invariants only watch it."""
+    roots = owners_in(analysis.code, "step", "guard")
+    roots += [it for it in analysis.code if it.section in ("starts", "digest")]
+    return analysis.reached(it for it in roots if it.section != "invariants")
+
+
+def edits_of(
+    spec: CheckedSpec, owners: Collection[Owner] | None = None, kinds: Collection[Kind] = KINDS
+) -> Iterator[Edit]:
+    """The edits of these owners' own code (else of `rules_of_play`), and of the params it reads.
+
+    They come simplest first, always in the same order, and each gives a valid spec. Its params may
+    still fail to bind, as when a divisor in a cell becomes 0.
+    """
+    catalogue = _Catalogue(spec, owners)
+    for kind in KINDS:
+        if kind in kinds:
+            yield from catalogue.edits(kind)
+
+
+class _Catalogue:
+    def __init__(self, spec: CheckedSpec, owners: Collection[Owner] | None) -> None:
+        self._spec = spec
+        analysis = Analysis(spec)
+        chosen = rules_of_play(analysis) if owners is None else owners
+        has_digest = "digest" in spec.flattened
+        self._code = {
+            owner: roots
+            for owner, roots in analysis.code.items()
+            if owner in chosen
+            and (owner.role in _EDITABLE or (owner.section == "digest" and has_digest))
+        }
+        self._sites = [
+            (owner, root, site)
+            for owner, roots in self._code.items()
+            for root in roots
+            for site in sites(root)
+            if not _is_left_alone(owner, site)
+        ]
+        self._names = Names(analysis)
+        self._blocks = Blocks(analysis)
+
+    def edits(self, kind: Kind) -> Iterator[Edit]:
+        if kind == "cell":
+            yield from self._cells()
+        elif kind == "param":
+            yield from self._params()
+        else:
+            for owner, root, site in self._sites:
+                yield from self._edits_at(kind, owner, root, site)
+        if kind == "order":
+            yield from self._swapped_items()
+
+    def _edits_at(self, kind: Kind, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
+        node, edit = site.node, partial(self._edit, kind, owner, site)
+        if kind == "constant" and (value := value_of(node)) is not None:
+            yield from _near(value, lambda it: edit(constant(it)))
+        elif kind == "name":
+            yield from map(edit, self._names.others(owner, root, site))
+        elif kind == "statement" and isinstance(node, c.Statement):
+            if (left := self._blocks.left_by_dropping(owner, root, site)) is not None:
+                yield edit(left)._replace(after="")
+        elif kind == "order" and isinstance(node, c.Statement):
+            if second := self._blocks.swappable_with(root, site):
+                texts = [self._text(node), self._text(second)]
+                swap = {id(node): second, id(second): node}
+                apply = partial(_replaced, self._spec, owner, swap)
+                yield Edit(kind, owner, node.at, "; ".join(texts), "; ".join(texts[::-1]), apply)
+        else:
+            yield from map(edit, operators.variants(kind, self._spec, site))
+
+    def _edit(self, kind: Kind, owner: Owner, site: Site, new: Any) -> Edit:
+        node = site.node
+        span = None if self._spec.edited else span_of(self._spec, node)
+        holders: Iterator[Any] = (it for it in (node, *site.ancestors()) if hasattr(it, "at"))
+        at = next(holders).at
+        offset = span.start.offset if span and span.start.at == at else None
+        apply = partial(_replaced, self._spec, owner, {id(node): new})
+        after = "" if isinstance(new, tuple) else _spelled(new)
+        return Edit(kind, owner, at, self._text(node), after, apply, offset=offset)
+
+    def _text(self, node: Frozen) -> str:
+        span = None if self._spec.edited else span_of(self._spec, node)
+        return span.text if span and "\n" not in span.text else _spelled(node)
+
+    def _cells(self) -> Iterator[Edit]:
+        spec = self._spec
+        for owner in self._code:
+            if owner.section != "cells":
+                continue
+            table, _, column = owner.name.partition(".")
+            for index, cell in enumerate(spec.tables[table].columns[column].cells):
+                if (value := value_of(cell.expr)) is not None:
+                    name = f"{table}.{spec.tables[table].rows[index]}.{column}"
+                    at = cell_at(spec, table, index, column)
+                    yield from _near(value, partial(self._setting, owner, at, name, value))
+
+    def _params(self) -> Iterator[Edit]:
+        read = {node.name for node in c.walk(self._code) if isinstance(node, c.ParamRef)}
+        for name, param in self._spec.params.items():
+            least = -MAX_INT if param.min is None else param.min
+            most = MAX_INT if param.max is None else param.max
+            if name in read:
+                edit = partial(self._setting, None, param.at, name, param.value)
+                yield from _near(param.value, edit, least, most)
+
+    def _setting(self, column: Owner | None, at: str, name: str, old: int, new: int) -> Edit:
+        """Of a cell or, without a column, of a param."""
+
+        def apply() -> CheckedSpec:
+            spec = self._spec
+            return with_cells(spec, {name: new}) if column else with_param(spec, name, new)
+
+        before, after = spell(constant(old)), spell(constant(new))
+        return Edit("cell" if column else "param", column, at, before, after, apply, name)
+
+    def _swapped_items(self) -> Iterator[Edit]:
+        for section in ("rules", "goals"):
+            for index, pair in enumerate(pairwise(getattr(self._spec, section))):
+                ids = [item.id for item in pair]
+                if owner := next(
+                    (o for it in ids if (o := Owner(section, it)) in self._code), None
+                ):
+                    apply = partial(with_swapped, self._spec, section, index)
+                    yield Edit(
+                        "order", owner, pair[0].at, ", ".join(ids), ", ".join(ids[::-1]), apply
+                    )
+
+
+def _near(
+    value: int, edit: Callable[[int], Edit], least: int = -MAX_INT, most: int = MAX_INT
+) -> Iterator[Edit]:
+    """A bool's opposite, or an int's two neighbours."""
+
+    def with_value(new: int) -> Edit:
+        if not least <= new <= most:
+            raise ValueError(f"{new} is outside {least} to {most}")
+        return edit(new)._replace(value=value, with_value=with_value)
+
+    if isinstance(value, bool):
+        yield edit(not value)
+    else:
+        yield from (with_value(new) for new in (value + 1, value - 1) if least <= new <= most)
+
+
+def _is_left_alone(owner: Owner, site: Site) -> bool:
+    node, outer = site.node, site.outer
+    if isinstance(outer, c.Negate):
+        return value_of(outer) is not None
+    if isinstance(outer, c.While):
+        # A limit is only a safeguard, and `while true` may be what makes a function return.
+        return isinstance(node, c.Literal)
+    if isinstance(outer, c.Formula) and owner.section == "cells":
+        return value_of(node) is not None
+    # A map's entries that are not written take the type's default, which no spec can change.
+    inner = node
+    for holder in site.ancestors():
+        if isinstance(holder, c.MapLiteral) and inner is holder.fill:
+            return True
+        inner = holder
+    return isinstance(node, c.Expr) and node.type == t.REAL
+
+
+def _spelled(node: Frozen) -> str:
+    if isinstance(node, c.Statement):
+        return lines_of((node,))[0].text
+    assert isinstance(node, c.Expr)
+    return spell(node)
+
+
+def _replaced(spec: CheckedSpec, owner: Owner, replacements: dict[int, Any]) -> CheckedSpec:
+    """Nodes are told by identity, as equal ones may stand in many places."""
+
+    def change(visited: Owner, root: Any) -> Any:
+        return rewrite(root, lambda it: replacements.get(id(it))) if visited == owner else root
+
+    draft = Draft(spec)
+    draft.change_code(change, [owner.section])
+    return draft.done()

@@ -1,0 +1,37 @@
+"""One small change that could be made to a spec."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from .._analysis import Owner
+from .._model.spec import CheckedSpec
+
+Kind: TypeAlias = Literal[
+    "cell", "param", "constant", "comparison", "operator", "rounding", "negation", "clause",
+    "statement", "order", "name",
+]  # fmt: skip
+KINDS: tuple[Kind, ...] = get_args(Kind)
+"""Simplest first. `clause` and `statement` drop one, and `order` swaps two neighbours."""
+
+
+class Edit(NamedTuple):
+    """`at` is the pointer of the line, formula or cell. `after` is empty for what is dropped.
+
+    An int has its `value`, and `with_value` gives the edit that makes it any other.
+    """
+
+    kind: Kind
+    owner: Owner | None
+    at: str
+    before: str
+    after: str
+    apply: Callable[[], CheckedSpec]
+    subject: str | None = None
+    """The name of a cell (`Card.bash.damage`) or of a param."""
+    offset: int | None = None
+    """Where `before` begins in the string at `at`, which tells like edits of one line apart."""
+    value: int | None = None
+    with_value: "Callable[[int], Edit] | None" = None
+
+    def to_json(self) -> dict[str, str]:
+        return {"at": self.at, "from": self.before, "to": self.after}

@@ -1,0 +1,163 @@
+"""Other names that could stand in a name's place, and leave the spec valid."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from .._analysis import Analysis, Owner, Site, owners_in, places_written
+from .._check.world import RUN_VALUES
+from .._model import code as c
+from .._model import sections as s
+from .._model import types as t
+from .._model.frozen import Frozen
+from .blocks import place_in_block, signature_of
+from .nodes import row_literal
+
+_VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
+
+
+def _within(effects: s.Effects, allowed: s.Effects) -> bool:
+    return all(map(bool.__le__, effects.field_values(), allowed.field_values()))
+
+
+def _types(args: Sequence[s.Argument]) -> list[t.Type]:
+    return [arg.type for arg in args]
+
+
+class Names:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._spec = analysis.spec
+        self._reached: dict[Owner, set[Owner]] = {}
+
+    @cached_property
+    def _at_binding(self) -> set[Owner]:
+        """Code that constants run. A new use there could upset their order."""
+        fixed = [Owner("derived", it.name) for it in self._spec.constants if it.kind == "derived"]
+        return self._analysis.reached([*owners_in(self._analysis.code, "constant"), *fixed])
+
+    def others(self, owner: Owner, root: Any, site: Site) -> Iterator[Frozen]:
+        if isinstance(node := site.node, _VALUES):
+            values = (
+                self._places(root, site) if _is_written(site) else self._values(owner, root, site)
+            )
+            return (it for it in values if it.type == node.type and it != node)
+        return (it for it in self._members(owner, site) if it != node)
+
+    def _members(self, owner: Owner, site: Site) -> Iterator[Frozen]:
+        spec, may_use = self._spec, owner not in self._at_binding
+        match node := site.node:
+            case c.RowLiteral(table=table) if may_use or not isinstance(site.outer, c.CellOf):
+                rows = spec.tables[table].rows
+                yield from (row_literal(table, rows, index) for index in range(len(rows)))
+            case c.CellOf() if may_use:
+                columns = spec.tables[node.table].columns.values()
+                yield from (node.replace(column=it.name) for it in columns if it.type == node.type)
+            case c.FieldOf(record=c.Expr(type=t.RecordType(record))):
+                fields = spec.records[record].fields.values()
+                yield from (node.replace(name=it.name) for it in fields if it.type == node.type)
+            case c.Draw() if node.stream != "policy":
+                yield from (node.replace(stream=stream) for stream in spec.streams)
+            case c.Emit():
+                wanted = _types(spec.feedback[node.event].args)
+                events = (it for it in spec.feedback.values() if _types(it.args) == wanted)
+                yield from (node.replace(event=it.name) for it in events)
+            case c.FunctionCall() if may_use:
+                old = spec.functions[node.name]
+                for name, new in spec.functions.items():
+                    fits = (_types(new.args), new.returns) == (_types(old.args), old.returns)
+                    if fits and self._can_use(owner, Owner("functions", name), old.effects):
+                        yield node.replace(name=name)
+
+    def _can_use(self, owner: Owner, routine: Owner, allowed: s.Effects) -> bool:
+        if not _within(self._analysis.effects(routine), allowed):
+            return False
+        if routine not in self._reached:
+            self._reached[routine] = self._analysis.reached([routine])
+        return owner not in self._reached[routine]
+
+    def _places(self, root: Any, site: Site) -> Iterator[c.Expr]:
+        node = site.node
+        if isinstance(node, c.StateRef):
+            variables = self._spec.variables
+            secret = variables[node.name].hidden
+            yield from (
+                c.StateRef(it.type, it.name) for it in variables.values() if it.hidden <= secret
+            )
+        else:
+            yield from (c.LocalRef(it.type, it.name) for it in _lets(root, site))
+
+    def _values(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
+        spec = self._spec
+        named = [*self._arguments(owner, site), *_loop_variables(site), *_lets(root, site)]
+        yield from (c.LocalRef(it.type, it.name) for it in named)
+        yield from (c.ParamRef(it.type, it.name) for it in spec.params.values())
+        if owner in self._at_binding:
+            return
+        allowed = self._may_read(owner)
+        if allowed.reads_state:
+            for it in spec.variables.values():
+                if it.hidden <= allowed.reads_hidden:
+                    yield c.StateRef(it.type, it.name)
+            yield from (c.RunRef(type_, name) for name, type_ in RUN_VALUES.items())
+        for name, derived in spec.derived.items():
+            if self._can_use(owner, Owner("derived", name), allowed):
+                yield c.DerivedRef(derived.value.expr.type, name)
+
+    def _may_read(self, owner: Owner) -> s.Effects:
+        """A routine gets no new effect, since some caller might not be allowed it."""
+        if owner.role == "routine":
+            return self._analysis.effects(owner)
+        return s.Effects(reads_state=True, reads_hidden=owner.role not in ("guard", "player"))
+
+    def _arguments(self, owner: Owner, site: Site) -> Iterator[s.Argument | s.VerbArgument]:
+        spec = self._spec
+        if signature := signature_of(spec, owner):
+            yield from signature.args
+        if owner.section == "columns":
+            yield s.Argument("self", t.RowType(owner.name.partition(".")[0]))
+        elif owner.section in ("verbs", "guards"):
+            around = [it.name for it in site.ancestors() if isinstance(it, s.VerbArgument)]
+            for arg in spec.verbs[owner.name].args:
+                if arg.name in around:
+                    break
+                yield arg
+        for rule in site.ancestors():
+            if isinstance(rule, s.Rule) and rule.on:
+                yield from spec.feedback[rule.on].args
+
+
+def _is_written(site: Site) -> bool:
+    places = (place for holder in site.ancestors() for place in places_written(holder))
+    return any(c.place_root(place) is site.node for place in places)
+
+
+def _upwards(site: Site | None) -> Iterator[Site]:
+    while site:
+        yield site
+        site = site.parent
+
+
+def _lets(root: Any, site: Site) -> Iterator[c.Let]:
+    for here in _upwards(site):
+        if isinstance(here.node, c.Statement):
+            block, index = place_in_block(root, here)
+            yield from (it for it in block[:index] if isinstance(it, c.Let))
+
+
+def _loop_variables(site: Site) -> Iterator[s.Argument]:
+    loops: list[c.For | c.ForClause] = []
+    for here in _upwards(site):
+        if isinstance(here.outer, c.For) and isinstance(here.node, c.Statement):
+            loops.append(here.outer)
+        elif isinstance(here.outer, c.Comprehension):
+            for clause in here.outer.clauses:
+                if clause is here.node:
+                    break
+                if isinstance(clause, c.ForClause):
+                    loops.append(clause)
+    for loop in loops:
+        if loop.index:
+            yield s.Argument(loop.index, t.INT)
+        if isinstance(loop.source.type, t.ListType):
+            yield s.Argument(loop.name, loop.source.type.item)
