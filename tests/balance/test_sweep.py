@@ -104,6 +104,20 @@ def test_what_rules_and_rows_add_alone_and_in_pairs(tmp_path, how):
     assert (pair["adds"], pair["interaction"], pair["relation"]) == (8, 3, "help")
 
 
+@pytest.mark.parametrize("host", ["py", "ts"])
+def test_rows_that_are_only_looked_for_are_ranked(tmp_path, host):
+    lines = ["if Hat.cap in worn: score += 2", "for hat in worn: score += int(Hat.fez == hat)"]
+    spec = lasting(
+        1,
+        tables={"Hat": ["cap", "fez"]},
+        state={"score": "int", "worn": "[Hat] = Hat"},
+        verbs={"go": {"do": lines}},
+        metrics={"score": "score"},
+    )
+    found = result_of("sweep", tmp_path, spec, "--without", "Hat", "--runs", 2, "--host", host)
+    assert {it["name"]: it["adds"] for it in found["without"]} == {"Hat.cap": 2, "Hat.fez": 1}
+
+
 def test_a_row_that_is_still_needed_names_the_line(tmp_path):
     error = result_of("sweep", tmp_path, MECHANICS, "--without", "Gem.dust", status=2)["errors"][0]
     assert error["at"] == "/derived/worthless"

@@ -216,7 +216,9 @@ class Absence:
         return c.Literal(type_, "" if type_ == t.TEXT else False if type_ == t.BOOL else 0)
 
     def _body(self, block: c.Block, is_dead: bool) -> c.Block:
-        if not (is_dead and block):
+        if not block:
+            return block
+        if not is_dead:
             return self._block(block)
         if self._returns and always_returns(block):
             return (c.Return(block[0].at, self._default(self._returns)),)
