@@ -4,19 +4,11 @@ from typing import Any
 
 from ._errors import Problem
 from ._hints import suggest
+from ._outline import OUTLINES
 from ._sources import Node, pointer
 
 _Path = tuple[str | int, ...]
 
-# The key of the long form that a short form stands for, by section.
-_SHORT_FORMS = {
-    "params": "value",
-    "derived": "value",
-    "metrics": "value",
-    "perceived": "value",
-    "state": "type",
-    "tables": "rows",
-}
 _MARKS = ("$before", "$remove")
 
 
@@ -27,12 +19,10 @@ def merge(base: Node, patch: Node, problems: list[Problem]) -> Node:
 def _identity_key(path: _Path) -> str | None:
     """The key by which the items of the array at `path` merge, if they do."""
     match path:
-        case ("rules" | "goals" | "targets" | "scenarios",) | ("tables", _, "rows"):
+        case (str(section),) if section in OUTLINES:
+            return OUTLINES[section].identity
+        case ("tables", _, "rows") | ("tables" | "records", _) | ("retired",):
             return "id"
-        case ("tables" | "records", _) | ("retired",):
-            return "id"
-        case ("migrations",):
-            return "to"
     return None
 
 
@@ -59,7 +49,8 @@ class _Merger:
         self.problems.append(node.locate().problem(pointer("", *path), message, hint))
 
     def merge(self, base: Node | None, patch: Node, path: _Path) -> Node:
-        key = _SHORT_FORMS.get(str(path[0])) if len(path) == 2 else None
+        outline = OUTLINES.get(str(path[0])) if len(path) == 2 else None
+        key = outline.short_for if outline else None
         if base and key and (isinstance(base.value, dict) or isinstance(patch.value, dict)):
             base, patch = _long_form(base, key), _long_form(patch, key)
         if isinstance(patch.value, dict):

@@ -1,8 +1,6 @@
 """From a differing field to the line of the spec that last wrote it."""
 
 import contextlib
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -13,7 +11,7 @@ from playspec.sim import Fault, GaveUp
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action
-from playspec.spec._limits import deep_recursion
+from playspec.spec._analysis import Analysis, sites
 from playspec.spec._model import code
 from playspec.spec._model.spec import CheckedSpec
 
@@ -96,6 +94,7 @@ class _History(Observer):
         self.events: list[tuple[str, list[Any]]] = []
         self.fault_at: str | None = None
         self._spec = spec
+        self._analysis = Analysis(spec)
         self._clock = 0
         self._writes: dict[Path, Write] = {}
         self._lines: dict[str, int] = {}
@@ -135,9 +134,8 @@ class _History(Observer):
             return True, self._last_write_to([path])
         if isinstance(formula.expr, code.StateRef | code.RunRef):
             return True, self._last_write_to([(formula.expr.name, *path[1:])])
-        with deep_recursion():
-            names = set(_names_read(self._spec, formula.expr, set()))
-        return False, self._last_write_to([(each,) for each in names])
+        facts = self._analysis.facts(formula)
+        return False, self._last_write_to([(each,) for each in facts.state | facts.run])
 
     def _last_write_to(self, paths: list[Path]) -> Write | None:
         writes = (
@@ -148,18 +146,9 @@ class _History(Observer):
         return max(writes, default=None)
 
     def _last_draw(self, stream: str) -> Write | None:
-        draws = re.compile(rf"\b{stream}\s*\.").search
-        lines = ((when, at) for at, when in self._lines.items())
-        return max((line for line in lines if draws(self._spec.locate(line[1]).text)), default=None)
-
-
-def _names_read(spec: CheckedSpec, root: Any, seen: set[str]) -> Iterator[str]:
-    for node in code.walk(root):
-        if isinstance(node, code.StateRef | code.RunRef):
-            yield node.name
-        elif isinstance(node, code.DerivedRef) and node.name not in seen:
-            seen.add(node.name)
-            yield from _names_read(spec, spec.derived[node.name].value.expr, seen)
-        elif isinstance(node, code.FunctionCall) and node.name not in seen:
-            seen.add(node.name)
-            yield from _names_read(spec, spec.functions[node.name].body, seen)
+        drawing = {
+            site.at
+            for site in sites(self._analysis.code)
+            if isinstance(site.node, code.Draw) and site.node.stream == stream
+        }
+        return max(((when, at) for at, when in self._lines.items() if at in drawing), default=None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from playspec.sim._interpreter.order import contested, rules_of
+from playspec.spec._analysis import Analysis
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 from playspec.spec._model.frozen import Frozen
@@ -34,7 +35,8 @@ def applicable_quirks(spec: CheckedSpec) -> set[str]:
     names = {name for node in nodes for name in _quirks_of(node)}
     if contested(spec):
         names.add("right_to_left")
-    shown = [kind for formula in spec.digest.values() for kind in _parts(spec, formula.expr.type)]
+    types_in = Analysis(spec).types_in
+    shown = [kind for formula in spec.digest.values() for kind in types_in(formula.expr.type)]
     if t.INT in shown:
         names.add("float_format")
     else:
@@ -103,22 +105,6 @@ def _is_compound(kind: t.Type) -> bool:
 
 def _is_wide_text(node: Frozen) -> bool:
     return isinstance(node, c.Literal) and isinstance(node.value, str) and not node.value.isascii()
-
-
-def _parts(spec: CheckedSpec, kind: t.Type) -> set[t.Type]:
-    """The type, and every type inside it."""
-    found: set[t.Type] = set()
-    pending = [kind]
-    while pending:
-        kind = pending.pop()
-        if kind not in found:
-            found.add(kind)
-            match kind:
-                case t.ListType(inner) | t.MapType(_, inner):
-                    pending.append(inner)
-                case t.RecordType(name):
-                    pending.extend(field.type for field in spec.records[name].fields.values())
-    return found
 
 
 def _keys(spec: CheckedSpec, kind: t.Type) -> int:

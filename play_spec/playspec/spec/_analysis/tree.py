@@ -39,6 +39,12 @@ class Site(NamedTuple):
     def outer(self) -> Frozen | None:
         return self.parent.node if self.parent else None
 
+    @property
+    def at(self) -> str:
+        """The pointer of the line, formula or item that the node stands in."""
+        pointers = (getattr(it, "at", "") for it in (self.node, *self.ancestors()))
+        return next(filter(None, pointers), "")
+
     def ancestors(self) -> Iterator[Frozen]:
         """The nodes around this one, innermost first."""
         site = self.parent

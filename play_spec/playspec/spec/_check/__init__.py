@@ -5,7 +5,7 @@ from typing import Any
 from .._model import sections as s
 from .._model.spec import CheckedSpec
 from .._report import Report, in_order
-from . import behaviour, growth, trials, values
+from . import behaviour, migrations, trials, values
 from .constants import Constants
 from .declarations import declare
 from .effects import BLOCK, Key
@@ -83,8 +83,8 @@ def _play_sections(world: World) -> dict[str, Any]:
         "policies": {x[0]: behaviour.check_policy(world, *x) for x in world.named("policies")},
         "digest": values.check_digest(world),
         "view": check_view(world),
-        "retired": growth.check_retired(world),
-        "migrations": growth.check_migrations(world),
+        "retired": migrations.check_retired(world),
+        "migrations": migrations.check_migrations(world),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .._hints import plural
 from .._model import code as c
-from .._model.types import BOOL, INT, REAL, TEXT, ListType, RowType, Type
+from .._model.types import REAL, ListType, RowType, Type
 from .._syntax.tree import Syntax
 from .inference import (
     BASIC_TYPES,
@@ -21,29 +21,22 @@ from .inference import (
 )
 from .operators import widened
 from .scope import Scope
-from .signatures import BUILTINS, REAL_BUILTINS, Form
-
-_TAKE_REALS = ("abs", "min", "max", "clamp")
-# What `T` may be, besides a row.
-_RESTRICTED = {
-    "int": ((BOOL, INT), "a bool or a row", None),
-    "text": ((INT, BOOL, TEXT), "an int, a bool or a row", "for a list, use join(texts, ', ')"),
-    "sorted": ((INT,), "a list of ints or rows", "use sort_by(xs, keys)"),
-}
+from .signatures import BUILTINS, Form
 
 
 def builtin_call(scope: Scope, node: Syntax, args: list[c.Expr]) -> c.Expr:
-    name, forms = node.text, BUILTINS.get(node.text, [])
-    if name in ("min", "max") and len(args) > 2:
+    name, builtin = node.text, BUILTINS[node.text]
+    forms = builtin.forms
+    if builtin.takes_more and len(args) > 2:
         forms = [Form([str(n + 1) for n in range(len(args))], ["int"] * len(args), "int")]
-    if scope.reals and name in REAL_BUILTINS:
-        forms, args = REAL_BUILTINS[name], [*map(widened, args)]
-    elif name in _TAKE_REALS and any(arg.type is REAL for arg in args):
+    if scope.reals and builtin.real_forms:
+        forms, args = builtin.real_forms, [*map(widened, args)]
+    elif builtin.takes_reals and any(arg.type is REAL for arg in args):
         forms = [_on_reals(form) for form in forms]
         args = [*map(widened, args)]
     item, returns, fitted = match_form(scope, node, node.parts, args, forms)
-    if name in _RESTRICTED and not (is_open(item) or isinstance(item, RowType)):
-        allowed, wording, hint = _RESTRICTED[name]
+    if builtin.items and not (is_open(item) or isinstance(item, RowType)):
+        allowed, wording, hint = builtin.items
         if item not in allowed:
             message = f"'{name}' takes {wording}, but this is {spelled(args[0].type)}"
             return scope.error(node.parts[0].start, message, hint)

@@ -15,11 +15,11 @@ from .inference import BROKEN, BROKEN_EXPR, spelled
 from .scope import Scope
 from .signatures import (
     BUILTINS,
+    COMMON_BUILTINS,
     DRAWS,
     FOREIGN_FUNCTIONS,
     FOREIGN_METHODS,
     LIST_METHODS,
-    REAL_BUILTINS,
 )
 from .world import Signature
 
@@ -48,7 +48,7 @@ def call(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
         return c.FunctionCall(result, name, args)
     if name in world.records:
         return _record(scope, node)
-    if name in BUILTINS or (scope.reals and name in REAL_BUILTINS):
+    if name in BUILTINS and (scope.reals or BUILTINS[name].forms):
         return builtin_call(scope, node, [expressions.infer(scope, arg) for arg in node.parts])
     if name == "legal":
         return _legal(scope, node)
@@ -66,9 +66,11 @@ def _not_a_function(scope: Scope, name: str) -> tuple[str, str | None]:
         hint = f"it is an event: write 'emit {name}(...)'"
     elif name in (world.data.get("verbs") or ()):
         hint = f"it is a verb: a policy writes 'choose {name}(...)'; share code through a function"
-    elif name in REAL_BUILTINS and name != "log":
+    elif name in BUILTINS and name != "log":
         hint = f"only perceived formulas have {name}" + ("; use isqrt(x)" if name == "sqrt" else "")
-    known = (other for names in (world.functions, world.records, BUILTINS) for other in names)
+    known = (
+        other for names in (world.functions, world.records, COMMON_BUILTINS) for other in names
+    )
     hint = hint or scope.nearest(name, known) or 'define it in the "functions" section'
     return f"unknown function '{name}'", hint
 

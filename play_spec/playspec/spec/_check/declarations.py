@@ -7,6 +7,7 @@ from .._hints import a
 from .._model.origins import Origin, placed
 from .._model.sections import Argument, Param
 from .._model.types import BOOL, INT, RecordType, Type
+from .._outline import OUTLINES
 from .._settings import setting_problem
 from .._syntax.tree import Snippet
 from .graph import cycle_through, use_order
@@ -14,15 +15,6 @@ from .inference import BASIC_TYPES, BROKEN, layers
 from .signatures import LIST_METHODS
 from .world import Declared, Shape, Signature, World, entries, items, long_form
 
-SHARED_SECTIONS = {
-    "params": "param",
-    "tables": "table",
-    "records": "record",
-    "state": "state field",
-    "resources": "resource",
-    "derived": "derived value",
-    "functions": "function",
-}
 _FIRST_WORD = re.compile(r"\s*(\w+)")
 
 
@@ -50,7 +42,9 @@ def declare(world: World) -> None:
 
 
 def _claim_names(world: World) -> None:
-    for section, kind in SHARED_SECTIONS.items():
+    for section, (_, kind, _) in OUTLINES.items():
+        if kind is None:
+            continue
         world.whole &= not world.lost(section)
         for name, _, at in world.named(section):
             if section in ("tables", "records") and name in BASIC_TYPES:

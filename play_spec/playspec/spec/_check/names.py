@@ -8,7 +8,7 @@ from .._syntax.tree import Syntax
 from .effects import READS_HIDDEN, READS_STATE, Key
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, spelled
 from .scope import Scope
-from .signatures import BUILTINS, FOREIGN_METHODS, LIST_METHODS
+from .signatures import COMMON_BUILTINS, FOREIGN_METHODS, LIST_METHODS
 from .world import RUN_VALUES
 
 _FOREIGN_NAMES = {
@@ -87,7 +87,7 @@ def unknown_name(scope: Scope, node: Syntax, otherwise: str | None = None) -> c.
         or (table and f"did you mean '{table}.{name}'?")
         or ("write the name alone, without its section" if name in _SECTION_NAMES else None)
         or (f"{nearest} Or, {otherwise}" if nearest and otherwise else nearest)
-        or (f"call it: {name}(...)" if name in BUILTINS and not otherwise else otherwise)
+        or (f"call it: {name}(...)" if name in COMMON_BUILTINS and not otherwise else otherwise)
         or "declare it in state or params, or with 'let' earlier in this block"
     )
     return scope.error(node.offset, f"unknown name '{name}'", hint)

@@ -3,7 +3,9 @@
 `T` is any type, the same throughout one call.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from .._model.types import BOOL, INT, TEXT, Type
 
 
 class Form(NamedTuple):
@@ -26,7 +28,39 @@ def _table(text: str) -> dict[str, list[Form]]:
     return forms
 
 
-BUILTINS = _table("""
+class Items(NamedTuple):
+    """What `T` may be besides a row, and the words for that."""
+
+    types: tuple[Type, ...]
+    wording: str
+    hint: str | None = None
+
+
+class Builtin(NamedTuple):
+    forms: list[Form]
+    """Empty if only perceived formulas have it."""
+    real_forms: list[Form]
+    """In a perceived formula, these stand in for `forms`."""
+    takes_reals: bool = False
+    """Whether it gives a real when an argument is one."""
+    takes_more: bool = False
+    """Whether it takes any number of ints from two up."""
+    items: Items | None = None
+
+
+def _builtins(text: str, /, **traits: dict[str, Any]) -> dict[str, Builtin]:
+    return {
+        name: Builtin(
+            [form for form in forms if form.returns != "real"],
+            [form for form in forms if form.returns == "real"],
+            **traits.get(name, {}),
+        )
+        for name, forms in _table(text).items()
+    }
+
+
+BUILTINS = _builtins(
+    """
     abs sign isqrt(x) -> int
     clamp(x, lo, hi) -> int
     min max sum argmin argmax(xs: [int]) -> int
@@ -47,11 +81,23 @@ BUILTINS = _table("""
     sorted reversed unique(xs: [T]) -> [T]
     sort_by(xs: [T], keys: [int]) -> [T]
     slice(xs: [T], a, b) -> [T]
-""")
-REAL_BUILTINS = _table("""
     sqrt exp log sin cos(x: real) -> real
     pow(x: real, y: real) -> real
-""")
+    """,
+    abs={"takes_reals": True},
+    clamp={"takes_reals": True},
+    min={"takes_reals": True, "takes_more": True},
+    max={"takes_reals": True, "takes_more": True},
+    int={"items": Items((BOOL, INT), "a bool or a row")},
+    text={
+        "items": Items(
+            (INT, BOOL, TEXT), "an int, a bool or a row", "for a list, use join(texts, ', ')"
+        )
+    },
+    sorted={"items": Items((INT,), "a list of ints or rows", "use sort_by(xs, keys)")},
+)
+COMMON_BUILTINS = [name for name, builtin in BUILTINS.items() if builtin.forms]
+"""Those that any code may call."""
 DRAWS = _table("""
     roll(lo, hi) -> int
     pick(xs: [T]) -> T
@@ -91,7 +137,7 @@ FOREIGN_METHODS = {
     **dict.fromkeys(("length", "size"), "use len(xs)"),
     **dict.fromkeys(("contains", "includes"), "write 'x in xs'"),
     **dict.fromkeys(("randint", "randrange", "random"), "use roll(lo, hi)"),
-    **{name: f"write {name}(xs, ...)" for name in BUILTINS},
+    **{name: f"write {name}(xs, ...)" for name in COMMON_BUILTINS},
     "len": "use len(xs)",
     "indexOf": "use index(xs, x)",
     "shift": "use take(0)",

@@ -99,8 +99,7 @@ class _Catalogue:
     def _edit(self, kind: Kind, owner: Owner, site: Site, new: Any) -> Edit:
         node = site.node
         span = None if self._spec.edited else span_of(self._spec, node)
-        holders: Iterator[Any] = (it for it in (node, *site.ancestors()) if hasattr(it, "at"))
-        at = next(holders).at
+        at = site.at
         offset = span.start.offset if span and span.start.at == at else None
         apply = partial(_replaced, self._spec, owner, {id(node): new})
         after = "" if isinstance(new, tuple) else _spelled(new)

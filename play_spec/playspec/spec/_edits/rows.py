@@ -199,6 +199,9 @@ class _Removal:
                 and node.index > row.index
             ):
                 return node.replace(index=node.index - 1)
+            if isinstance(node, c.MapLiteral) and node.table == row.table:
+                is_full = len(node.entries) == len(table.rows)
+                return rewrite_parts(node.replace(fill=None) if is_full else node, moved_up)
             return None
 
         draft.spec = rewrite_code(draft.spec, lambda _, it: rewrite(repointed(it, moves), moved_up))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
+from playspec.spec._analysis import children
 from playspec.spec._model import code as c
 from playspec.spec._model.frozen import Frozen
 from playspec.spec._model.spec import CheckedSpec
@@ -43,7 +44,7 @@ def contested(spec: CheckedSpec) -> frozenset[int]:
         drawing: set[int] = set()
         found = set()
         for node in reversed(list(rules_of(spec))):
-            if _draws(node, spec) or any(id(child) in drawing for child in _children(node)):
+            if _draws(node, spec) or any(id(child) in drawing for child in children(node)):
                 drawing.add(id(node))
                 if sum(id(operand) in drawing for operand in operands(node)) > 1:
                     found.add(id(node))
@@ -57,13 +58,3 @@ def _draws(node: Frozen, spec: CheckedSpec) -> bool:
     if isinstance(node, c.ColumnCall):
         return spec.tables[node.table].functions[node.column].effects.draws
     return isinstance(node, c.Draw)
-
-
-def _children(node: Frozen) -> Iterator[object]:
-    pending = list(node.field_values())
-    while pending:
-        child = pending.pop()
-        if isinstance(child, tuple):
-            pending.extend(child)
-        else:
-            yield child

@@ -4,18 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._model import sections as s
+from .._outline import OUTLINES
 from .._sources import pointer
 from .constants import declared_value
-from .declarations import SHARED_SECTIONS, claim, declared_type
+from .declarations import claim, declared_type
 from .effects import CONSTANT, MIGRATION
 from .scope import Scope
 from .statements import check_block
 from .world import World, entries, items, long_form
-
-_NAMED_SECTIONS = (
-    *SHARED_SECTIONS,
-    *("presets", "verbs", "invariants", "feedback", "policies", "digest", "metrics", "perceived"),
-)
 
 
 def check_retired(world: World) -> tuple[str, ...]:
@@ -31,16 +27,15 @@ def check_retired(world: World) -> tuple[str, ...]:
 
 def _defined_names(world: World) -> Iterator[tuple[str, str]]:
     """Every name that the spec defines, as `retired` would spell it, with its pointer."""
-    for section in _NAMED_SECTIONS:
-        for name, _, at in world.named(section):
+    for section, outline in OUTLINES.items():
+        if outline.identity == "id":
+            yield from ((f"{section}.{it['id']}", f"{at}/id") for it, at in world.listed(section))
+        for name, _, at in () if outline.identity else world.named(section):
             yield f"{section}.{name}", at
-            if section in SHARED_SECTIONS:
+            if outline.kind:
                 yield name, at
     for name, at in items(world.data.get("random") or {}, "streams", "/random"):
         yield name, at
-    for section in ("rules", "goals", "targets", "scenarios"):
-        for item, at in world.listed(section):
-            yield f"{section}.{item['id']}", f"{at}/id"
     for name, record in world.records.items():
         yield from ((f"{name}.{field}", declared.at) for field, declared in record.values.items())
     for name, table, at in world.named("tables"):
