@@ -3,7 +3,7 @@ from hypothesis.internal.conjecture import providers
 
 from playspec._workers.garbage import collect_rarely
 
-# As the command does, so that no test is slower for running before the first command.
+# The tests call the command in this process, past the `main` that sets this.
 collect_rarely()
 
 

@@ -157,7 +157,7 @@ def test_pytest_passes_nothing_that_check_would_fail(tmp_path):
 
 def test_pytest_collects_scenarios_hosts_and_the_lock(tmp_path):
     scenarios = [{"id": "good", "play": ["burn()"]}, {"id": "bad", "expect": ["fuel == 0"]}]
-    playspec("lock", write_spec(tmp_path, **COUNTDOWN, scenarios=scenarios))
+    assert playspec("lock", write_spec(tmp_path, **COUNTDOWN, scenarios=scenarios)).status == 0
     port = countdown_port(tmp_path, "half += len(request['actions']) >= 4")
     write_config(tmp_path, "", toy=port)
     out, verdicts = run_pytest(tmp_path, "ts,toy")
