@@ -16,6 +16,9 @@ SpecArgument = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 CsvOption = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
+ExcelOption = Annotated[
+    bool, typer.Option("--excel", help="Print the result as CSV, in the form that Excel needs.")
+]
 PolicyOption = Annotated[
     str | None, typer.Option("--policy", metavar="NAME", help="The policy that plays.")
 ]

@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 JSON_FORMAT = 1
 _PROGRESS_LINE_SEC = 10.0
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+|/\d+)?")
+_EXCEL_KEEPS = re.compile(r"0|-?[1-9]\d{0,14}")
+_EXCEL_READS = re.compile(
+    r"(?=.{1,4000}$)(?=.*\d)([-+\d\s/.,:%$()]|(?<=\d)e|[ap]m|"
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+)++",
+    re.IGNORECASE,
+)
+_LONGEST_LITERAL = 255
 
 
 def say(text: str = "") -> None:
@@ -34,14 +41,27 @@ def print_json(result: Mapping[str, Any]) -> None:
     print(json_text(result))
 
 
-def print_csv(rows: Iterable[Iterable[object]]) -> None:
+def print_csv(rows: Iterable[Iterable[object]], excel: bool = False) -> None:
+    """Excel takes a file for UTF-8 only if it begins with a byte order mark."""
     import csv
 
+    print("\ufeff" * excel, end="")
     for row in rows:
         line = io.StringIO()
         # The writer quotes only the characters of its own line end, so let it have both.
-        csv.writer(line, lineterminator="\r\n").writerow(map(csv_cell, row))
-        print(line.getvalue().removesuffix("\r\n"))
+        csv.writer(line, lineterminator="\r\n").writerow(
+            map(excel_cell if excel else csv_cell, row)
+        )
+        print(line.getvalue().removesuffix("\r\n"), end="\r\n" if excel else "\n")
+
+
+def excel_cell(value: object) -> str:
+    """What Excel would turn into a date, or round, goes in as a formula that is only that text."""
+    cell = csv_cell(value)
+    if isinstance(value, float) or _EXCEL_KEEPS.fullmatch(cell) or not _EXCEL_READS.fullmatch(cell):
+        return cell
+    pieces = (cell[i : i + _LONGEST_LITERAL] for i in range(0, len(cell), _LONGEST_LITERAL))
+    return "=" + "&".join(f'"{piece}"' for piece in pieces)
 
 
 def csv_cell(value: object) -> str:

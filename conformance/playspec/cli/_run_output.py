@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from playspec._workers.errors import HostError
 from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
@@ -10,12 +11,20 @@ from playspec.cli._output import JSON_FORMAT, print_csv, warn
 from playspec.conformance._findings import Params
 from playspec.conformance._run.running import Played
 from playspec.conformance._run.story import step_lines, steps_of
+from playspec.sim._actions import action_text
 from playspec.sim._protocol import Run, fault_of
+from playspec.sim._runtime.canonical import canonical
 from playspec.spec import Problem
 from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._render import printable
 
 _MAX_NOTES = 20
+
+
+def _heads(names: Sequence[str], before: Sequence[str], after: Sequence[str]) -> list[object]:
+    """The spec's own names win, where they meet those of the columns around them."""
+    first, last = ([f"run.{it}" if it in names else it for it in side] for side in (before, after))
+    return [*first, *names, *last]
 
 
 class RunPrinter:
@@ -64,16 +73,29 @@ class RunPrinter:
         else:
             print("\n]}")
 
-    def print_csv(self) -> None:
-        print_csv(self._csv_rows())
+    def print_csv(self, excel: bool) -> None:
+        print_csv(self._step_rows() if self._traced else self._csv_rows(), excel)
+
+    def _step_rows(self) -> Iterator[list[object]]:
+        """The state after each step. A step that faults leaves none."""
+        names = list(self._spec.variables)
+        yield _heads(names, ("seed", "step", "action"), ("over", "won", "events", "fault"))
+        for played in self._runs:
+            texts = (action_text(self._spec, action) for action in played.actions)
+            steps = enumerate(chain(["setup"], texts))
+            for frame, (step, action) in zip(played.frames, steps, strict=False):
+                full = frame["full"]
+                events = (f"{it[0]}({', '.join(map(canonical, it[1:]))})" for it in frame["events"])
+                rest = [full["over"], full["won"], "; ".join(events), None]
+                yield [played.seed, step, action, *map(full["state"].get, names), *rest]
+            if played.run["end"] == "fault":
+                fault = json.loads(played.run["digest"] or "{}")
+                step, action = next(steps, (fault["step"], ""))
+                yield [played.seed, step, action, *[None] * (len(names) + 3), fault["fault"]]
 
     def _csv_rows(self) -> Iterator[list[object]]:
         names = list(self._spec.digest)
-
-        def heads(*columns: str) -> list[str]:
-            return [f"run.{name}" if name in names else name for name in columns]
-
-        yield [*heads("seed"), *names, *heads("end", "steps", "fault", "at")]
+        yield _heads(names, ("seed",), ("end", "steps", "fault", "at"))
         for played in self._runs:
             run = played.run
             digest = json.loads(run["digest"] or "{}")

@@ -10,6 +10,7 @@ def command(
     max_states: MaxStatesOption = None,
     max_seconds: MaxSecondsOption = None,
     as_csv: shared.CsvOption = False,
+    excel: shared.ExcelOption = False,
     as_json: shared.JsonOption = False,
 ) -> int:
     """Visit every reachable state, and find deadlocks, faults and dead rules."""
@@ -18,13 +19,14 @@ def command(
     from playspec.cli._output import print_csv, print_json, say
     from playspec.spec._load import load_file
 
+    as_csv = as_csv or excel
     shared.at_most_one(csv=as_csv, json=as_json)
     params = shared.parse_settings(settings)
     found = explore(load_file(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
     if as_json:
         print_json(found.to_json())
     elif as_csv:
-        print_csv(exploration_csv(found))
+        print_csv(exploration_csv(found), excel)
     else:
         say("\n".join(exploration_lines(found)))
     return 1 if found.faults or found.deadlocks else 0

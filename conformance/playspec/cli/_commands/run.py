@@ -23,6 +23,7 @@ def command(
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
     as_csv: shared.CsvOption = False,
+    excel: shared.ExcelOption = False,
     as_json: shared.JsonOption = False,
 ) -> int:
     """Play seeds or a replay on one host, and print each run's digest."""
@@ -33,10 +34,10 @@ def command(
     from playspec.conformance._seeds import Seeds
     from playspec.spec._load import load_file
 
+    as_csv = as_csv or excel
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
     shared.at_most_one(replay=replay, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
-    shared.at_most_one(csv=as_csv, trace=trace)
     overrides = shared.parse_settings(settings)
     game = load_file(spec)
     with contextlib.closing(open_builtin(host)) as player:
@@ -51,5 +52,8 @@ def command(
             player.load(game)
             params, runs = case.params, running.run_seeds(player, case, chosen, traced=trace)
         printer = RunPrinter(game, params, runs, traced=trace)
-        (printer.print_json if as_json else printer.print_csv if as_csv else printer.print_lines)()
+        if as_csv:
+            printer.print_csv(excel)
+        else:
+            (printer.print_json if as_json else printer.print_lines)()
     return printer.status

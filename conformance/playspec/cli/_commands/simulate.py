@@ -30,6 +30,7 @@ def command(
     cluster: scale.ClusterOption = None,
     as_json: shared.JsonOption = False,
     as_csv: shared.CsvOption = False,
+    excel: shared.ExcelOption = False,
     table: Annotated[
         Literal["metrics", "histogram", "ledger", "targets", "experience"] | None,
         typer.Option(help="The table to print as CSV, if not the metrics."),
@@ -42,6 +43,7 @@ def command(
     from playspec.balance._targets import fails
     from playspec.cli._output import print_csv, print_json, say, warn
 
+    as_csv = as_csv or excel
     shared.at_most_one(json=as_json, csv=as_csv)
     shared.at_most_one(json=as_json, table=table)
     setting = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
@@ -54,7 +56,9 @@ def command(
     if as_json:
         print_json(result)
     elif as_csv or table:
-        print_csv(simulation_csv(result, table or ("experience" if experience else "metrics")))
+        print_csv(
+            simulation_csv(result, table or ("experience" if experience else "metrics")), excel
+        )
     else:
         say(simulation_text(result))
     balancing.show_warnings(result, *result["targets"])

@@ -30,6 +30,7 @@ def command(
     max_states: MaxStatesOption = None,
     max_seconds: MaxSecondsOption = None,
     as_csv: shared.CsvOption = False,
+    excel: shared.ExcelOption = False,
     as_json: shared.JsonOption = False,
 ) -> int:
     """Give each metric's exact odds, under a policy or under optimal play."""
@@ -43,6 +44,7 @@ def command(
     from playspec.spec import Problem, SpecError
     from playspec.spec._load import load_file
 
+    as_csv = as_csv or excel
     shared.at_most_one(maximize=maximize, minimize=minimize, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
     params = shared.parse_settings(settings)
@@ -61,7 +63,7 @@ def command(
     if as_json:
         print_json(solution.to_json(None if moves else MOVES_IN_JSON))
     elif as_csv:
-        print_csv(solution_csv(solution, moves))
+        print_csv(solution_csv(solution, moves), excel)
         for line in cautions(solution):
             warn(line)
     else:

@@ -54,6 +54,7 @@ def command(
     cluster: scale.ClusterOption = None,
     as_json: shared.JsonOption = False,
     as_csv: shared.CsvOption = False,
+    excel: shared.ExcelOption = False,
     table: Annotated[
         Literal["points", "flips", "pairs"] | None,
         typer.Option(help="The table to print as CSV, if not the main one."),
@@ -70,6 +71,7 @@ def command(
     from playspec.balance._variants import focused
     from playspec.cli._output import print_csv, print_json, say
 
+    as_csv = as_csv or excel
     shared.at_most_one(json=as_json, csv=as_csv or table)
     shared.at_most_one(vary=vary, sensitivity=sensitivity, without=without)
     shared.at_most_one(shard=shard, goal=goal, sensitivity=sensitivity, without=without)
@@ -96,7 +98,7 @@ def command(
     if as_json:
         print_json(result)
     elif as_csv or table:
-        print_csv(sweep_csv(result, table))
+        print_csv(sweep_csv(result, table), excel)
     else:
         say(sweep_text(result))
     balancing.show_warnings(result)

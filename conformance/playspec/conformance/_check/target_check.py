@@ -33,7 +33,10 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
         )
         result.failures.append(failure)
         return
-    result.warnings += wording.doubts(*result.targets)
+    known = {problem.at for problem in spec.warnings}
+    doubted = (it for verdict in result.targets for it in verdict["warnings"])
+    fresh = [it for it in doubted if it["kind"] != "uneven_draw" or it["at"] not in known]
+    result.warnings += wording.doubts({"warnings": fresh})
     faults = {failure.at for failure in result.failures if failure.kind == "fault"}
     for target, verdict in zip(spec.targets, result.targets, strict=True):
         context = {key: verdict[key] for key in ("policy", "preset", "params")}
