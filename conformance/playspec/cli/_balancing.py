@@ -31,6 +31,14 @@ MetricOption = Annotated[
     str | None,
     typer.Option("--metric", metavar="NAME", help="The metric to analyse, if not `won`."),
 ]
+OverTimeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--over-time",
+        metavar="METRIC",
+        help="Follow a metric, or a number in the state, step by step. May be repeated.",
+    ),
+]
 TargetOption = Annotated[
     str | None,
     typer.Option(

@@ -1,5 +1,6 @@
 """`simulate`: one setting's metrics and ledgers, the spec's targets, and experience."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from playspec._workers.shard import WHOLE, Shard
@@ -10,6 +11,11 @@ from playspec.balance._sampling.chunks import Job
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Params, Setting, bad_input
 from playspec.balance._targets import MAX_RUNS, Trial, judge_targets
+from playspec.balance._variants import focused
+from playspec.balance._watching import batches
+from playspec.balance._watching.batches import Batch
+from playspec.balance._watching.choices import choices
+from playspec.balance._watching.over_time import over_time
 
 DEFAULT_RUNS = 10_000
 DEFAULT_LINES = 1_000_000_000
@@ -23,7 +29,9 @@ class Extras:
     targets: bool = True
     experience: bool = False
     metric: str | None = None
-    frustration_budget: int = 3
+    frustration_budget: int | None = None
+    choices: bool = False
+    over_time: Sequence[str] = ()
 
 
 def simulate(
@@ -40,6 +48,7 @@ def simulate(
     indexes = shard.block(range(runs or affordable_runs(setting, DEFAULT_LINES, DEFAULT_RUNS)))
     if not indexes:
         raise bad_input(spec, f"shard {shard} has no run to play", "ask for more --runs")
+    watched = _watched(sampler, setting, runs, seed, extras) if shard.number == 1 else {}
     job = Job([setting], len(indexes), seed, ledger=bool(spec.resources), first=indexes.start)
     sample = sampler.sample([job], f"simulating {spec.id}")[0].samples[0]
     result = {"spec": spec.id, **describe(setting, sample, seed), "targets": []}
@@ -55,4 +64,19 @@ def simulate(
 
         study = Study(setting, sampler, seed, extras.metric, extras.frustration_budget, runs)
         result["experience"] = study.to_json()
-    return result
+    return result | watched
+
+
+def _watched(
+    sampler: Sampler, setting: Setting, runs: int | None, seed: int, extras: Extras
+) -> Result:
+    if not extras.over_time and not extras.choices:
+        return {}
+    indexes = range(runs or affordable_runs(setting, batches.LINES, batches.MOST_RUNS))
+    found: Result = {}
+    if extras.over_time:
+        found["over_time"] = over_time(sampler, Batch(setting, seed, indexes), extras.over_time)
+    if extras.choices:
+        measuring, metric = focused(setting, extras.metric)
+        found["choices"] = choices(sampler, Batch(measuring, seed, indexes), metric)
+    return found

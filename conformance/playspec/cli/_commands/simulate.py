@@ -20,10 +20,19 @@ def command(
     experience: Annotated[
         bool, typer.Option("--experience", help="Add the experimental measures of experience.")
     ] = False,
+    choices: Annotated[
+        bool, typer.Option("--choices", help="Show how often each row is taken, and to what end.")
+    ] = False,
+    over_time: balancing.OverTimeOption = None,
     metric: balancing.MetricOption = None,
     frustration_budget: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Penalties in a row that a player will bear.")
-    ] = 3,
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=0,
+            help="Penalties in a row that a player will bear, if not the spec's.",
+        ),
+    ] = None,
     host: balancing.HostOption = None,
     jobs: scale.JobsOption = None,
     shard: scale.ShardOption = None,
@@ -32,7 +41,8 @@ def command(
     as_csv: shared.CsvOption = False,
     excel: shared.ExcelOption = False,
     table: Annotated[
-        Literal["metrics", "histogram", "ledger", "targets", "experience"] | None,
+        Literal["metrics", "histogram", "ledger", "targets", "experience", "choices", "over-time"]
+        | None,
         typer.Option(help="The table to print as CSV, if not the metrics."),
     ] = None,
 ) -> int:
@@ -48,17 +58,21 @@ def command(
     shared.at_most_one(json=as_json, table=table)
     setting = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
     experience = experience or table == "experience"
+    choices = choices or table == "choices"
+    if table == "over-time" and not over_time:
+        raise typer.TyperException("--table over-time needs --over-time METRIC")
+    tuning = shared.parse_settings(settings)
     extras = Extras(
-        shared.parse_settings(settings), targets, experience, metric, frustration_budget
+        tuning, targets, experience, metric, frustration_budget, choices, over_time or ()
     )
     with balancing.open_sampler(host, jobs, cluster) as sampler:
         result = simulate(sampler, setting, runs, seed, extras, scale.parse_shard(shard))
     if as_json:
         print_json(result)
     elif as_csv or table:
-        print_csv(
-            simulation_csv(result, table or ("experience" if experience else "metrics")), excel
-        )
+        asked = {"over-time": over_time, "choices": choices, "experience": experience}
+        main = next(filter(asked.get, asked), "metrics")
+        print_csv(simulation_csv(result, table or main), excel)
     else:
         say(simulation_text(result))
     balancing.show_warnings(result, *result["targets"])

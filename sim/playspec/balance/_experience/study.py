@@ -32,6 +32,7 @@ from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import SpecError
 from playspec.spec._hints import did_you_mean
 
+FRUSTRATION_BUDGET = 3
 MAX_RUNS = 1000
 MIN_RUNS = 10
 # For each family of measures that the reference plays: a second or two.
@@ -58,13 +59,16 @@ class Study:
         sampler: Sampler,
         seed: int,
         metric: str | None = None,
-        frustration_budget: int = 3,
+        frustration_budget: int | None = None,
         runs: int | None = None,
     ) -> None:
         self._setting, self._metric = focused(setting, metric)
         self._spec = self._setting.spec
         self._sampler = sampler
         self._seed = seed
+        if frustration_budget is None:
+            written = self._spec.flattened.get("experience") or {}
+            frustration_budget = written.get("frustration_budget", FRUSTRATION_BUDGET)
         self._frustration_budget = frustration_budget
         self._most_runs = runs or SKILL_RUNS
         self._playing = Playing(self._setting)

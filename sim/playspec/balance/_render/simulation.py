@@ -5,6 +5,12 @@ from collections.abc import Iterator, Sequence
 from playspec.balance._render import wording as w
 from playspec.balance._render.experience import experience_text
 from playspec.balance._render.table import Table, text_of
+from playspec.balance._render.watching import (
+    choices_csv,
+    choices_text,
+    over_time_csv,
+    over_time_text,
+)
 from playspec.balance._render.wording import Data
 
 STATISTICS = ("runs", "mean", "low", "high", "min", "p10", "p50", "p90", "max", "sd")
@@ -26,7 +32,10 @@ def simulation_text(result: Data) -> str:
     ]
     targets = [targets_table(result["targets"])] if result.get("targets") else []
     experience = experience_text(result["experience"]) if "experience" in result else ""
-    return text_of(head, metrics_table(result), uncounted(result), *ledgers, *targets, experience)
+    metrics = text_of(head, metrics_table(result), uncounted(result))
+    steps = over_time_text(result.get("over_time", {}))
+    choices = choices_text(result["choices"]) if "choices" in result else ""
+    return text_of(metrics, *ledgers, *targets, experience, steps, choices)
 
 
 def uncounted(result: Data) -> str:
@@ -86,7 +95,7 @@ def targets_table(verdicts: Sequence[Data]) -> Table:
 
 
 def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
-    """One of the result's tables: `metrics`, `histogram`, `ledger`, `targets` or `experience`."""
+    """One of the result's tables, by its name in `--table`."""
     if table == "metrics":
         yield ["metric", *STATISTICS, "faulted", "unfinished"]
         for name, found in result["metrics"].items():
@@ -97,6 +106,10 @@ def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
             yield from ([name, *each.values()] for each in found["histogram"])
     elif table == "ledger":
         yield from _ledger_csv(result.get("ledger", {}))
+    elif table == "choices":
+        yield from choices_csv(result.get("choices", ()))
+    elif table == "over-time":
+        yield from over_time_csv(result.get("over_time", {}))
     elif table == "targets":
         keys = ["id", "status", "hard", "metric", "stat", "per", "min", "max"]
         keys += ["value", "low", "high", "exact", "runs", "faulted", "unfinished", "note"]

@@ -76,6 +76,8 @@ def change_interval(found: Data, rate: bool) -> str:
 
 def estimate(found: Data, rate: bool, key: str = "mean") -> str:
     """A figure and its interval."""
+    if found["low"] is None and found["high"] is None:
+        return amount(found[key], rate)
     return f"{amount(found[key], rate)} ({interval(found, rate)})"
 
 

@@ -1,0 +1,1 @@
+"""Analyses that look at every step of many runs, which the reference plays."""
