@@ -11,21 +11,30 @@ def command(
 ) -> int:
     """Record what the game does today, beside the spec."""
     from playspec.cli._output import print_json, progress, say, warn
-    from playspec.conformance._project.lock import write_lock
+    from playspec.conformance._project.config import read_config
+    from playspec.conformance._project.lock import LockOptions, write_lock
+    from playspec.conformance._project.lock_changes import weaknesses
+    from playspec.conformance._project.lock_file import runs_path
     from playspec.conformance._project.paths import load_checked
+    from playspec.spec._hints import plural
 
-    overrides = shared.parse_settings(settings)
+    options = LockOptions(max_steps, policy, preset, shared.parse_settings(settings))
     game = load_checked(spec)
     with progress() as show:
-        path, lock, changed = write_lock(
-            game, max_steps, show, policies=policy, presets=preset, overrides=overrides
-        )
+        path, lock, changed, warnings = write_lock(game, options, show)
     runs = sum(len(each.seeds) for each in lock.plays)
     faults = sum(each.faults for each in lock.plays)
     if faults:
-        warn(f"warning: {faults:,} of the locked runs fault; `playspec check` shows where")
+        warnings.append(f"{faults:,} of the locked runs fault; `playspec check` shows where")
+    warnings += weaknesses(game, lock, [*lock.plays], read_config(game))
+    for warning in warnings:
+        warn(f"warning: {warning}")
     if as_json:
-        print_json({"file": path.as_posix(), "changed": changed, "runs": runs, "faulted": faults})
+        files = {"file": path.as_posix(), "runs_file": runs_path(path).as_posix()}
+        counts = {"runs": runs, "edge_runs": len(lock.edge_runs), "faulted": faults}
+        print_json(files | {"changed": changed} | counts | {"warnings": warnings})
     else:
-        say(f"{path.as_posix()}: {runs:,} runs, {'written' if changed else 'unchanged'}")
+        held = f"{runs:,} runs, {plural(len(lock.edge_runs), 'edge run')}"
+        files_text = f"{path.as_posix()} and {runs_path(path).name}"
+        say(f"{files_text}: {held}, {'written' if changed else 'unchanged'}")
     return 0

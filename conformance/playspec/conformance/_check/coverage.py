@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Set
 
+from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Coverage, Unreached
 from playspec.sim._observer import Observer
@@ -55,8 +56,11 @@ class Reach(Observer):
         self.reached.add(f"rows {table}.{name}")
 
 
-def coverage_of(spec: CheckedSpec, reached: Set[str]) -> dict[str, Coverage]:
-    """For each of verbs, rules, goals, rows and lines."""
+def coverage_of(
+    spec: CheckedSpec, reached: Set[str], edge_runs: Iterable[EdgeRun]
+) -> dict[str, Coverage]:
+    """For each of verbs, rules, goals, rows, lines and edges."""
+    from playspec.conformance._edges.search import survey
 
     def count(kind: str, things: Iterable[tuple[str, str]]) -> Coverage:
         every = list(things)
@@ -79,4 +83,7 @@ def coverage_of(spec: CheckedSpec, reached: Set[str]) -> dict[str, Coverage]:
         ],
         "lines": [(at, at) for at in lines],
     }
-    return {kind: count(kind, each) for kind, each in things.items()}
+    edges = survey(spec, edge_runs)
+    missed = [Unreached(f"{it.at}: {it.text}", it.at, place_of(spec, it.at)) for it in edges.missed]
+    counted = {kind: count(kind, each) for kind, each in things.items()}
+    return counted | {"edges": Coverage(edges.total, missed)}

@@ -162,7 +162,9 @@ class _Writer:
             return None
         left, links = self._inside(node.first), []
         for before, (name, side) in zip(sides, node.rest, strict=False):
-            site = self._site("equal" if name in ("==", "!=") else "compare", GAPS, name, before, side)
+            site = self._site(
+                "equal" if name in ("==", "!=") else "compare", GAPS, name, before, side
+            )
             links.append(_call(BOOL, "compare", site, left, self._inside(side)))
             left = _call(INT, "kept", site)
         return c.Logic(BOOL, "and", tuple(links)) if links[1:] else links[0]
@@ -185,8 +187,14 @@ class _Writer:
             self._site("limit", GAPS, "clamp, at its bottom,", *given[:2])
             return _call(INT, "clamp", site, *map(self._inside, given))
         if name in ("ceil_div", "round_div", "scale"):
-            site, (first, factor, last) = self._division(given if given[2:] else (given[0], _ONE, given[1]))
-            args = (first, factor, last) if given[2:] else (c.Arithmetic(INT, first, (("*", factor),)), last)
+            site, (first, factor, last) = self._division(
+                given if given[2:] else (given[0], _ONE, given[1])
+            )
+            args = (
+                (first, factor, last)
+                if given[2:]
+                else (c.Arithmetic(INT, first, (("*", factor),)), last)
+            )
             return _call(INT, "quotient", site, node.replace(args=args))
         return None
 
@@ -197,7 +205,9 @@ class _Writer:
         last = divisions[-1]
         dividend = node.replace(rest=node.rest[:last]) if last else node.first
         site, (first, factor, divisor) = self._division((dividend, _ONE, node.rest[last][1]))
-        result = _call(INT, "quotient", site, c.Arithmetic(INT, first, (("*", factor), ("//", divisor))))
+        result = _call(
+            INT, "quotient", site, c.Arithmetic(INT, first, (("*", factor), ("//", divisor)))
+        )
         rest = rewrite(node.rest[last + 1 :], self.change)
         return c.Arithmetic(INT, result, rest) if rest else result
 
@@ -223,5 +233,7 @@ class _Writer:
         name = f"{node.table}.{node.column}"
         if name not in self._shared:
             rows = len(self._spec.tables[node.table].rows)
-            self._shared[name] = self._site("cell", range(0, 2 * rows, 1 if node.type == INT else 2))
+            self._shared[name] = self._site(
+                "cell", range(0, 2 * rows, 1 if node.type == INT else 2)
+            )
         return _call(node.type, "cell", self._shared[name], cell)

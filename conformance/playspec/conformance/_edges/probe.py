@@ -8,7 +8,17 @@ from playspec.sim._runtime.watch import Exhausted
 from playspec.spec._model.code import Expr
 
 Kind = Literal[
-    "line", "number", "test", "branch", "guard", "compare", "equal", "limit", "divide", "row", "cell"
+    "line",
+    "number",
+    "test",
+    "branch",
+    "guard",
+    "compare",
+    "equal",
+    "limit",
+    "divide",
+    "row",
+    "cell",
 ]
 
 Edge = tuple[int, int]

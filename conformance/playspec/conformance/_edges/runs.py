@@ -1,6 +1,7 @@
 """Edge runs as plain data."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
 
 from playspec.conformance._findings import Action, Params, Replay
 
@@ -15,6 +16,15 @@ class EdgeRun:
     """Actions at a guard's edge, legal or only just not, each with the step that it follows."""
     added: bool = False
     """Whether it came from elsewhere than the search, which would not find it again."""
+
+    @property
+    def label(self) -> str:
+        params = ", ".join(f"{name}={json.dumps(it)}" for name, it in self.overrides.items())
+        return f"seed {self.seed}" + (f" with {params}" if params else "")
+
+    def cut(self, steps: int) -> "EdgeRun":
+        asks = [ask for ask in self.asks if ask[0] < steps]
+        return replace(self, actions=self.actions[:steps], asks=asks)
 
     def replays(self, params: Params) -> list[Replay]:
         """The run itself, and then the run up to each of `asks`."""

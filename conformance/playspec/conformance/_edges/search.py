@@ -62,7 +62,11 @@ def survey(spec: CheckedSpec, runs: Iterable[EdgeRun]) -> Edges:
 
 class _Search:
     def __init__(
-        self, spec: CheckedSpec, allowance: Allowance, max_steps: int | None, policies: Sequence[str]
+        self,
+        spec: CheckedSpec,
+        allowance: Allowance,
+        max_steps: int | None,
+        policies: Sequence[str],
     ) -> None:
         analysis = Analysis(spec)
         probed, sites = instrumented(analysis)
@@ -135,6 +139,10 @@ class _Search:
             else:
                 return
 
+    def _seed(self) -> int:
+        """Mostly short, for people to read. Small seeds alone would give related first draws."""
+        return self._chance.roll(1, self._chance.pick((999, 999, MODULUS - 2)))
+
     def _turn(self, edge: Edge) -> int:
         """An edge that is reached and not felt often cannot be, so it waits longer."""
         return (1 + self._failures[edge]) * (3 if edge in self.ledger.reached else 1)
@@ -145,7 +153,7 @@ class _Search:
             trial, step = chance.pick(self._gainful[-20:] if chance.chance(1, 2) else self._gainful)
             return self._grow(trial, step - chance.roll(0, 2), chance.pick((HORIZON, 4 * HORIZON)))
         overrides = self._knobs.scattered(params) if free else params
-        return self._try(Trial(chance.roll(1, MODULUS - 2), overrides), (), self._max_steps)
+        return self._try(Trial(self._seed(), overrides), (), self._max_steps)
 
     def _close_in(self, edge: Edge, free: bool) -> None:
         chance = self._chance
@@ -159,7 +167,7 @@ class _Search:
                 return
         back = chance.pick((0, 1, 1, 2, 4, 8, chance.roll(0, min(step, 4 * HORIZON))))
         if back >= step and chance.chance(1, 2):
-            fresh = Trial(chance.roll(1, MODULUS - 2), trial.overrides)
+            fresh = Trial(self._seed(), trial.overrides)
             self._try(fresh, (), step + HORIZON // 2)
         else:
             self._grow(trial, step - back, back + HORIZON // 2)
@@ -173,7 +181,9 @@ class _Search:
         steps = min(steps, self._max_steps - len(trial.actions) - len(script))
         max_work = self._probe.work + self._work // 12
         policy = self._chance.pick(self._policies)
-        hits = self._player.play(trial, style(self._player, self._chance, policy, script, steps, max_work))
+        hits = self._player.play(
+            trial, style(self._player, self._chance, policy, script, steps, max_work)
+        )
         ledger, gained = self.ledger, []
         due: dict[int, list[Edge]] = {}
         for heard, at in (hits or {}).items():

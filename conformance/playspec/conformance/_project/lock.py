@@ -1,218 +1,212 @@
-"""The lock: what the game does today, so that no change of play goes unnoticed."""
+"""Writes the lock: what the game does today, so that no change of play goes unnoticed."""
 
-import itertools
-import json
+import contextlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from playspec._workers.jobs import Jobs, Kept
-from playspec.conformance._cases import all_policies, make_case, make_cases
-from playspec.conformance._findings import Case, Params, Progress, case_label
-from playspec.conformance._playing import play
+from playspec.conformance._cases import make_case, make_cases
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._findings import Case, Params, Progress
+from playspec.conformance._playing import RunHash, play, play_hashed, step_now, steps_of
 from playspec.conformance._project.config import Config, read_config
+from playspec.conformance._project.lock_file import (
+    Lock,
+    LockedPlay,
+    lock_texts,
+    read_lock,
+    read_runs,
+    runs_path,
+)
 from playspec.conformance._project.paths import lock_path
-from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED, Seeds
+from playspec.conformance._seeds import BOUNDARY_SEEDS, Seeds
+from playspec.sim import Fault, GaveUp, SaveError
 from playspec.sim._program import bind
+from playspec.sim._runtime.saves import read_save, write_save
 from playspec.spec import SpecError
-from playspec.spec._files import file_error, json_value, read_text, spare_spec, write_atomic
+from playspec.spec._files import spare_spec, write_atomic
 from playspec.spec._model.spec import CheckedSpec
 
-LOCK_FORMAT = "playspec-lock/1"
+__all__ = ["Lock", "read_lock"]
+
 LOCKED_RUNS = 100
 MIN_LOCKED_RUNS = 10
-_HASHES_PER_LINE = 10
+MAX_SAVE_CHARS = 200_000
 _MAX_MEANS = 8
-_RELOCK = "run `playspec lock` to write it again"
 
 
 @dataclass(frozen=True)
-class LockedPlay:
-    """One policy under one preset."""
+class LockOptions:
+    """The flags of `lock`. Every policy and preset is locked unless some are named."""
 
-    policy: str
-    preset: str | None
-    seeds: Seeds
-    max_steps: int
-    hashes: list[str]
-    means: dict[str, float] = field(default_factory=dict, compare=False)
-    """For whoever reads the lock's diff; only the hashes are held."""
-    faults: int = field(default=0, compare=False)
+    max_steps: int | None = None
+    policies: Sequence[str] | None = None
+    presets: Sequence[str] | None = None
     overrides: Params = field(default_factory=dict)
 
-    @property
-    def label(self) -> str:
-        return case_label(self.policy, self.preset)
 
-
-@dataclass(frozen=True)
-class Lock:
-    plays: list[LockedPlay]
-    partial: bool = False
-    """Whether policies or presets were left out on purpose."""
-
-
-@dataclass(frozen=True)
-class LockChange:
-    policy: str
-    preset: str | None
-    text: str
-    seed: int | None = None
-    """The lowest that plays differently."""
-    runs: int = 0
+class Written(NamedTuple):
+    path: Path
+    lock: Lock
+    changed: bool
+    warnings: list[str]
 
 
 def write_lock(
-    spec: CheckedSpec,
-    max_steps: int | None = None,
-    progress: Progress = lambda *_: None,
-    *,
-    policies: Sequence[str] | None = None,
-    presets: Sequence[str] | None = None,
-    overrides: Params | None = None,
-) -> tuple[Path, Lock, bool]:
-    """Locks every policy and preset unless some are named.
+    spec: CheckedSpec, options: LockOptions | None = None, progress: Progress = lambda *_: None
+) -> Written:
+    """Carries on the old lock's saves and added runs. Raises GaveUp."""
+    path = lock_path(spec)
+    for file in (path, runs_path(path)):
+        spare_spec(file, spec.files)
+    warnings: list[str] = []
+    runs, saves = _carried(spec, path, warnings)
+    with contextlib.closing(Jobs(1)) as jobs:
+        lock = make_lock(spec, options or LockOptions(), read_config(spec), jobs, progress)
+    if spec.version not in lock.saves:
+        warnings.append(f"no save is locked: setup faults, or it is over {MAX_SAVE_CHARS:,} bytes")
+    opened = dict(lock.saves)
+    for version, save in saves.items():
+        try:
+            opened[version] = save, opened_hash(spec, save)
+        except SaveError as error:
+            advice = "to keep players' saves, restore the lock and add a migration"
+            warnings.append(f"saves of version {version} no longer open ({error}): {advice}")
+    lock = _with_runs(spec, replace(lock, saves=opened), [run for run in runs if run.added])
+    return Written(path, lock, _store(path, lock), warnings)
 
-    Gives the file, the lock, and whether the file changed. Raises GaveUp.
+
+def add_runs(spec: CheckedSpec, runs: Iterable[EdgeRun]) -> bool:
+    """Adds runs, which every later `lock` keeps, to a lock of today's format. Raises SpecError.
+
+    Gives whether the lock changed.
     """
     path = lock_path(spec)
-    spare_spec(path, spec.files)
-    config = read_config(spec)
-    steps = config.max_steps if max_steps is None else max_steps
-    cases = make_cases(spec, policies, presets or None, overrides, steps)
-    lock = Lock(_record_all(spec, cases, config, progress), partial=bool(policies or presets))
-    text = _lock_text(spec, lock).encode()
-    changed = not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text
-    if changed:
-        write_atomic(path, text)
-    return path, lock, changed
+    lock = read_lock(path)
+    assert lock.format > 1, "write the lock again first"
+    return _store(path, _with_runs(spec, lock, [replace(run, added=True) for run in runs]))
 
 
-def _record_all(
-    spec: CheckedSpec, cases: list[Case], config: Config, progress: Progress
-) -> list[LockedPlay]:
-    """A policy that playspec.toml gives few seeds is slow: it gets few."""
+def _carried(
+    spec: CheckedSpec, path: Path, warnings: list[str]
+) -> tuple[list[EdgeRun], Mapping[int, str]]:
+    """The second file is read by itself, so that a conflict in the first loses nothing."""
+    with contextlib.suppress(SpecError):
+        if path.is_file() and (other := read_lock(path).spec) != spec.id:
+            warnings.append(f"the lock that was there was for the spec {other!r}; it is replaced")
+            return [], {}
+    try:
+        return read_runs(runs_path(path)) if runs_path(path).is_file() else ([], {})
+    except SpecError as error:
+        lost = f"the old saves and added runs in {runs_path(path).as_posix()} are not carried on"
+        warnings.append(f"{lost}: {error.errors[0].message}")
+        return [], {}
+
+
+def _store(path: Path, lock: Lock) -> bool:
+    changed = False
+    # The second file goes first, as it holds what could not be made again.
+    for file, text in reversed(list(zip((path, runs_path(path)), lock_texts(lock), strict=True))):
+        if not file.is_file() or file.read_bytes().replace(b"\r\n", b"\n") != text.encode():
+            write_atomic(file, text.encode())
+            changed = True
+    return changed
+
+
+def make_lock(
+    spec: CheckedSpec, options: LockOptions, config: Config, jobs: Jobs, progress: Progress
+) -> Lock:
+    """Raises GaveUp."""
+    from playspec.conformance._edges.search import FULL, find_edges
+
+    steps = config.max_steps if options.max_steps is None else options.max_steps
+    cases = make_cases(spec, options.policies, options.presets or None, options.overrides, steps)
     plays = []
-    for done, case in enumerate(cases):
+    units = [(spec, _unplayed(case, config), 2) for case in cases]
+    for done, locked in enumerate(jobs.map(play_again, units)):
         progress(f"locking {spec.id}", done, len(cases))
-        wanted = config.seeds_of(case.policy)
-        count = max(MIN_LOCKED_RUNS, min(LOCKED_RUNS, len(wanted) if wanted else LOCKED_RUNS))
-        seeds = Seeds.parse(f"1..{count - len(BOUNDARY_SEEDS)},{BOUNDARY_SEEDS}")
-        plays.append(_record(spec, case, seeds))
-    return plays
+        plays.append(locked)
+    partial = bool(options.policies or options.presets)
+    saves = {spec.version: (save, opened_hash(spec, save)) for save in _save(spec, cases[0])}
+    presets = {name: dict(it) for name, it in spec.presets.items()}
+    lock = Lock(spec.id, plays, partial, saves=saves)
+    if options.presets or options.overrides:
+        return lock
+
+    def show(done: int, total: int) -> None:
+        progress(f"searching the edges of {spec.id}", done, total)
+
+    params = {name: param.value for name, param in spec.params.items()}
+    edges = find_edges(spec, FULL, steps, options.policies and [it.policy for it in plays], show)
+    return _with_runs(spec, replace(lock, params=params, presets=presets), edges.runs)
 
 
-def _record(spec: CheckedSpec, case: Case, seeds: Seeds) -> LockedPlay:
+def _unplayed(case: Case, config: Config) -> LockedPlay:
+    """A policy that playspec.toml gives few seeds is slow: it gets few."""
+    wanted = config.seeds_of(case.policy)
+    count = max(MIN_LOCKED_RUNS, min(LOCKED_RUNS, len(wanted) if wanted else LOCKED_RUNS))
+    seeds = Seeds.parse(f"1..{count - len(BOUNDARY_SEEDS)},{BOUNDARY_SEEDS}")
+    return LockedPlay(case.policy, case.preset, seeds, case.max_steps, [], overrides=case.overrides)
+
+
+def play_again(unit: tuple[CheckedSpec, LockedPlay, int], _: Kept) -> LockedPlay:
+    """The play as it goes now, hashed as a lock of that format would have it."""
+    spec, old, lock_format = unit
+    case = make_case(spec, old.policy, old.preset, old.overrides, old.max_steps)
     machine = bind(spec, case.params)
-    hashes, faults = [], 0
+    hashes, faults, unfinished = [], 0, 0
     totals: Counter[str] = Counter()
     counts: Counter[str] = Counter()
-    for seed in seeds:
-        run = play(machine, seed, case.policy, case.max_steps)
-        hashes.append(run.short_hash())
+    for seed in old.seeds:
+        if lock_format == 1:
+            run = play(machine, seed, case.policy, case.max_steps)
+            hashed = run.short_hash()
+        else:
+            run, hashed = play_hashed(machine, seed, case.policy, case.max_steps)
+        hashes.append(hashed)
         faults += run.fault is not None
+        unfinished += run.fault is None and not machine.over
         for name, value in run.metrics.items():
             if value is not None:
                 totals[name] += value
                 counts[name] += 1
     names = sorted(counts, key=lambda name: (name != "won", name != "steps", name))[:_MAX_MEANS]
     means = {name: round(totals[name] / counts[name], 2) for name in names}
-    return LockedPlay(
-        case.policy, case.preset, seeds, case.max_steps, hashes, means, faults, case.overrides
-    )
+    return replace(old, hashes=hashes, means=means, faults=faults, unfinished=unfinished)
 
 
-def _record_again(unit: tuple[CheckedSpec, LockedPlay], _: Kept) -> LockedPlay:
-    spec, old = unit
-    case = make_case(spec, old.policy, old.preset, old.overrides, old.max_steps)
-    return _record(spec, case, old.seeds)
+def edge_hash(spec: CheckedSpec, run: EdgeRun) -> str:
+    """Raises SpecError if its params do not load, and GaveUp."""
+    return str(RunHash(steps_of(bind(spec, run.overrides), run.seed, run.actions)))
 
 
-def lock_changes(spec: CheckedSpec, lock: Lock, jobs: Jobs) -> Iterator[LockChange]:
-    """Plays the lock's own seeds again. Raises GaveUp."""
-    plays = list(itertools.product([None, *spec.presets], all_policies(spec)))
-
-    def remains(old: LockedPlay) -> bool:
-        return (old.preset, old.policy) in plays and old.overrides.keys() <= spec.params.keys()
-
-    again = jobs.map(_record_again, [(spec, old) for old in lock.plays if remains(old)])
-    for old in lock.plays:
-        if not remains(old):
-            yield LockChange(old.policy, old.preset, f"{old.label}: gone from the spec")
-            continue
-        new = next(again)
-        runs = zip(old.seeds, old.hashes, new.hashes, strict=True)
-        if seeds := [seed for seed, before, now in runs if before != now]:
-            text = f"{old.label}: {len(seeds)} of {len(old.seeds)} runs differ{_moves(old, new)}"
-            yield LockChange(old.policy, old.preset, text, seeds[0], len(seeds))
-    locked = {(old.preset, old.policy) for old in lock.plays}
-    for preset, policy in plays:
-        if (preset, policy) not in locked and not lock.partial:
-            yield LockChange(policy, preset, f"{case_label(policy, preset)}: not locked")
+def _with_runs(spec: CheckedSpec, lock: Lock, runs: Iterable[EdgeRun]) -> Lock:
+    held = list(lock.edge_runs)
+    for run in runs:
+        with contextlib.suppress(SpecError, GaveUp):
+            if all(run != other for other, _ in held):
+                held.append((run, edge_hash(spec, run)))
+    return replace(lock, edge_runs=held)
 
 
-def _moves(old: LockedPlay, new: LockedPlay) -> str:
-    moved = [name for name in new.means if old.means.get(name, new.means[name]) != new.means[name]]
-    moves = [f"{name} {old.means[name]:g} → {new.means[name]:g}" for name in moved]
-    return f" (mean {', '.join(moves)})" if moves else ""
+def _save(spec: CheckedSpec, case: Case) -> Iterator[str]:
+    """Half-way through the case's run on the spec's own seed, if that can be saved."""
+    machine = bind(spec, case.params)
+    actions = play(machine, spec.seed, case.policy, case.max_steps).actions
+    with contextlib.suppress(Fault, SaveError):
+        machine.start(spec.seed)
+        for action in actions[: len(actions) // 2]:
+            machine.act(tuple(action))
+        if len(save := write_save(machine)) <= MAX_SAVE_CHARS:
+            opened_hash(spec, save)
+            yield save
 
 
-def _lock_text(spec: CheckedSpec, lock: Lock) -> str:
-    """JSON, laid out so that a pull request shows which plays moved and how."""
-    plays = ",\n".join(map(_play_text, lock.plays))
-    head = f'  "format": "{LOCK_FORMAT}",\n  "spec": {json.dumps(spec.id)}'
-    head += ',\n  "partial": true' * lock.partial
-    return f'{{\n{head},\n  "plays": [\n{plays}\n  ]\n}}\n'
-
-
-def _play_text(locked: LockedPlay) -> str:
-    starts = range(0, len(locked.hashes), _HASHES_PER_LINE)
-    rows = [" ".join(locked.hashes[start : start + _HASHES_PER_LINE]) for start in starts]
-    lines = [
-        {"policy": locked.policy, "preset": locked.preset}
-        | ({"params": dict(sorted(locked.overrides.items()))} if locked.overrides else {}),
-        {"seeds": str(locked.seeds), "max_steps": locked.max_steps},
-        {"means": locked.means} | ({"faults": locked.faults} if locked.faults else {}),
-    ]
-    fields = "".join(f"      {json.dumps(line)[1:-1]},\n" for line in lines)
-    runs = ",\n".join(f'        "{row}"' for row in rows)
-    return f'    {{\n{fields}      "runs": [\n{runs}\n      ]\n    }}'
-
-
-def read_lock(path: Path) -> Lock:
-    """Raises SpecError."""
-    text = read_text(path)
-    if "\n<<<<<<< " in text:
-        raise file_error(path, "the lock has a merge conflict", _RELOCK)
-    try:
-        data = json_value(text, path.as_posix())
-    except SpecError as error:
-        raise SpecError(problem.replace(hint=_RELOCK) for problem in error.errors) from None
-    found = data.get("format") if isinstance(data, dict) else None
-    if found != LOCK_FORMAT:
-        newer = str(found).startswith("playspec-lock/")
-        message = f"its format is {json.dumps(found)}, not {LOCK_FORMAT}"
-        raise file_error(path, message, "upgrade playspec" if newer else _RELOCK)
-    try:
-        return Lock([_read_play(entry) for entry in data["plays"]], data.get("partial") is True)
-    except KeyError as error:
-        raise file_error(path, f"the lock is damaged: {error} is missing", _RELOCK) from None
-    except (TypeError, ValueError, AttributeError) as error:
-        raise file_error(path, f"the lock is damaged: {error}", _RELOCK) from None
-
-
-def _read_play(entry: Any) -> LockedPlay:
-    policy, preset, max_steps = entry["policy"], entry["preset"], entry["max_steps"]
-    if not isinstance(policy, str) or not isinstance(preset, str | None):
-        raise ValueError("a policy or a preset is not a name")
-    if type(max_steps) is not int or not 0 <= max_steps <= MAX_SEED:
-        raise ValueError("`max_steps` is not a count")
-    seeds = Seeds.parse(entry["seeds"])
-    hashes = " ".join(entry["runs"]).split()
-    if len(hashes) != len(seeds):
-        raise ValueError(f"policy {policy} has {len(seeds)} seeds and {len(hashes)} runs")
-    means = {name: float(mean) for name, mean in entry.get("means", {}).items()}
-    overrides = dict(entry.get("params", {}))
-    return LockedPlay(policy, preset, seeds, max_steps, hashes, means, overrides=overrides)
+def opened_hash(spec: CheckedSpec, save: str) -> str:
+    """Raises SaveError, and GaveUp."""
+    plain = bind(spec)
+    machine = read_save(plain.blueprint, save, plain.rebound)
+    return str(RunHash([step_now(machine)._replace(events="")]))

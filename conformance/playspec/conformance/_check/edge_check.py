@@ -1,0 +1,94 @@
+"""Plays the edge runs on every host."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from playspec.conformance._check.known import Ledger
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._explain.explainer import Explainer
+from playspec.conformance._explain.places import place_of
+from playspec.conformance._findings import Case, Difference, Params, Replay, SpecResult
+from playspec.conformance._hosts.builtin import BuiltinHost
+from playspec.conformance._hosts.host import Host
+from playspec.sim import GaveUp
+from playspec.sim._observer import Observer
+from playspec.sim._program import bind
+from playspec.sim._runs import replay
+from playspec.spec import SpecError
+from playspec.spec._hints import plural
+
+
+class EdgeCheck:
+    def __init__(self, plan: Plan, result: SpecResult, known: Ledger, explainer: Explainer) -> None:
+        self._plan = plan
+        self._spec = plan.spec
+        self._result = result
+        self._known = known
+        self._explainer = explainer
+        self._playable: list[tuple[EdgeRun, Params]] = []
+
+    @cached_property
+    def runs(self) -> list[EdgeRun]:
+        """The lock's, or else those of a short search. They bring their own params."""
+        plan, options = self._plan, self._plan.options
+        if options.overrides or options.presets:
+            self._result.not_checked.append("edge runs, as the flags choose the params")
+            return []
+        if plan.lock and plan.lock.params is not None:
+            runs = [run for run, _ in plan.lock.edge_runs]
+        else:
+            from playspec.conformance._edges.search import SMALL, find_edges
+
+            steps = max(case.max_steps for case, _ in plan.plays)
+            runs = find_edges(self._spec, SMALL, steps, [it.policy for it, _ in plan.plays]).runs
+        return runs if options.max_steps is None else [it.cut(options.max_steps) for it in runs]
+
+    def on_reference(self, observer: Observer | None) -> None:
+        """A fault is behaviour to compare, since no policy may ever come to it."""
+        faults: dict[tuple[str, str], list[EdgeRun]] = {}
+        for run in self.runs:
+            with contextlib.suppress(SpecError):
+                machine = bind(self._spec, run.overrides, observer=observer)
+                reply = replay(machine, run.seed, run.actions)
+                if "error" not in reply:
+                    self._playable.append((run, machine.params))
+                if "fault" in reply:
+                    faults.setdefault((reply["fault"], reply["at"]), []).append(run)
+        self._result.edge_runs = len(self._playable)
+        for (code, at), runs in faults.items():
+            place, run = place_of(self._spec, at), min(runs, key=lambda it: len(it.overrides))
+            where = f"{place.file}:{place.line}: {code} fault at {at}"
+            self._result.warnings.append(f"{where} in an edge run, {run.label}")
+
+    def on_host(self, host: Host) -> None:
+        """Raises HostError."""
+        if not isinstance(host, BuiltinHost):
+            if self._playable:
+                self._result.not_checked.append(f"edge runs on {host.name}")
+            return
+        differing = list(self._differing(host))
+        if differing:
+            run, difference = min(differing, key=lambda it: it[1].step)
+            short = replace(run, actions=run.actions[: difference.step])
+            case = Case("random", None, run.params, len(run.actions))
+            found = self._explainer.explain(host, case, short, difference)
+            self._result.divergences.append(replace(found, policy=None, runs=len(differing)))
+
+    def _differing(self, host: Host) -> Iterator[tuple[Replay, Difference]]:
+        unfinished = 0
+        for run, params in self._playable:
+            try:
+                compared = ((it, host.compare(it)) for it in run.replays(params))
+                found = next(((it, difference) for it, difference in compared if difference), None)
+            except GaveUp:
+                unfinished += 1
+                continue
+            if found and self._known.excuses_edge_run(host.name, run.seed):
+                self._result.excused[host.name] = self._result.excused.get(host.name, 0) + 1
+            elif found:
+                yield found
+        if unfinished:
+            self._result.not_checked.append(f"{plural(unfinished, 'edge run')} that gave up")
