@@ -165,6 +165,7 @@ class SpecResult:
     id: str
     file: str
     runs: int = 0
+    edge_runs: int = 0
     shard: str | None = None
     hosts: list[str] = field(default_factory=list)
     """Those that played it."""

@@ -128,6 +128,7 @@ def _seeds(stages: SpecCheck) -> None:
     stages.seeds()
     if not stages.gave_up:
         stages.saves()
+        stages.edges()
 
 
 def _only_scenario(find: Callable[[], SpecResult], name: str, host: str) -> SpecResult:

@@ -1,3 +1,4 @@
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +27,11 @@ def command(
     from playspec.cli._output import print_json, progress
     from playspec.conformance._diff.effects import DiffOptions, diff_specs
     from playspec.conformance._project.config import Config, read_config
+    from playspec.conformance._project.lock import read_lock
+    from playspec.conformance._project.paths import lock_path
     from playspec.conformance._project.revisions import load_version
     from playspec.conformance._render.diff import diff_json, diff_markdown, diff_text
+    from playspec.spec import SpecError
 
     shared.at_most_one(runs=runs, seeds=seeds)
     shared.at_most_one(markdown=markdown, json=as_json)
@@ -36,8 +40,13 @@ def command(
     options = DiffOptions(chosen, runs, policies, presets, overrides, max_steps)
     before, after = load_version(old), load_version(new)
     config = read_config(after) if Path(new).exists() else Config()
+    stored = None
+    for spec, argument in ((after, new), (before, old)):
+        # A broken lock is for `check` to report.
+        with contextlib.suppress(SpecError):
+            stored = read_lock(lock_path(spec)) if Path(argument).exists() else stored
     with progress() as show:
-        diff = diff_specs(before, after, options, config, show)
+        diff = diff_specs(before, after, options, config, show, stored)
     if as_json:
         print_json(diff_json(diff))
     else:

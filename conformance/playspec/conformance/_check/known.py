@@ -90,6 +90,14 @@ class Ledger:
     def covers_replay(self, host: str, replay: Replay) -> bool:
         return any(it.covers_replay(host, self._spec, replay) for it in self._entries)
 
+    def excuses_edge_run(self, host: str, seed: int) -> bool:
+        """For one that fails. No policy or preset plays it, so its seed alone decides."""
+        entries = [it for it in self._entries if it.host == host and it.scenario is None]
+        entries = [it for it in entries if it.covers_seed(seed)]
+        for entry in entries:
+            self.records[entry].note(entry, seed, agrees=False)
+        return bool(entries)
+
     def excuses(self, host: Host, case: Case, run: Replay) -> bool:
         """Whether an entry covers the run, and the host does fail it."""
         entries = (it for it in self._entries if it.covers_case(host.name, case))

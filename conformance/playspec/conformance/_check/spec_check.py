@@ -11,6 +11,7 @@ from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
 from playspec.conformance._cases import case_flags, is_probe, make_case
 from playspec.conformance._check.coverage import Reach, coverage_of
+from playspec.conformance._check.edge_check import EdgeCheck
 from playspec.conformance._check.known import KnownFailure, Ledger
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
@@ -52,6 +53,7 @@ class SpecCheck:
         self._explainer = Explainer(plan)
         self._known = Ledger(plan.spec, plan.config.known_failures)
         self._reach = Reach(plan.spec) if plan.options.coverage else None
+        self._edges = EdgeCheck(plan, self.result, self._known, self._explainer)
 
     @property
     def gave_up(self) -> bool:
@@ -102,6 +104,12 @@ class SpecCheck:
                     found = save_divergences(self._plan, host, self._known, self.result)
                     self.result.divergences += itertools.islice(found, 1)
 
+    def edges(self) -> None:
+        self._edges.on_reference(self._reach)
+        for host in self._agreeing_hosts():
+            with self._noting_errors():
+                self._edges.on_host(host)
+
     def replay(self, replay: Replay, file: Path) -> None:
         self.result.runs = 1
         parts, warnings = playable_parts(self._spec, replay)
@@ -138,7 +146,7 @@ class SpecCheck:
             self.result.not_checked.append(f"fuzzed runs on {name} that known failures cover")
 
     def lock(self) -> None:
-        if failure := check_lock(self._plan, self._jobs):
+        if failure := check_lock(self._plan, self._jobs, self.result.warnings):
             self.result.failures.append(failure)
         self.result.locked = self._plan.lock is not None
 
@@ -160,7 +168,7 @@ class SpecCheck:
         from playspec.conformance._quirks import quirk_coverage
 
         self.result.coverage = coverage_of(
-            self._spec, self._reach.reached if self._reach else set()
+            self._spec, self._reach.reached if self._reach else set(), self._edges.runs
         )
         self.result.quirks = quirk_coverage(self._spec, self._plan.plays)
 

@@ -1,11 +1,9 @@
 """Plays two versions of a spec on the same seeds."""
 
-import contextlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from playspec.conformance._cases import (
     all_policies,
@@ -14,16 +12,17 @@ from playspec.conformance._cases import (
     make_cases,
     resolve_policy,
 )
+from playspec.conformance._diff.edges import EdgeDiff, held_edges, quick_edges
 from playspec.conformance._diff.edits import Edit, edits_between
 from playspec.conformance._diff.paired import Movement, Pairs
-from playspec.conformance._difference import first_field
-from playspec.conformance._findings import Action, Case, Params, Progress
-from playspec.conformance._playing import Played, play
+from playspec.conformance._diff.parting import Parting, Version, parting_of
+from playspec.conformance._findings import Case, Params, Progress
+from playspec.conformance._playing import Played, play_hashed
 from playspec.conformance._project.config import Config
+from playspec.conformance._project.lock import Lock, LockOptions
 from playspec.conformance._seeds import Seeds
 from playspec.sim import Fault, Game, SaveError
 from playspec.sim._actions import action_text
-from playspec.sim._machine import Machine
 from playspec.sim._program import bind, blueprint_of
 from playspec.sim._runs import replay
 from playspec.sim._runtime.port import glimpse
@@ -50,16 +49,6 @@ class DiffOptions:
     presets: Sequence[str] | None = None
     overrides: Params = field(default_factory=dict)
     max_steps: int | None = None
-
-
-@dataclass(frozen=True)
-class Parting:
-    seed: int
-    step: int
-    action: str | None
-    field: str
-    old: Any
-    new: Any
 
 
 @dataclass
@@ -93,6 +82,15 @@ class Diff:
     not_compared: list[str] = field(default_factory=list)
     saves: Stored = field(default_factory=Stored)
     replays: Stored = field(default_factory=Stored)
+    edges: EdgeDiff = field(default_factory=EdgeDiff)
+    breaks_lock: list[str] = field(default_factory=list)
+    """What else would break a lock of the old version, if none of `plays` differs."""
+
+    @property
+    def play_changed(self) -> bool:
+        return any(it.differing for it in self.plays) or bool(
+            self.edges.differing or self.breaks_lock
+        )
 
 
 def diff_specs(
@@ -101,7 +99,9 @@ def diff_specs(
     options: DiffOptions,
     config: Config,
     progress: Progress = lambda *_: None,
+    stored: Lock | None = None,
 ) -> Diff:
+    """`stored` is a lock of either version, if one is at hand."""
     diff = Diff(edits_between(old, new))
     diff.not_compared = _unshared("policy", all_policies(old), all_policies(new))
     diff.not_compared += _unshared("preset", list(old.presets), list(new.presets))
@@ -111,6 +111,11 @@ def diff_specs(
         before = make_case(old, case.policy, case.preset, options.overrides, case.max_steps)
         seeds = _seeds(options, config.seeds_of(case.policy))
         diff.plays.append(_Comparison(old, new, before, case, diff).play(seeds))
+    if diff.play_changed:
+        diff.edges = quick_edges(old, new, max(case.max_steps for case in cases))
+    elif diff.edits:
+        locking = LockOptions(options.max_steps)
+        diff.edges, diff.breaks_lock = held_edges(old, new, locking, config, stored, progress)
     return diff
 
 
@@ -160,14 +165,15 @@ class _Comparison:
         result = PlayDiff(case.policy, case.preset)
         pairs: defaultdict[str, Pairs] = defaultdict(Pairs)
         for seed in seeds:
-            old, new = (play(m, seed, case.policy, case.max_steps) for m in (self._old, self._new))
+            old, old_hash = play_hashed(self._old, seed, case.policy, case.max_steps)
+            new, new_hash = play_hashed(self._new, seed, case.policy, case.max_steps)
             result.runs += 1
             result.old_faults += old.fault is not None
             result.new_faults += new.fault is not None
             for name, before in old.metrics.items():
                 if before is not None and (now := new.metrics.get(name)) is not None:
                     pairs[name].add(before, now)
-            if (old.actions, old.ending) != (new.actions, new.ending):
+            if old_hash != new_hash:
                 result.differing += 1
                 if result.differing <= _PARTINGS_TRACED:
                     parting = self._parting(seed, old, new)
@@ -182,12 +188,9 @@ class _Comparison:
     def _parting(self, seed: int, old: Played, new: Played) -> Parting:
         both = enumerate(zip(old.actions, new.actions, strict=False))
         shared = next((i for i, (a, b) in both if a != b), min(len(old.actions), len(new.actions)))
-        actions = old.actions[:shared]
-        traces = (_frames(machine, seed, actions) for machine in (self._old, self._new))
-        for step, frames in enumerate(zip(*traces, strict=False)):
-            if found := _frame_change(*frames):
-                taken = action_text(self._old_spec, actions[step - 1]) if step else None
-                return Parting(seed, step, taken, *found)
+        versions = Version(self._old_spec, self._old), Version(self._new_spec, self._new)
+        if parting := parting_of(*versions, seed, old.actions[:shared], part_later=True):
+            return parting
         faults = [run.fault for run in (old, new) if run.fault and run.fault.step <= shared]
         if faults:
             codes = (run.fault.code if run.fault in faults else None for run in (old, new))
@@ -229,28 +232,6 @@ class _Comparison:
             step = reply.get("refused", reply.get("step"))
             what = "refuses its action" if "refused" in reply else f"faults ({reply['fault']})"
             replays.problem = f"seed {seed}: step {step} {what}"
-
-
-def _frames(machine: Machine, seed: int, actions: list[Action]) -> Iterator[dict[str, Any]]:
-    """One for each step that completes, made only when it is asked for."""
-    with contextlib.suppress(Fault):
-        machine.start(seed)
-        for action in (None, *actions):
-            if action:
-                machine.act(tuple(action))
-            yield {"full": machine.full_state(), "digest": glimpse(machine)}
-
-
-def _frame_change(old: dict[str, Any], new: dict[str, Any]) -> tuple[str, Any, Any] | None:
-    """In the fields that both versions have, else in the outcome or the digest."""
-    names = old["full"]["state"].keys() & new["full"]["state"].keys()
-    states = ({name: frame["full"]["state"][name] for name in names} for frame in (old, new))
-    digests = [json.loads(frame["digest"]) for frame in (old, new)]
-    for digest in digests:
-        if "fault" in digest:
-            digest.pop("at", None)
-    outcomes = ({name: frame["full"][name] for name in ("over", "won")} for frame in (old, new))
-    return first_field(*states) or first_field(*outcomes) or first_field(*digests)
 
 
 def _reason(error: SaveError | SpecError) -> str:

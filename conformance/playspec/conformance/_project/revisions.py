@@ -62,8 +62,7 @@ class _Revision:
         if name:
             tree = _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{tree}}")
             if not tree:
-                hint = "a shallow clone may lack it: fetch with `fetch-depth: 0`"
-                raise file_error(name, "git knows no such revision", hint)
+                raise _unknown_revision(root, name)
             self._tree = tree.decode().strip()
 
     def size(self, path: str) -> int | None:
@@ -90,6 +89,17 @@ class _Revision:
             raise file_error(path, "the file is larger than a spec may be")
         target = f"{self._tree or ':0'}:{path}"
         return decode(_git(self._root, "cat-file", "blob", target) or b"", path)
+
+
+def _unknown_revision(root: Path, name: str) -> SpecError:
+    """CI checks out one branch, and has the others only as a remote's."""
+    for remote in (_git(root, "remote") or b"").decode(errors="replace").split() or ["origin"]:
+        theirs = f"{remote}/{name}"
+        if _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{theirs}^{{tree}}"):
+            message = f"git knows no such revision: this checkout has only {theirs}"
+            return file_error(name, message, f"write {theirs}:PATH")
+    hint = "a shallow clone may lack it: fetch with `fetch-depth: 0`"
+    return file_error(name, "git knows no such revision", hint)
 
 
 def _git(root: Path, *arguments: str) -> bytes | None:

@@ -27,6 +27,7 @@ def _spec(result: SpecResult) -> dict[str, Any]:
         "name": result.name,
         "file": result.file,
         "runs": result.runs,
+        "edge_runs": result.edge_runs,
         "scenarios": len(result.scenarios),
         "hosts": result.hosts,
         "skipped": result.skipped,

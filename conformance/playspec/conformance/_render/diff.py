@@ -9,7 +9,9 @@ from playspec.balance._render.table import Table
 from playspec.conformance._diff.edits import Edit
 from playspec.conformance._diff.effects import Diff, PlayDiff, Stored
 from playspec.conformance._diff.paired import Movement
-from playspec.conformance._findings import case_label
+from playspec.conformance._diff.parting import Parting
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._findings import Params, case_label
 from playspec.conformance._render.markdown import escaped, fenced, table
 from playspec.conformance._render.wording import shown
 from playspec.spec._hints import plural
@@ -24,7 +26,7 @@ def diff_json(diff: Diff) -> dict[str, Any]:
     for play in data["plays"]:
         for movement in play["metrics"].values():
             del movement["is_rate"]
-    return {"play_changed": any(play.differing for play in diff.plays), **data}
+    return {"play_changed": diff.play_changed, **data}
 
 
 def diff_text(diff: Diff) -> str:
@@ -54,7 +56,13 @@ def _verdict(diff: Diff) -> str:
     runs, differing = sum(p.runs for p in diff.plays), sum(p.differing for p in diff.plays)
     if differing:
         return f"Play changed in {differing:,} of {plural(runs, 'run')}."
-    return f"Play is the same in all {plural(runs, 'run')}."
+    if diff.edges.differing:
+        where = f"{diff.edges.differing:,} of {plural(diff.edges.runs, 'edge run')}"
+        return f"Play changed in {where}, though in none of {plural(runs, 'run')} by policies."
+    if diff.breaks_lock:
+        return f"No difference shows in {plural(runs, 'run')}, but the change breaks a lock."
+    edges = f" and {plural(diff.edges.runs, 'edge run')}" if diff.edges.runs else ""
+    return f"Play is the same in all {plural(runs, 'run')}{edges}."
 
 
 def _edit_lines(edit: Edit) -> list[str]:
@@ -69,11 +77,16 @@ def _headline(play: PlayDiff) -> str:
 
 def _notes(play: PlayDiff) -> Iterator[str]:
     if parting := play.parting:
-        action = f", {parting.action}" if parting.action else ""
-        values = f"{parting.field} {shown(parting.old)} → {shown(parting.new)}"
-        yield f"seed {parting.seed} parts at step {parting.step}{action}: {values}"
+        yield _parting_text(parting, {})
     if play.old_faults or play.new_faults:
         yield f"runs that fault, and count in no metric: {play.old_faults} → {play.new_faults}"
+
+
+def _parting_text(parting: Parting, params: Params) -> str:
+    action = f", {parting.action}" if parting.action else ""
+    values = f"{parting.field} {shown(parting.old)} → {shown(parting.new)}"
+    run = EdgeRun(parting.seed, params, []).label
+    return f"{run} parts at step {parting.step}{action}: {values}"
 
 
 def _metric_rows(play: PlayDiff) -> list[tuple[str, ...]]:
@@ -96,6 +109,10 @@ def _figures(movement: Movement) -> tuple[str, ...]:
 
 def _closing_lines(diff: Diff) -> list[str]:
     lines = [f"Not compared: {', '.join(diff.not_compared)}."] if diff.not_compared else []
+    if (edges := diff.edges).parting:
+        first = _parting_text(edges.parting, edges.params)
+        lines.append(f"Edge runs: {edges.differing:,} of {edges.runs:,} play differently; {first}.")
+    lines += [f"Breaks a lock: {text}." for text in diff.breaks_lock]
     saves = _stored("Old saves", diff.saves, "still open", "with the same digest")
     return [*lines, saves, _stored("Old replays", diff.replays, "still play", "to the same digest")]
 

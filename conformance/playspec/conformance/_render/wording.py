@@ -51,6 +51,8 @@ def summary(result: SpecResult) -> str:
         parts.append(plural(len(result.scenarios), "scenario"))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):
         parts.append("lock held")
+    if result.edge_runs:
+        parts.append(plural(result.edge_runs, "edge run"))
     for host, count in result.excused.items():
         parts.append(f"{host} is excused {plural(count, 'known failure')}")
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
@@ -160,6 +162,8 @@ def coverage_lines(result: SpecResult) -> list[str]:
     for kind, each in kinds.items():
         for missed in each.unreached:
             what = missed.place.text if kind == "lines" else missed.name
+            if kind == "edges":
+                what = f"{missed.name.partition(': ')[2]}, in {missed.place.text}"
             lines.append(f"never reached: {kind[:-1]} {what}  ({where(missed.place)})")
     if quirks := result.quirks:
         labels = {

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from playspec.conformance._project.lock import write_lock
+from playspec.conformance._project.lock_file import runs_path
 from playspec.spec import Problem, SpecError
 from playspec.spec._files import file_error, write_atomic
 from playspec.spec._load import SPEC_FILE, load_file
@@ -24,7 +25,8 @@ _UNKNOWN_SOURCE = "git+https://example.invalid/playspec.git"
 def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[str]]:
     """Gives the files written, and warnings. Overwrites nothing."""
     spec = folder / SPEC_FILE
-    for path in (spec, folder / "play_spec.lock.json"):
+    lock = folder / "play_spec.lock.json"
+    for path in (spec, lock, runs_path(lock)):
         if os.path.lexists(path):
             raise file_error(path, "this file is already there", "name a new folder: init DIR")
     source = _git_url(source) if source else _installed_from()
@@ -43,7 +45,7 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
         for path in written:
             write_atomic(path, contents[path])
             undo.callback(path.unlink)
-        written.append(write_lock(load_file(spec))[0])
+        written += [write_lock(load_file(spec)).path, runs_path(lock)]
         undo.pop_all()
     warnings = [f"kept {path.as_posix()}, which was already there" for path in kept]
     if folder / _WORKFLOW in written:
