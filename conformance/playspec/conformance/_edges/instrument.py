@@ -23,6 +23,7 @@ from playspec.spec._model.types import BOOL, INT, RowType, Type
 _MAX_LINKS = 6
 _MAX_PAIRED_GOALS = 8
 _CANNOT_FAULT = (c.Literal, c.RowLiteral, c.ParamRef, c.StateRef, c.RunRef, c.Comparison, c.Logic)
+_MAY_STAND_ALONE = (c.FunctionCall, c.ColumnCall, c.ListMethod, c.Draw)
 _ONE, _FALSE = c.Literal(INT, 1), c.Literal(BOOL, False)
 
 
@@ -130,11 +131,10 @@ class _Writer:
         return len(self.sites) - 1
 
     def _statement(self, node: c.Statement) -> c.Statement | c.Block:
-        if isinstance(node, c.Let | c.Return) and node.value and node.value.type == INT:
-            # A call that changes state must stand alone.
-            if not isinstance(node.value, c.FunctionCall | c.ColumnCall | c.ListMethod | c.Draw):
-                site = self._site("number", (0,))
-                return node.replace(value=_call(INT, "number", site, self._inside(node.value)))
+        value = node.value if isinstance(node, c.Let | c.Return) else None
+        if value and value.type == INT and not isinstance(value, _MAY_STAND_ALONE):
+            site = self._site("number", (0,))
+            return node.replace(value=_call(INT, "number", site, self._inside(value)))
         skippable = isinstance(node, c.Assign | c.Perform | c.Emit | c.Break | c.Continue)
         if not skippable and not isinstance(node, c.Let | c.Return):
             return rewrite_parts(node, self.change)
@@ -172,14 +172,14 @@ class _Writer:
     def _builtin(self, node: c.BuiltinCall) -> c.Expr | None:
         name, given = node.name, node.args
         if name == "repeat" or (name == "range" and len(given) == 1):
-            *first, count = map(self._inside, given)
-            return node.replace(args=(*first, c.Intrinsic(INT, None, "size", (count,))))
+            *items, count = map(self._inside, given)
+            return node.replace(args=(*items, c.Intrinsic(INT, None, "size", (count,))))
         if len(given) > _MAX_LINKS or any(arg.type != INT for arg in given):
             return None
         if name in ("min", "max"):
             result, *others = map(self._inside, given)
             for other in others:
-                site = self._site("limit", GAPS, f"{name}", *given)
+                site = self._site("limit", GAPS, name, *given)
                 result = _call(INT, "least" if name == "min" else "greatest", site, result, other)
             return result
         if name == "clamp":

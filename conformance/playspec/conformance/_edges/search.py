@@ -89,7 +89,7 @@ class _Search:
         self._work_for_an_edge = self._work // max(1, len(self.ledger.open))
 
     def run(self, progress: Callable[[int, int], None]) -> None:
-        """Plain params first, then presets, then any: an edge stays with the first that feels it."""
+        """Plain params, then presets, then any: an edge stays with the first that feels it."""
         rounds: list[tuple[Sequence[Params], bool, int]] = [([{}], False, 3)]
         rounds += [(self._presets, False, 1)] if self._presets else []
         rounds += [([{}, {}, *self._presets], True, 4)] if self._knobs.bounds else []
@@ -111,11 +111,10 @@ class _Search:
         except SettingError:
             return
         for edge, steps in (hits or {}).items():
-            if edge in self.ledger.open and self.ledger.sites[edge[0]].kind != "guard":
+            felt = (Branching(self._player, trial, step).feel(edge, 1) for step in steps)
+            is_guard = self.ledger.sites[edge[0]].kind == "guard"
+            if edge in self.ledger.open and (not is_guard or any(felt)):
                 self.ledger.settle(edge, trial, Felt(steps[0]))
-            elif edge in self.ledger.open:
-                if any(Branching(self._player, trial, step).feel(edge, 1) for step in steps):
-                    self.ledger.settle(edge, trial, Felt(steps[0]))
 
     def _round(
         self, settings: Sequence[Params], free: bool, end: int, progress: Callable[[int, int], None]
@@ -125,7 +124,7 @@ class _Search:
         idle = lead = 0
         patience = self._patience * (1 + len(self.ledger.sites) // 40)
         while self.ledger.open and self._probe.work < end and not self._player.stalled:
-            progress(self._probe.work, self._work)
+            progress(100 * self._probe.work // self._work, 100)
             near = [it for it in self.ledger.nearest if self._failures[it] < self._patience]
             before = self._probe.work
             if near and (lead > 0 or idle >= patience):
@@ -206,7 +205,8 @@ class _Search:
 
     def _feel(self, trial: Trial, due: dict[int, list[Edge]]) -> list[int]:
         """Gives the steps at which edges were felt. An edge that costs too much is given up."""
-        ledger, probe, gained = self.ledger, self._probe, []
+        ledger, probe = self.ledger, self._probe
+        gained: list[int] = []
         for step, heard in sorted(due.items()):
             branching = None
             for edge in heard:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -130,9 +130,8 @@ def make_lock(
         progress(f"locking {spec.id}", done, len(cases))
         plays.append(locked)
     partial = bool(options.policies or options.presets)
-    saves = {spec.version: (save, opened_hash(spec, save)) for save in _save(spec, cases[0])}
     presets = {name: dict(it) for name, it in spec.presets.items()}
-    lock = Lock(spec.id, plays, partial, saves=saves)
+    lock = Lock(spec.id, plays, partial, saves=_half_way_save(spec, cases[0]))
     if options.presets or options.overrides:
         return lock
 
@@ -192,7 +191,7 @@ def _with_runs(spec: CheckedSpec, lock: Lock, runs: Iterable[EdgeRun]) -> Lock:
     return replace(lock, edge_runs=held)
 
 
-def _save(spec: CheckedSpec, case: Case) -> Iterator[str]:
+def _half_way_save(spec: CheckedSpec, case: Case) -> dict[int, tuple[str, str]]:
     """Half-way through the case's run on the spec's own seed, if that can be saved."""
     machine = bind(spec, case.params)
     actions = play(machine, spec.seed, case.policy, case.max_steps).actions
@@ -201,8 +200,8 @@ def _save(spec: CheckedSpec, case: Case) -> Iterator[str]:
         for action in actions[: len(actions) // 2]:
             machine.act(tuple(action))
         if len(save := write_save(machine)) <= MAX_SAVE_CHARS:
-            opened_hash(spec, save)
-            yield save
+            return {spec.version: (save, opened_hash(spec, save))}
+    return {}
 
 
 def opened_hash(spec: CheckedSpec, save: str) -> str:

@@ -121,7 +121,7 @@ def weaknesses(
         yield f"the lock has format 1, which holds no {unheld}: `playspec lock` makes it stronger"
     if given := {name: value for it in lock.plays for name, value in it.overrides.items()}:
         flags = " ".join(f"--set {name}={json.dumps(value)}" for name, value in given.items())
-        yield f"the lock was made with {flags}, so it does not hold play under the spec's own params"
+        yield f"the lock was made with {flags}, so play under the spec's own params is not held"
     if lock.partial:
         policies = ", ".join(dict.fromkeys(it.policy for it in lock.plays)) or "none"
         only = f"the lock is partial: it holds only policy {policies}"
