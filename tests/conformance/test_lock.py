@@ -96,7 +96,7 @@ def test_only_locked_needs_a_lock_and_it_is_named_for_the_spec(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("lock/1", "lock/2", "upgrade"),
+        ("lock/2", "lock/3", "upgrade"),
         ('  "plays"', '<<<<<<< HEAD\n  "plays"', "merge conflict"),
         ('"plays"', '"games"', "'plays' is missing"),
         ("0..96", "0..960000000000", "seeds and 100 runs"),
