@@ -9,11 +9,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import distributed
 import pytest
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import cluster as cluster_module
-from playspec._workers.jobs import open_jobs
+from playspec._workers.jobs import open_jobs, remote
 from support import units
 from support.cli import playspec, write_spec
 from support.paths import ASHDECK, ROOT
@@ -141,9 +142,29 @@ def test_a_worker_that_cannot_do_a_sound_unit_is_an_error(cluster, tmp_path, how
 
 
 def test_a_worker_with_another_version_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(cluster_module, "version", lambda _: "0.0.1")
+    monkeypatch.setattr(remote, "build_name", lambda: "0.0.1")
     with open_jobs(cluster=cluster.address) as jobs, pytest.raises(HostError, match=r"is 0\.0\.1"):
         list(jobs.map(units.square, [1]))
+
+
+def test_one_changed_line_makes_another_build(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys.modules["playspec"], "__path__", [str(tmp_path)])
+    names = []
+    for text in (b"a = 1\n", b"a = 1\r\n", b"a = 2\n"):
+        (tmp_path / "rules.py").write_bytes(text)
+        names.append(remote.build_name.__wrapped__())
+    assert names[0] == names[1] != names[2]
+
+
+def test_a_failure_on_another_dask_names_both_versions(cluster, monkeypatch):
+    older = {"packages": {"python": "3.11.0", "distributed": "2020.1.0"}}
+    versions = distributed.versions
+    own = versions.get_versions()
+    monkeypatch.setattr(versions, "get_versions", lambda *_, **__: own | older)
+    with open_jobs(cluster=cluster.address) as jobs:
+        jobs._client.close()
+        with pytest.raises(HostError, match=r"it runs Python .* and this is .* 2020\.1\.0"):
+            list(jobs.map(units.square, [1]))
 
 
 def test_a_scheduler_with_no_workers_or_that_dies_is_an_error(tmp_path, monkeypatch):

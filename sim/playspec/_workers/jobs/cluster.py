@@ -1,5 +1,6 @@
 """Units on a Dask cluster, whose scheduler gives a lost worker's units to the others."""
 
+import asyncio
 import contextlib
 import itertools
 import logging
@@ -7,9 +8,10 @@ import pickle
 import sys
 import time
 import uuid
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from importlib.metadata import version
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +34,10 @@ class ClusterJobs(Jobs):
     def __init__(self, address: str) -> None:
         super().__init__(1)
         self._address = address
-        self._client = _connect(address)
-        self._job = remote.Job(uuid.uuid4().hex, version("playspec"), str(Path.cwd()))
+        # On a thread of its own, since a notebook's thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            self._client, self._other_versions = thread.submit(_connect, address).result()
+        self._job = remote.Job(uuid.uuid4().hex, remote.build_name(), str(Path.cwd()))
         self._keys = (f"playspec-{self._job.id}-{number}" for number in itertools.count())
         self._threads = 0
         self._counted_at = float("-inf")
@@ -118,6 +122,8 @@ class ClusterJobs(Jobs):
         return result
 
     def _lost(self, error: Exception) -> HostError:
+        if self._other_versions:
+            return self._error(self._other_versions)
         if self._client.status != "running":
             return self._error("has gone: its scheduler no longer answers")
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
@@ -127,7 +133,8 @@ class ClusterJobs(Jobs):
         return HostError("cluster", f"at {self._address} {message}")
 
 
-def _connect(address: str) -> Any:
+def _connect(address: str) -> tuple[Any, str]:
+    """A client, and what to say after a failure if the cluster has other versions."""
     try:
         import distributed
     except ImportError:
@@ -144,7 +151,27 @@ def _connect(address: str) -> Any:
     except (ValueError, NotImplementedError):
         message = f"--cluster: {address!r} is not the address of a Dask scheduler"
         raise SpecError([Problem(message, hint="write it as tcp://HOST:PORT")]) from None
+    other = ""
     try:
-        return untyped.Client(address, timeout=CONNECT_SEC, set_as_default=False)
+        other = asyncio.run(asyncio.wait_for(_other_versions(untyped, address), CONNECT_SEC))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", untyped.versions.VersionMismatchWarning)
+            return untyped.Client(address, timeout=CONNECT_SEC, set_as_default=False), other
     except Exception as error:
-        raise HostError("cluster", f"at {address} could not be reached: {error}") from None
+        cause = other or f"could not be reached: {str(error) or 'it does not answer'}"
+        raise HostError("cluster", f"at {address} {cause}") from None
+
+
+async def _other_versions(distributed: Any, address: str) -> str:
+    """Asked without a client, since one of another version may not even connect."""
+
+    def described(machine: Any) -> str:
+        packages = machine["packages"]
+        python = ".".join(packages["python"].split(".")[:2])
+        return f"Python {python} with distributed {packages['distributed']}"
+
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as scheduler:
+        theirs = described(await scheduler.versions())
+    own = described(distributed.versions.get_versions())
+    return "" if theirs == own else f"failed: it runs {theirs}, and this is {own}; make them agree"

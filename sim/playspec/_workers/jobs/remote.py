@@ -5,6 +5,8 @@ lock, a busy unit cannot starve Dask's heartbeat, and a unit can be stopped half
 """
 
 import contextlib
+import functools
+import hashlib
 import threading
 import time
 from collections import deque
@@ -39,6 +41,23 @@ _by_job: dict[Job, _JobWorkers] = {}
 _ended: deque[Job] = deque(maxlen=100)
 
 
+@functools.cache
+def build_name() -> str:
+    """The version and a hash of the code, since installs from two commits can share a version."""
+    import playspec
+
+    files = {
+        file.relative_to(folder).as_posix(): file
+        for folder in map(Path, playspec.__path__)
+        for file in folder.rglob("*")
+        if file.suffix in (".py", ".cjs", ".js")
+    }
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(files[name].read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('playspec')}+{digest.hexdigest()[:12]}"
+
+
 def play(job: Job, parcel: bytes) -> bytes:
     for _ in range(_ATTEMPTS - 1):
         with contextlib.suppress(WorkerLost):
@@ -70,7 +89,7 @@ def _play_once(job: Job, parcel: bytes) -> bytes:
 
 
 def _begin(job: Job) -> _JobWorkers:
-    if (installed := version("playspec")) != job.version:
+    if (installed := build_name()) != job.version:
         raise UnitFailed(f"it has playspec {installed}, and this is {job.version}")
     workers = _by_job[job] = _JobWorkers()
     threading.Thread(target=_stop_when_idle, args=[job, workers], daemon=True).start()
