@@ -37,6 +37,29 @@ def test_the_sample_replay_reaches_the_sample_save():
     assert game.save() == read_save(SAVE, SPEC).save() == SAVE.read_text("utf-8").strip()
 
 
+@pytest.mark.parametrize(
+    ("seven", "fits"),
+    [
+        *((text, True) for text in ("7.0", "0.7e1", "700E-2", "7e+0")),
+        *((text, False) for text in ("7.5", "7.0000000000000001", "7e-400", "7e300")),
+    ],
+)
+def test_a_whole_number_may_be_written_as_a_double(tmp_path, seven, fits):
+    clean = SAVE.read_text("utf-8").strip()
+    save = json.dumps(json.loads(clean, parse_int=float)).replace('"seed": 7.0', f'"seed": {seven}')
+    (tmp_path / "save.json").write_text(save)
+    with closing(NodeKernel()) as kernel:
+        kernel.load(SPEC)
+        run = {"cmd": "trace", "seed": 7, "params": {}, "actions": [], "save": save}
+        assert (kernel.request(run).get("save") == clean) == fits
+    if fits:
+        assert Game.restore(SPEC, save).save() == Game.restore(SPEC, json.loads(save)).save()
+        assert read_save(tmp_path / "save.json", SPEC).save() == clean
+    else:
+        with pytest.raises(SpecError, match="expected an integer"):
+            read_save(tmp_path / "save.json", SPEC)
+
+
 def test_a_restored_game_has_no_replay():
     with pytest.raises(SaveError):
         read_save(SAVE, SPEC).replay()

@@ -51,6 +51,11 @@ function countMembers(value: unknown): number {
   return parts.reduce((sum, part) => sum + countMembers(part), isObject(value) ? parts.length : 0);
 }
 
+/** By its digits, since a double would round a small fraction away. */
+function hasFraction([, whole = "", fraction = "", exponent = "0"]: RegExpMatchArray): boolean {
+  return /[1-9]/.test((whole + fraction).slice(Math.max(whole.length + Number(exponent), 0)));
+}
+
 /** Also refuses what `JSON.parse` would hide: a fraction that rounds away, and a key twice. */
 function parseSave(text: string): unknown {
   let save: unknown;
@@ -62,8 +67,8 @@ function parseSave(text: string): unknown {
     badSave(`the save is not JSON: ${(error as Error).message}`);
   }
   const outsideStrings = text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
-  if (/\d[.eE]/.test(outsideStrings))
-    badSave("the save holds a number with a fraction or exponent");
+  for (const number of outsideStrings.matchAll(/(\d+)(?:\.(\d+))?(?:[eE]([-+]?\d+))?/g))
+    if (hasFraction(number)) badSave(`the save holds ${number[0].slice(0, 60)}, which is no int`);
   if (outsideStrings.split(":").length - 1 > members) badSave("a key stands twice in the save");
   return save;
 }

@@ -8,7 +8,7 @@ from playspec.sim._game import Game
 from playspec.sim._program import blueprint_of
 from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import SaveError, SettingError
-from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_replay
+from playspec.sim._runtime.saves import REPLAY_FORMAT, parse_stored, read_header, write_replay
 from playspec.sim._runtime.settings import all_params
 from playspec.sim._runtime.shapes import mismatch, read_object
 from playspec.spec import SpecError
@@ -70,8 +70,9 @@ def read_save(path: FilePath, spec: CheckedSpec) -> Game:
 def stored_json(path: FilePath) -> Iterator[Json]:
     """A file's JSON. What is then found wrong with it is placed in the file."""
     name, text = str(path), read_text(path, MAX_STORED_BYTES)
+    json_value(text, name, _NESTING)  # This reader places a slip of syntax.
     try:
-        yield json_value(text, name, _NESTING)
+        yield parse_stored(text)
     except (SaveError, SettingError) as error:
         tree = parse_json(SourceFile(name, text), [], _NESTING)
         assert tree is not None

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
-from playspec.sim._runtime.canonical import Action, Json, canonical
+from playspec.sim._runtime.canonical import MAX_INT, Action, Json, canonical
 from playspec.sim._runtime.errors import Fault, GaveUp, SaveError, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint, Migration
@@ -79,14 +80,32 @@ def _without_duplicates(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     return entries
 
 
-def _parsed(save: Json) -> Json:
+def _whole(value: Json) -> Json:
+    """Engines whose numbers are all doubles write 1 as 1.0."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value
+    if isinstance(value, list):
+        return [_whole(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _whole(item) for key, item in value.items()}
+    return value
+
+
+def _exact(text: str) -> int | Decimal:
+    """A float would round a small fraction away."""
+    number = Decimal(text)
+    return int(number) if -MAX_INT <= number <= MAX_INT and number == int(number) else number
+
+
+def parse_stored(save: Json) -> Json:
+    """A save or replay, from its text or its JSON, with each whole number as an int."""
     try:
         if isinstance(save, str):
             save = save.lstrip("\ufeff")
         elif not isinstance(save, bytes):
-            return save
-        return json.loads(save, object_pairs_hook=_without_duplicates)
-    except (ValueError, RecursionError) as error:
+            return _whole(save)
+        return json.loads(save, object_pairs_hook=_without_duplicates, parse_float=_exact)
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise SaveError(f"the save is not JSON: {error}") from None
 
 
@@ -110,7 +129,7 @@ def read_save(
     blueprint: Blueprint, save: Json, bind: Callable[[Mapping[str, int]], CompiledMachine]
 ) -> CompiledMachine:
     """A machine that stands where the save does, lifted to the spec's version. Raises SaveError."""
-    stored = read_header(blueprint, _parsed(save), SAVE_FORMAT, _SAVE_KEYS, ["noted"])
+    stored = read_header(blueprint, parse_stored(save), SAVE_FORMAT, _SAVE_KEYS, ["noted"])
     pending = _pending(blueprint, stored["version"])
     params = _renamed(stored["params"], pending)
     known = {name: value for name, value in params.items() if name in blueprint.params}

@@ -6,6 +6,7 @@ A row is its position, a map is a list with an item for each row, and a record i
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, NoReturn, Protocol
 
 from playspec.sim._runtime.canonical import MAX_INT, MAX_LENGTH, Json, quoted
@@ -51,6 +52,8 @@ def mismatch(at: str, wanted: str, found: Json) -> NoReturn:
         shown = "a list" if isinstance(found, list) else "an object"
     elif type(found) is int and abs(found) > 10**30:
         shown = "a huge number"
+    elif isinstance(found, Decimal):
+        shown = str(found)
     else:
         shown = json.dumps(found, default=repr)
     raise SaveError(f"expected {wanted}, not {shown[:60]}", at)
