@@ -104,3 +104,11 @@ def test_without_node_on_the_path_the_kernel_runs_on_playwrights(monkeypatch):
     assert "playwright" in node.find_node()
     with node.NodeKernel() as kernel:
         assert kernel.request({"cmd": "hello", "protocol": 1})["protocol"] == 1
+
+
+@pytest.mark.parametrize("script", ["echo v12.22.9", "exit 1"])
+def test_a_node_that_is_old_or_broken_gives_way_to_playwrights(tmp_path, monkeypatch, script):
+    (tmp_path / "node").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "node").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "playwright" in node.find_node()

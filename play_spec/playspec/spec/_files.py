@@ -3,6 +3,7 @@
 import codecs
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -114,6 +115,9 @@ def write_atomic(path: FilePath, content: str | bytes) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
+    # Windows can neither replace a read-only file nor remove a read-only copy of it.
+    if sys.platform == "win32" and target.exists() and not os.access(target, os.W_OK):
+        raise OSError("it is read-only; check it out, or make it writable")
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_name(f".playspec-{os.urandom(6).hex()}.tmp")
     try:

@@ -1,6 +1,8 @@
 """The TypeScript kernel, running under Node."""
 
+import functools
 import shutil
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -11,6 +13,7 @@ from playspec.sim._protocol import LoadRequest, Measurement, MeasureRequest, Mes
 from playspec.spec._model.spec import CheckedSpec
 
 KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"
+OLDEST_NODE = 20
 MAX_REPLY_BYTES = 512 * 2**20
 LOAD_TIMEOUT_SEC = 120.0
 # The kernel gives up on an endless step by itself, so this only ends a wait for a stopped process.
@@ -18,8 +21,8 @@ MEASURE_TIMEOUT_SEC = 3600.0
 
 
 def find_node() -> str:
-    """The `node` on PATH, else the one in Playwright's wheel."""
-    if node := shutil.which("node"):
+    """The `node` on PATH if it is recent enough, else the one in Playwright's wheel."""
+    if (node := shutil.which("node")) and _is_recent(node):
         return node
     try:
         from playwright._impl._driver import compute_driver_executable
@@ -27,7 +30,19 @@ def find_node() -> str:
         return compute_driver_executable()[0]
     # The function is private, so it may fail in any way in another version of Playwright.
     except Exception as error:
-        raise HostError("ts", f"could not start: no `node` on PATH, and {error}") from None
+        cause = f"no Node {OLDEST_NODE} or later on PATH, and {error}"
+        raise HostError("ts", f"could not start: {cause}") from None
+
+
+@functools.cache
+def _is_recent(node: str) -> bool:
+    try:
+        version = subprocess.check_output(
+            [node, "--version"], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=30
+        )
+        return int(version.removeprefix(b"v").partition(b".")[0]) >= OLDEST_NODE
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return False
 
 
 class NodeKernel(JsonLinesProcess):

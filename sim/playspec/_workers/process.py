@@ -169,9 +169,10 @@ class _Child:
     ) -> None:
         server = _listen() if any(ADDRESS_MARK in word for word in command) else None
         address = "{}:{}".format(*server.getsockname()) if server else ""
+        program, *arguments = [word.replace(ADDRESS_MARK, address) for word in command]
         try:
             self._process = subprocess.Popen(
-                [word.replace(ADDRESS_MARK, address) for word in command],
+                [_find_program(program, cwd), *arguments],
                 stdin=subprocess.DEVNULL if server else subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if server else subprocess.PIPE,
@@ -278,6 +279,20 @@ class _Child:
     def _read_log(self, pipe: IO[bytes]) -> None:
         while chunk := pipe.read(_CHUNK_BYTES):
             self.note(chunk)
+
+
+def _find_program(program: str, cwd: Path | None) -> str:
+    """Left to itself, Windows does not look in `cwd`, and finds no `.cmd` such as `npx`."""
+    if sys.platform != "win32":
+        return program
+    # Before Python 3.12, `shutil.which` tries no endings on a path with a folder.
+    places = [(cwd or Path()).resolve() / program]
+    if Path(program).name == program:
+        places += [Path(folder, program) for folder in os.get_exec_path()]
+    endings = os.environ.get("PATHEXT", ".EXE;.CMD;.BAT").lower().split(";")
+    wanted = [""] if Path(program).suffix.lower() in endings else endings
+    files = (f"{place}{ending}" for place in places for ending in wanted)
+    return next((file for file in files if Path(file).is_file()), program)
 
 
 def _listen() -> socket.socket:

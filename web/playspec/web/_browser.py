@@ -8,6 +8,8 @@ import asyncio
 import contextlib
 import os
 import shutil
+import sys
+import tempfile
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
@@ -73,6 +75,7 @@ class Browser:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._playwright: async_api.Playwright | None = None
         self._chromium: async_api.Browser | None = None
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def open_tab(self, **context_options: Any) -> "Tab":
         """A tab with storage of its own; the options are those of a Playwright context."""
@@ -115,7 +118,9 @@ class Browser:
                     self.wait(stop, _CLOSE_TIMEOUT_SEC)
         if self._loop:
             self._loop.call_soon_threadsafe(self._loop.stop)
-        self._loop = self._playwright = self._chromium = None
+        if self._folder:
+            self._folder.cleanup()
+        self._loop = self._playwright = self._chromium = self._folder = None
 
     def __enter__(self) -> Self:
         return self
@@ -130,17 +135,36 @@ class Browser:
         return self._loop
 
     async def _launch(self) -> "async_api.Browser":
-        from playwright.async_api import Error, async_playwright
+        from playwright.async_api import Error
 
-        self._playwright = self._playwright or await async_playwright().start()
+        self._playwright = self._playwright or await self._start_driver()
         failures = []
         for program in _candidates():
             try:
-                return await self._playwright.chromium.launch(executable_path=program, args=_FLAGS)
+                return await self._playwright.chromium.launch(
+                    executable_path=program, args=_FLAGS, env={**os.environ}
+                )
             except Error as error:
                 reason = error.message.partition("\n")[0]
                 failures.append(f"{program or 'the browser of Playwright'}: {reason}")
         raise HostError("web", f"could not start a browser; {_CURE}", "\n".join(failures))
+
+    async def _start_driver(self) -> "async_api.Playwright":
+        """Each launch that fails leaves folders behind, so they go in one that `close` removes."""
+        from playwright.async_api import async_playwright
+
+        self._folder = tempfile.TemporaryDirectory(prefix="playspec-", ignore_cleanup_errors=True)
+        # Playwright takes its driver's environment from this process, and has no option for it.
+        name = "TEMP" if sys.platform == "win32" else "TMPDIR"
+        before = os.environ.get(name)
+        os.environ[name] = self._folder.name
+        try:
+            return await async_playwright().start()
+        finally:
+            if before is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = before
 
 
 def _serve(loop: asyncio.AbstractEventLoop) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import secrets
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -14,7 +15,7 @@ from typing import Any
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
 from playspec.sim._program import check_bindings
-from playspec.spec import SpecError
+from playspec.spec import Problem, SpecError
 from playspec.spec._files import file_error
 from playspec.spec._load import load_file, spec_file
 from playspec.web._page import build_page, error_page
@@ -84,6 +85,11 @@ def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
     return stamps
 
 
+class _Server(ThreadingHTTPServer):
+    # On Windows this option would let a second server take a port that is in use.
+    allow_reuse_address = sys.platform != "win32"
+
+
 def listen(page: LivePage, port: int | None = None) -> ThreadingHTTPServer:
     """A server on `port`; without one, on the usual port if that is free, else on any."""
 
@@ -114,8 +120,12 @@ def listen(page: LivePage, port: int | None = None) -> ThreadingHTTPServer:
 
     if port is None:
         with contextlib.suppress(OSError):
-            return ThreadingHTTPServer((LOOPBACK, USUAL_PORT), Handler)
-    return ThreadingHTTPServer((LOOPBACK, port or 0), Handler)
+            return _Server((LOOPBACK, USUAL_PORT), Handler)
+    try:
+        return _Server((LOOPBACK, port or 0), Handler)
+    except OSError as error:
+        message = f"cannot listen on port {port or 0} of {LOOPBACK}: {error.strerror}"
+        raise SpecError([Problem(message, hint="name another --port, or leave it out")]) from None
 
 
 def address_of(server: ThreadingHTTPServer, seed: int | None = None, *, dev: bool = False) -> str:

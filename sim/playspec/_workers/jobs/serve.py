@@ -17,6 +17,8 @@ from playspec._workers.jobs.parcel import unpack
 def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not pass for a reply.
+    # On Windows, loading a library such as numpy looks at stdin, and waits for a read of it to end.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTERM, _unwind)
     parcels: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[requests, parcels], daemon=True).start()
