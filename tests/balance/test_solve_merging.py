@@ -1,12 +1,14 @@
 """However the solver merges states, it must agree with listing every run one by one."""
 
+import contextlib
+
 import pytest
 
 from generated.search import sample_from, search
 from playspec.balance._exact import graph, recall
 from playspec.balance._exact.solve import Question, solve
 from playspec.spec._load import load_data
-from support.every_run import every_run, odds_of
+from support.every_run import TooMany, every_run, odds_of
 from support.games import spec_of
 
 STEPS = 3
@@ -118,6 +120,22 @@ GAMES = {
         "n += sum(hand) + 1 // (3 - steps + pairs[1])",
         derived={"pairs": "[i + j * m for i in range(2) for j in range(2)]"},
     ),
+    "recalled, and what it gave is changed": game(
+        "let copy = longer()",
+        "copy.push(1)",
+        "n = len(deck) + len(hand)",
+        setup=["deck = [1]"],
+        functions={
+            "longer": {
+                "returns": "[int]",
+                "do": [*TWO_LOOPS, "    if len(hand) > i + j: return hand", "return deck"],
+            }
+        },
+    ),
+    "pile, whose items fault in two ways": game(
+        "for i in range(2): hand.push(main.roll(0, 2))",
+        "if steps == 2: n = sum([6 // x + [1, 1][x] for x in hand])",
+    ),
     "not recalled, as it changes state": game(
         f"m = {COIN}",
         "let grown = grow()",
@@ -209,8 +227,11 @@ def test_nor_in_generated_specs(monkeypatch):
     # They are small, so these would otherwise seldom apply.
     monkeypatch.setattr(graph, "_TARGETS_WORTH_A_JUNCTION", 1)
     monkeypatch.setattr(recall, "_COSTLY_LOOP_DEPTH", 1)
-    specs = [load_data(sample_from(tape).spec) for tape in search(60, seed=7)]
-    listed = {spec: odds for spec in specs if (odds := every_run(spec, 2, 500)) is not None}
-    assert len(listed) >= 20
-    for spec, odds in listed.items():
-        assert odds_of(solve(spec, Question(max_steps=2))) == odds
+    compared = 0
+    for tape in search(60, seed=7):
+        spec = load_data(sample_from(tape).spec)
+        with contextlib.suppress(TooMany):
+            odds = every_run(spec, 2, 300)
+            assert odds_of(solve(spec, Question(max_steps=2))) == odds
+            compared += 1
+    assert compared >= 20

@@ -69,4 +69,4 @@ def command(
     else:
         for line in solution_lines(solution, moves):
             say(line)
-    return 1 if solution.faults else 0
+    return 0 if all(map(solution.is_remote, solution.faults)) else 1

@@ -5,27 +5,32 @@ code carries either through copies and snapshots untouched.
 """
 
 from copy import copy
+from random import Random
 from typing import Any
 
-from playspec.sim._compiler.values import is_mutable
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
 
 
+def is_scalar(type_: t.Type) -> bool:
+    return not isinstance(type_, t.ListType | t.MapType | t.RecordType)
+
+
 def is_flat(type_: t.Type) -> bool:
-    return isinstance(type_, t.ListType) and not is_mutable(type_.item)
+    return isinstance(type_, t.ListType) and is_scalar(type_.item)
 
 
 def holds_cards(spec: CheckedSpec, type_: t.Type) -> bool:
     """Whether it is a list of scalars, or of records of scalars."""
     if isinstance(type_, t.ListType) and isinstance(type_.item, t.RecordType):
         fields = spec.records[type_.item.record].fields.values()
-        return bool(fields) and not any(is_mutable(it.type) for it in fields)
+        return bool(fields) and all(is_scalar(it.type) for it in fields)
     return is_flat(type_)
 
 
 def _first_field(card: Any) -> str | None:
-    return None if isinstance(card, int | str | tuple) else card.__slots__[0]
+    is_record = not isinstance(card, int | str | tuple) and not hasattr(card, "__index__")
+    return card.__slots__[0] if is_record else None
 
 
 def is_face_down(card: Any) -> bool:
@@ -50,7 +55,29 @@ def face_up(card: Any) -> Any:
     return card[0] if type(card) is tuple else card
 
 
-def all_face_down(deck: tuple[Any, ...], type_: t.Type) -> bool:
-    """For a deck in a snapshot, where a record is a tuple too."""
+# In a snapshot, a record is a tuple too.
+
+
+def _open_places(deck: tuple[Any, ...], type_: t.Type) -> list[int]:
     marks = deck if is_flat(type_) else [it[0] for it in deck]
-    return all(type(it) is tuple for it in marks)
+    return [place for place, mark in enumerate(marks) if type(mark) is tuple]
+
+
+def all_face_down(deck: tuple[Any, ...], type_: t.Type) -> bool:
+    return len(_open_places(deck, type_)) == len(deck)
+
+
+def arranged(deck: tuple[Any, ...], type_: t.Type, random: Random) -> tuple[Any, ...]:
+    """One of the real decks that a lazy one stands for."""
+    cards, places = list(deck), _open_places(deck, type_)
+    for place, source in zip(places, random.sample(places, len(places)), strict=True):
+        card = deck[source]
+        cards[place] = card[0] if is_flat(type_) else (*card[0], *card[1:])
+    return tuple(cards)
+
+
+def stands_for(deck: tuple[Any, ...], type_: t.Type, real: tuple[Any, ...]) -> bool:
+    if sorted(arranged(deck, type_, Random(0))) != sorted(real):
+        return False
+    settled = set(range(len(deck))).difference(_open_places(deck, type_))
+    return all(deck[place] == real[place] for place in settled)

@@ -8,7 +8,8 @@ carried on the move, which is enough for a metric that is linear in the counter.
 from collections.abc import Collection, Mapping
 from math import lcm
 
-from playspec.balance._exact.uses import Owner, Site, Uses, constant_of
+from playspec.balance._exact.uses import Uses, constant_of
+from playspec.spec._analysis import Owner, Site
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -17,8 +18,8 @@ _DEEPEST_DERIVED = 20
 
 
 class Counter:
-    """`noted` are the invariants that note its bare value. A metric needs all of one that is
-    `carried`."""
+    """Values above `cap` repeat every `period`. It is `carried` if a metric needs its whole
+    value. `noted` are the invariants that compare it with its value a step before."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -64,7 +65,7 @@ class Counters:
         counter, uses = Counter(name), self._uses
         resource = uses.spec.resources.get(name)
         bounds = [it.expr for it in (resource.min, resource.max) if it] if resource else []
-        sites = [site for site in uses.state[name] if site.owner in self._owners]
+        sites = [site for site in uses.state[name] if uses.owner(site) in self._owners]
         fits = self._compared(counter, bounds) and all(self._fits(counter, it) for it in sites)
         return counter if fits and not (counter.falls and counter.cap is not None) else None
 
@@ -111,9 +112,9 @@ class Counters:
         while site.parent and self._keeps_linear(site):
             site = site.parent
         if (readers := self._uses.readers(site)) is not None:
-            readers = [it for it in readers if it.owner in self._owners]
+            readers = [it for it in readers if self._uses.owner(it) in self._owners]
             return depth > 0 and all(self._is_linear(it, depth - 1) for it in readers)
-        return site.owner[0] == "/metrics" and isinstance(site.outer, c.Formula)
+        return self._uses.owner(site).section == "metrics" and isinstance(site.outer, c.Formula)
 
     def _keeps_linear(self, site: Site) -> bool:
         match site.outer:

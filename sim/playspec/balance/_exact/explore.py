@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
+from playspec.balance._exact.dives import Dives, dive
 from playspec.balance._exact.limits import DEFAULT, Budget, Limits
-from playspec.balance._exact.reach import Reach, Step
+from playspec.balance._exact.merging import Exemptions
+from playspec.balance._exact.reach import DEPTH_FLAG, Reach, Step
+from playspec.balance._exact.reports import CounterFell
 from playspec.balance._exact.stepper import OVER, WON, Failure, State
 from playspec.balance._exact.witness import Witness
 from playspec.sim._program import bind
@@ -15,7 +18,7 @@ from playspec.spec._model.spec import CheckedSpec
 
 
 class Finding(NamedTuple):
-    """`kind` is `deadlock`, `invariant`, `fault` or `unwinnable`. `actions` are a shortest path."""
+    """`kind` is `deadlock`, `invariant`, `fault` or `unwinnable`. `actions` lead to it."""
 
     kind: str
     fault: str | None
@@ -28,7 +31,10 @@ class Finding(NamedTuple):
 
 
 class Exploration(NamedTuple):
-    """`never` has what did not fire, which proves that it cannot only if the search is complete."""
+    """`never` has what did not fire, which proves that it cannot only if the search is complete.
+
+    With `merged`, the counts are of merged states. `flag` raises the limit that `stopped` names.
+    """
 
     states: int
     terminal: int
@@ -38,6 +44,9 @@ class Exploration(NamedTuple):
     stopped: str | None
     findings: list[Finding]
     never: dict[str, list[str]]
+    merged: bool = False
+    flag: str | None = None
+    dives: Dives | None = None
 
     @property
     def complete(self) -> bool:
@@ -51,6 +60,10 @@ class Exploration(NamedTuple):
     def to_json(self) -> dict[str, Json]:
         counts = ("states", "terminal", "won", "deadlocks", "faults", "unwinnable")
         result = {name: getattr(self, name) for name in (*counts, "complete", "stopped")}
+        if self.merged:
+            result["merged"] = True
+        if self.dives:
+            result |= {"raise": self.flag, "dives": self.dives._asdict()}
         return result | {"findings": [it.to_json() for it in self.findings], "never": self.never}
 
 
@@ -63,31 +76,66 @@ def explore(
 ) -> Exploration:
     """Raises SpecError for a bad preset or param, and GaveUp."""
     with deep_recursion():
-        reach = Reach(spec, bind(spec, params, preset).params, Budget(limits))
+        values = bind(spec, params, preset).params
+        reach = Reach(spec, values, Budget(limits))
         reach.search(max_steps)
+        searches, dives, stopped, flag = [reach], None, reach.stopped, reach.flag
+        if flag not in (None, DEPTH_FLAG):
+            merged = _merged_search(spec, values, limits, max_steps)
+            if merged.flag in (None, DEPTH_FLAG):
+                reach, searches, stopped, flag = merged, [merged], merged.stopped, merged.flag
+            else:
+                searches.append(merged)
+                stopped, flag = f"{merged.stopped}, even when states are merged", merged.flag
+                dives = dive(reach, limits, max_steps)
         lost = reach.unwinnable()
-        ends: list[tuple[list[Step], State]] = [
-            ([*reach.path_to(step.node), step], failure) for failure, step in reach.failures.items()
-        ]
-        ends += [(reach.path_to(node), reach.states[node]) for node in lost[:1]]
+        ends: dict[State, tuple[Reach, list[Step]]] = {}
+        for search in searches:
+            for failure, step in search.failures.items():
+                ends.setdefault(failure, (search, [*search.path_to(step.node), step]))
+        ends |= {reach.states[node]: (reach, reach.path_to(node)) for node in lost[:1]}
         settings = {k: it for k, it in (("preset", preset), ("params", dict(params or {}))) if it}
         taken = {scenario.id for scenario in spec.scenarios}
-        findings = [_finding(Witness(spec, reach, *it), it[1], settings, taken) for it in ends]
-    fired = reach.stepper.streams["main"].fired
+        findings = [
+            _finding(Witness(spec, *way, end), end, settings, taken) for end, way in ends.items()
+        ]
+    fired = {at for it in searches for at in it.stepper.reports.fired}
+    terminal = sum(state[OVER] for state in reach.states)
     return Exploration(
-        states=len(reach.states),
-        terminal=sum(state[OVER] for state in reach.states),
+        # What the dives found takes the place of states that were never looked into.
+        states=min(len(reach.states), max(limits.states, terminal)),
+        terminal=terminal,
         won=sum(state[OVER] and state[WON] for state in reach.states),
-        deadlocks=reach.deadlocks,
-        unwinnable=None if reach.stopped else len(lost),
-        stopped=reach.stopped,
+        deadlocks=max(len(it.deadlocked) for it in searches),
+        unwinnable=None if stopped else len(lost),
+        stopped=stopped,
         findings=findings,
         never={
-            "verbs": [name for name in spec.verbs if name not in reach.verbs],
+            "verbs": [k for k in spec.verbs if not any(k in it.verbs for it in searches)],
             "rules": [rule.id for rule in spec.rules if rule.at not in fired],
             "goals": [goal.id for goal in spec.goals if goal.at not in fired],
         },
+        merged=reach.merging is not None,
+        flag=flag,
+        dives=dives,
     )
+
+
+def _merged_search(
+    spec: CheckedSpec, params: Mapping[str, int], limits: Limits, max_steps: int | None
+) -> Reach:
+    exempt = Exemptions()
+    while True:
+        reach = Reach(spec, params, Budget(limits), exempt)
+        try:
+            reach.search(max_steps)
+        except CounterFell as fell:
+            exempt = exempt.with_counters(fell.args[0])
+            continue
+        assert reach.merging is not None
+        if reach.flag or not reach.merging.may_hide_faults(reach.failures):
+            return reach
+        exempt = exempt._replace(loops_read_order=True)
 
 
 def _finding(

@@ -1,17 +1,15 @@
 """A game as a graph: its merged states, their moves, and what its metrics say where runs end."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import lcm
 from typing import Any, NamedTuple
 
-from playspec.balance._exact.counters import Counters
+from playspec.balance._exact.dice import Dice
 from playspec.balance._exact.limits import Budget
-from playspec.balance._exact.liveness import Liveness
-from playspec.balance._exact.ordering import Ordering
+from playspec.balance._exact.merging import Exemptions, Merging
 from playspec.balance._exact.reuse import Reuse
-from playspec.balance._exact.rewriting import with_lazy_decks, with_rising
-from playspec.balance._exact.stepper import OVER, STEPS, Failure, State, Stepper, sort_piles
-from playspec.balance._exact.uses import Uses
+from playspec.balance._exact.stepper import OVER, STEPS, Failure, State
+from playspec.balance._exact.tree import Tree
 from playspec.sim._runtime.canonical import Action
 from playspec.spec._model.spec import CheckedSpec
 
@@ -62,39 +60,20 @@ class Setting(NamedTuple):
 
 
 class Graph:
-    """Counters in `unfolded` keep their whole value. `build` may raise CounterFell."""
+    """`build` may raise CounterFell."""
 
-    def __init__(self, setting: Setting, unfolded: Collection[str], budget: Budget) -> None:
+    def __init__(self, setting: Setting, exempt: Exemptions, budget: Budget) -> None:
         self.setting = setting
         self.budget = budget
-        spec, uses = setting.spec, Uses(setting.spec)
-        liveness, ordering = Liveness(uses), Ordering(uses, player_sees=setting.policy is None)
-        self.live = liveness.live
-        self.decks = {name for owner, name in ordering.decks if owner is None}
-        found = Counters(uses, setting.params, uses.after_setup).find()
-        self.counters = {
-            name: counter
-            for name, counter in found.items()
-            if name not in unfolded and (name in self.live or name == "steps")
-        }
-        if setting.max_steps is not None and "steps" in self.counters:
-            self.counters["steps"].compare_with(setting.max_steps)
-        self.carried = [it for it in self.counters.values() if it.carried]
-        capped = [name for name, it in self.counters.items() if it.cap is not None]
-        changed = with_rising(with_lazy_decks(spec, uses, ordering), uses, capped)
-        widest = budget.limits.states * _OUTCOMES_A_STATE
-        stepper = self.stepper = Stepper(changed, setting.params, budget, widest, ordering.piles)
-        slots = stepper.slots
-        self._cleared = [slots[name] for name in spec.variables if name not in self.live]
-        self._blank: dict[int, Any] = {}
-        self._sorted = [slots[name] for name in ordering.piles & self.live]
-        self._folded = [
-            (slots[name], it, [slots[n] for k in it.noted if (n := f"noted.{k}") in slots])
-            for name, it in self.counters.items()
-        ]
-        self._reuse = Reuse(
-            stepper, uses, liveness.overwritten, self.decks, self._move, self._joined
+        spec, params, policy, _, max_steps = setting
+        tree = Tree(budget, budget.limits.states * _OUTCOMES_A_STATE)
+        merging = self.merging = Merging(
+            spec, params, tree, exempt, player_sees=policy is None, max_steps=max_steps
         )
+        self.carried = merging.carried
+        stepper = self.stepper = merging.stepper
+        self._dice = Dice(merging)
+        self._reuse = Reuse(merging, self._dice, self._move, self._joined)
         self._until = [stepper.rules.probes[it.until.at] for it in spec.targets if it.until]
         self.states: list[State] = [()]
         self.moves: list[tuple[Move, ...]] = []
@@ -109,7 +88,7 @@ class Graph:
 
     def build(self) -> None:
         origin = self.setting.origin
-        first = self.stepper.outcomes(None, ()) if origin is None else ({origin: 1}, 1)
+        first = self._dice.outcomes(None, ()) if origin is None else ({origin: 1}, 1)
         self.moves.append((self._move(*first),))
         self.actions.append(())
         while (node := len(self.moves)) < len(self.states):
@@ -207,25 +186,15 @@ class Graph:
         """The node that stands for an outcome, and what folding took off the carried counters."""
         if isinstance(outcome, Failure):
             state: State = outcome
-            gains = [0] * len(self.carried)
+            gains = (0,) * len(self.carried)
         else:
-            values, gains = list(outcome), []
-            for slot in self._cleared:
-                values[slot] = self._blank.setdefault(slot, outcome[slot])
-            sort_piles(values, self._sorted)
-            for slot, counter, noted in self._folded:
-                folded = values[slot] = counter.folded(outcome[slot])
-                for other in noted:
-                    values[other] = folded
-                if counter.carried:
-                    gains.append(outcome[slot] - folded)
-            state = tuple(values)
+            state, gains = self.merging.merged(outcome)
         node = self._nodes.setdefault(state, len(self.states))
         if node == len(self.states):
             if self.size >= self.budget.limits.states:
                 raise self.budget.too_many_states()
             self.states.append(state)
-        return node, tuple(gains)
+        return node, gains
 
     def read(self, state: State) -> End:
         """The metrics of a run that stops in this state."""

@@ -1,9 +1,9 @@
 """Which state can still matter when a step ends, and which state a verb overwrites unread."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from playspec.balance._exact.uses import Owner, Uses
-from playspec.sim._compiler.analysis import Analysis, routine_called
+from playspec.balance._exact.uses import Uses
+from playspec.spec._analysis import Owner, routine_called, walk
 from playspec.spec._model import code as c
 
 _NOTHING: frozenset[str] = frozenset()
@@ -23,16 +23,16 @@ class Liveness:
         spec = uses.spec
         self._heard = uses.heard
         self._routines: dict[Owner, _Access] = {}
-        for routine in Analysis(spec).order:
-            if routine in uses.code:
-                self._routines[routine] = self._routine(uses, routine)
+        for routine in uses.analysis.routines:
+            if routine in uses.running:
+                self._routines[routine] = self._routine(routine, uses.analysis.code[routine])
         live: set[str] = set()
         settling = {name for name, it in spec.resources.items() if it.min or it.max}
-        for (section, _), code in uses.code.items():
-            if section in ("/guards", "/policies", "/metrics", "/until"):
-                live |= self._reads(code)
-            elif section in ("/goals", "/resources", "/invariants"):
-                settling |= self._reads(code)
+        for owner in uses.roots:
+            if owner.role != "step":
+                live |= self._reads(uses.analysis.code[owner])
+            elif owner.section not in ("setup", "verbs", "rules"):
+                settling |= self._reads(uses.analysis.code[owner])
         for rule in spec.rules:
             settling |= self._reads(rule.when) | self._block(rule.body).reads
         verbs = {name: self._block(verb.body) for name, verb in spec.verbs.items()}
@@ -41,18 +41,16 @@ class Liveness:
         self.live = live
         self.overwritten = {name: (it.sets - it.reads) & live for name, it in verbs.items()}
 
-    def _routine(self, uses: Uses, routine: Owner) -> _Access:
-        table, name = routine
-        if table:
-            bodies = uses.spec.tables[table].functions[name].bodies
-            return _Access(_NOTHING.union(*(self._block(body).reads for body in bodies)))
-        if name in uses.spec.functions:
-            return self._block(uses.spec.functions[name].body)
-        return _Access(self._reads(uses.code[routine]))
+    def _routine(self, routine: Owner, code: tuple[c.Block, ...]) -> _Access:
+        if routine.section == "functions":
+            return self._block(code[0])
+        if routine.section == "columns":
+            return _Access(_NOTHING.union(*(self._block(body).reads for body in code)))
+        return _Access(self._reads(code))
 
     def _reads(self, code: object) -> frozenset[str]:
         names: set[str] = set()
-        for node in c.walk(code):
+        for node in walk(code):
             if isinstance(node, c.StateRef):
                 names.add(node.name)
             elif routine := routine_called(node):
@@ -65,13 +63,13 @@ class Liveness:
         for statement in block:
             access = self._statement(statement)
             reads |= access.reads - sets
-            if surely_set is None and any(isinstance(it, c.Return) for it in c.walk(statement)):
+            if surely_set is None and any(isinstance(it, c.Return) for it in walk(statement)):
                 surely_set = sets
             sets |= access.sets
         return _Access(reads, sets if surely_set is None else surely_set)
 
     def _statement(self, statement: c.Statement) -> _Access:
-        match statement:
+        match c.known(statement):
             case c.Assign(target=c.StateRef(name=name), operator="=", value=value):
                 return _Access(self._reads(value), frozenset([name]))
             case c.Assign(target=c.StateRef(), operator="+=" | "-=", value=value):
@@ -81,7 +79,7 @@ class Liveness:
             case c.Perform(call=c.ListMethod(_, c.StateRef(), "push" | "extend", args)):
                 return _Access(self._reads(args))
             case c.Perform(call=c.FunctionCall(name=name) as call):
-                return _Access(self._reads(call), self._routines["", name].sets)
+                return _Access(self._reads(call), self._routines[Owner("functions", name)].sets)
             case c.Emit(event=event, args=args) if event not in self._heard:
                 return _Access(self._reads(tuple(a for a in args if type(a) is not c.StateRef)))
             case c.If(branches=branches, otherwise=otherwise):
@@ -93,4 +91,9 @@ class Liveness:
                 return _Access(self._reads(source) | self._block(body).reads)
             case c.While(condition=condition, limit=limit, body=body):
                 return _Access(self._reads((condition, limit)) | self._block(body).reads)
-        return _Access(self._reads(statement))
+            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Return():
+                return _Access(self._reads(statement))
+            case c.Break() | c.Continue() | c.Choose() | c.HandOver():
+                return _Access(self._reads(statement))
+            case _ as other:
+                assert_never(other)

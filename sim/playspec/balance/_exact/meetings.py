@@ -6,67 +6,57 @@ that has several, and one after each item of a drawn list whose order is thrown 
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar, assert_never
 
 from playspec.balance._exact.cards import is_flat
+from playspec.balance._exact.intrinsics import Branching, intrinsic, rewrite_owners
 from playspec.balance._exact.ordering import IGNORE_ORDER
-from playspec.balance._exact.rewriting import descend, hook, rewritten
+from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
-from playspec.sim._compiler.analysis import Analysis, routine_called
+from playspec.sim._runtime.canonical import MAX_INT
+from playspec.spec._analysis import Owner, places_written, rewrite, rewrite_parts, walk
 from playspec.spec._model import code as c
+from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
 
-_NEVER_BRANCH = ("in_any_order", "lazy_shuffle", "rising", "fire", "knows", "recall", "remember")
+_Item = TypeVar("_Item")
+_Scope = Sequence[c.LocalRef]
+"""The `let` locals that are declared at some point."""
 
 
 def with_meetings(spec: CheckedSpec) -> CheckedSpec:
     uses = Uses(spec)
-    meetings = _Meetings(uses)
-    return rewritten(spec, uses.code, lambda _, code: meetings.change(code, ()))
+    return rewrite_owners(spec, uses.running, _Rewriter(uses).root)
 
 
-def _changed_locals(code: object) -> set[str]:
-    places = [it.target for it in c.walk(code) if isinstance(it, c.Assign | c.ListMethod)]
-    # Reading a place of a lazy deck changes the deck.
-    places += [it.args[0] for it in c.walk(code) if isinstance(it, c.Draw) and it.args]
-    return {root.name for it in places if isinstance(root := c.place_root(it), c.LocalRef)}
-
-
-class _Meetings:
+class _Rewriter:
     def __init__(self, uses: Uses) -> None:
         self._sites = count()
-        self._drawing: set[tuple[str, str]] = set()
-        for routine in Analysis(uses.spec).order:
-            if routine in uses.code and self._draws(uses.code[routine]):
-                self._drawing.add(routine)
-
-    def _draws(self, code: object) -> bool:
-        return any(
-            node.method not in _NEVER_BRANCH
-            if isinstance(node, c.Draw)
-            else routine_called(node) in self._drawing
-            for node in c.walk(code)
-        )
+        self._draws = Branching(uses.analysis).within
+        self._changed_by = uses.analysis.changed_by
 
     def _site(self) -> c.Literal:
         return c.Literal(t.INT, next(self._sites))
 
-    def change(self, node: Any, scope: Sequence[c.LocalRef]) -> Any:
-        """`scope` has the `let` locals that are declared at this point."""
-        if isinstance(node, tuple) and node and isinstance(node[0], c.Statement):
-            return self._block(node, scope) if self._draws(node) else node
-        changed = descend(node, lambda part: self.change(part, scope))
-        return self._listed(changed) if isinstance(changed, c.BuiltinCall) else changed
+    def root(self, _: Owner, code: Any) -> Any:
+        if isinstance(code, s.Rule):
+            when = rewrite(code.when, self._expression)
+            return code.replace(when=when, body=self._block(code.body, ()))
+        if isinstance(code, tuple) and code and isinstance(code[0], c.Statement):
+            return self._block(code, ())
+        return rewrite(code, self._expression)
 
-    def _block(self, block: c.Block, outer: Sequence[c.LocalRef]) -> c.Block:
+    def _block(self, block: c.Block, outer: _Scope) -> c.Block:
         drawing = {position for position, it in enumerate(block) if self._draws(it)}
+        if not drawing:
+            return block
         site = self._site() if len(drawing) > 2 else None
-        changed = _changed_locals(block)
+        changed = self._changed_by(block)
         last_use = {
             node.name: position
             for position, statement in enumerate(block)
-            for node in c.walk(statement)
+            for node in walk(statement)
             if isinstance(node, c.LocalRef)
         }
         lines: list[c.Statement] = [_call(block[0], "begin", site)] if site else []
@@ -76,38 +66,88 @@ class _Meetings:
                 held = [it for it in outer if it.name in changed]
                 held += [it for it in own if last_use.get(it.name, -1) >= position]
                 lines.append(_call(statement, "meet", site, *held))
-            lines += self._statement(statement, [*outer, *own])
+            scope = [*outer, *own]
+            lines += self._statement(statement, scope) if position in drawing else [statement]
             if isinstance(statement, c.Let):
                 own.append(c.LocalRef(statement.type, statement.name))
         return tuple(lines)
 
-    def _statement(self, statement: c.Statement, scope: list[c.LocalRef]) -> list[c.Statement]:
-        result = self.change(statement, scope)
-        if not isinstance(statement, c.For | c.While) or not self._draws(statement):
-            return [result]
-        site, changed = self._site(), _changed_locals(statement)
-        meeting = _call(statement, "meet", site, *(it for it in scope if it.name in changed))
-        return [_call(statement, "begin", site), result.replace(body=(meeting, *result.body))]
+    def _statement(self, statement: c.Statement, scope: _Scope) -> list[c.Statement]:
+        match c.known(statement):
+            case c.If(at, branches, otherwise):
+                ways = [
+                    rewrite(it.replace(body=()), self._expression).replace(
+                        body=self._block(it.body, scope)
+                    )
+                    for it in branches
+                ]
+                return [c.If(at, tuple(ways), self._block(otherwise, scope))]
+            case c.For() | c.While() as loop:
+                site, changed = self._site(), self._changed_by(loop)
+                meeting = _call(loop, "meet", site, *(it for it in scope if it.name in changed))
+                header = rewrite(loop.replace(body=()), self._expression)
+                body = (meeting, *self._block(loop.body, scope))
+                return [_call(loop, "begin", site), header.replace(body=body)]
+            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Return() | c.Choose():
+                return [rewrite(statement, self._expression)]
+            case c.Break() | c.Continue() | c.HandOver():
+                return [statement]
+            case _ as other:
+                assert_never(other)
 
-    def _listed(self, call: c.BuiltinCall) -> c.Expr:
+    def _expression(self, node: object) -> c.Expr | None:
+        if not isinstance(node, c.BuiltinCall) or node.name not in IGNORE_ORDER:
+            return None
+        call = rewrite_parts(node, self._expression)
         items = call.args[0]
-        if call.name not in IGNORE_ORDER or not isinstance(items, c.Comprehension):
+        if not isinstance(items, c.Comprehension):
             return call
         first, *clauses = items.clauses
         fits = is_flat(items.type) and self._draws(items.item) and not self._draws(items.clauses)
-        if not fits or not isinstance(first, c.ForClause) or _reads_local_deck(items):
+        if not fits or not isinstance(first, c.ForClause) or _changes_local(items):
             return call
         site, summed = self._site(), c.Literal(t.BOOL, call.name == "sum")
-        source = hook(first.source.type, "begin_items", site, first.source)
-        item = hook(items.item.type, "meet_item", site, summed, items.item)
-        items = items.replace(item=item, clauses=(first.replace(source=source), *clauses))
-        return call.replace(args=(items, *call.args[1:]))
+        source = intrinsic(first.source.type, "begin_items", site, first.source)
+        item = intrinsic(items.item.type, "meet_item", site, summed, items.item)
+        first = first.replace(source=source.replace(shares=(1,)))
+        return call.replace(
+            args=(items.replace(item=item, clauses=(first, *clauses)), *call.args[1:])
+        )
 
 
-def _reads_local_deck(code: object) -> bool:
-    reads = [it for it in c.walk(code) if isinstance(it, c.Draw) and it.method.startswith("lazy_")]
-    return any(isinstance(it.args[0], c.LocalRef) for it in reads)
+def _changes_local(expr: c.Expr) -> bool:
+    """Reading a local lazy deck does."""
+    return any(isinstance(it, c.LocalRef) for node in walk(expr) for it in places_written(node))
 
 
-def _call(beside: c.Statement, method: str, *args: c.Expr) -> c.Statement:
-    return c.Perform(beside.at, hook(t.INT, method, *args))
+def _call(beside: c.Statement, name: str, *args: c.Expr) -> c.Statement:
+    return c.Perform(beside.at, intrinsic(t.INT, name, *args))
+
+
+class MeetingPoints:
+    """What the rewritten code calls. `site` tells the blocks, loops and lists apart."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def begin(self, site: int) -> None:
+        self._tree.stretches.pop(site, None)
+
+    def meet(self, site: int, *held: object) -> None:
+        if self._tree.arrive(site):
+            self._tree.meet(site, repr(held))
+
+    def begin_items(self, site: int, source: _Item) -> _Item:
+        self.begin(site)
+        self._tree.arrive(site)
+        return source
+
+    def meet_item(self, site: int, summed: bool, item: int) -> int:
+        """The next item of a list whose order will not matter, or of which only the sum will."""
+        items = self._tree.stretches[site].items
+        items.append(item)
+        if self._tree.arrive(site):
+            if not summed:
+                self._tree.meet(site, tuple(sorted(items)))
+            self._tree.meet(site, sum(items) if sum(map(abs, items)) <= MAX_INT else tuple(items))
+        return item

@@ -83,11 +83,11 @@ class BestPlay:
     def _shown(self, node: int) -> dict[str, Json]:
         graph = self._graph
         spec, state, slots = graph.setting.spec, graph.states[node], graph.stepper.slots
-        flat = {k for k, it in graph.counters.items() if it.cap is None and it.period == 1}
+        flat = {k for k, it in graph.merging.counters.items() if it.cap is None and it.period == 1}
         shown = {
             name: json_of(spec, variable.type, state[slots[name]])
             for name, variable in spec.variables.items()
-            if name in graph.live and name not in flat
+            if name in graph.merging.live and name not in flat
         }
         return shown if "steps" in flat else shown | {"steps": state[slots["steps"]]}
 
@@ -95,12 +95,12 @@ class BestPlay:
 def hidden_notes(graph: Graph) -> list[str]:
     """What optimal play knew that a player would not."""
     state = graph.setting.spec.state
-    hidden = [name for name, it in state.items() if it.hidden and name in graph.live]
+    hidden = [name for name, it in state.items() if it.hidden and name in graph.merging.live]
     choosing = [graph.states[node] for node, actions in enumerate(graph.actions) if actions]
     unordered = [
         name
         for name in hidden
-        if name in graph.decks
+        if name in graph.merging.decks
         and all(all_face_down(at[graph.stepper.slots[name]], state[name].type) for at in choosing)
     ]
     notes = []

@@ -2,18 +2,30 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from sys import maxsize
 from typing import NamedTuple
 
+from playspec.balance._exact.cards import stands_for
 from playspec.balance._exact.limits import Budget, TooLarge, TooWide
-from playspec.balance._exact.rewriting import with_firing_reports
-from playspec.balance._exact.stepper import OVER, WON, Failure, State, Stepper, rules_only
+from playspec.balance._exact.merging import Exemptions, Merging
+from playspec.balance._exact.reports import with_firing_reports
+from playspec.balance._exact.stepper import (
+    OVER,
+    WON,
+    Failure,
+    State,
+    Stepper,
+    rules_only,
+    with_shortcuts,
+)
+from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
 from playspec.spec._model.spec import CheckedSpec
 
 BEFORE_SETUP = -1
 DEADLOCK = Failure("deadlock", "/verbs")
+DEPTH_FLAG = "--max-steps"
 
 _SAMPLES = 8
 _STATES_ONCE_SAMPLING = 20_000
@@ -22,36 +34,55 @@ _STATES_BETWEEN_RESETS = 64
 
 
 class Step(NamedTuple):
-    """From a node, by an action. Setup's action is empty, and None lists the legal actions."""
+    """From a node, by an action. Setup's action is empty, and None lists the legal actions.
+
+    With a `seed`, its draws were made at random from that seed, and not listed.
+    """
 
     node: int
     action: Action | None
+    seed: int | None = None
 
 
 class Reach:
     """Nodes are numbered in order of their distance from setup.
 
-    A step that is too wide to list is sampled. The search can then never be complete, so it only
-    goes on for a short while. `stopped` says why it is not complete.
+    With `exempt`, states are merged as the solver does, but for those exemptions. Otherwise a step
+    that is too wide to list is sampled. The search can then never be complete, so it only goes on
+    for a short while. `stopped` says why it is not complete, and `flag` what would let it go on.
     """
 
-    def __init__(self, spec: CheckedSpec, params: Mapping[str, int], budget: Budget) -> None:
-        rules = rules_only(spec)
-        uses = Uses(rules)
-        self.counts_steps = any(
-            it.owner in uses.after_setup and not uses.only_shown(it) for it in uses.state["steps"]
+    def __init__(
+        self,
+        spec: CheckedSpec,
+        params: Mapping[str, int],
+        budget: Budget,
+        exempt: Exemptions | None = None,
+    ) -> None:
+        rules = self._spec = with_firing_reports(rules_only(spec))
+        uses, tree = Uses(rules), Tree(budget, budget.limits.states)
+        self._counts_steps = any(
+            uses.owner(it) in uses.after_setup and not uses.only_shown(it)
+            for it in uses.state["steps"]
         )
         self._budget = budget
         self._most_states = budget.limits.states
-        self.stepper = Stepper(with_firing_reports(rules), params, budget, budget.limits.states)
+        self.merging: Merging | None = None
+        if exempt is None:
+            self.stepper = Stepper(with_shortcuts(rules), params, tree)
+        else:
+            self.merging = Merging(rules, params, tree, exempt, every_action=True)
+            self.stepper = self.merging.stepper
+        self.flag: str | None = None
         self.states: list[State] = []
         self.stopped: str | None = None
         self.failures: dict[Failure, Step] = {}
-        self.deadlocks = 0
+        self.deadlocked: set[int] = set()
         self.verbs: set[str] = set()
         self._nodes: dict[State, int] = {}
         self._parents = array("q")
         self._actions: list[Action] = []
+        self._seeds: dict[int, int] = {}
         self._known_actions: dict[Action, Action] = {}
         self._targets = array("q")
         self._ends = array("q")
@@ -72,15 +103,15 @@ class Reach:
                     depth, next_level = depth + 1, len(self.states)
                 if not self.states[node][OVER]:
                     if max_steps is not None and depth > max_steps:
-                        raise TooLarge(f"runs go on beyond {max_steps:,} steps")
-                    self._expand(node)
+                        raise TooLarge(f"runs go on beyond {max_steps:,} steps", DEPTH_FLAG)
+                    for action in self.legal(node):
+                        self._take(node, action)
                 self._ends.append(len(self._targets))
         except TooLarge as error:
-            self.stopped = self.stopped or error.reason
-        self._nodes.clear()
+            self.stopped, self.flag = self.stopped or error.reason, self.flag or error.flag
         self._budget.lift()
 
-    def _expand(self, node: int) -> None:
+    def legal(self, node: int) -> list[Action]:
         stepper = self.stepper
         stepper.enter(self.states[node])
         legal = stepper.attempt(stepper.rules.legal)
@@ -88,59 +119,88 @@ class Reach:
             self.failures.setdefault(legal, Step(node, None))
             self.stopped = self.stopped or "a guard faults, so some actions could not be listed"
             self._partial.add(node)
-            return
+            return []
         if not legal:
-            self.deadlocks += 1
+            self.deadlocked.add(node)
             self.failures.setdefault(DEADLOCK, Step(node, None))
-        for action in legal:
-            self.verbs.add(action[0])
-            self._take(node, action)
+        self.verbs.update([action[0] for action in legal])
+        return legal
 
     def _take(self, node: int, action: Action) -> None:
-        run = self.runner(node, action)
+        step = Step(node, action)
+        run = self.stepper.runner(self._before(step), action)
         try:
-            outcomes = self.results(node, action, run)
+            outcomes = self.results(step, run)
         except TooWide as error:
+            if self.merging:
+                raise
             self.stopped = self.stopped or f"{error.reason}, so it was only sampled"
+            self.flag = error.flag
             self._most_states = min(self._most_states, len(self.states) + _STATES_ONCE_SAMPLING)
             self._budget.shorten(_SECONDS_ONCE_SAMPLING)
             self._sampled[action[:1]] = node
-            outcomes = self.results(node, action, run)
+            outcomes = self.results(step, run)
         if action[:1] in self._sampled:
             self._partial.add(node)
         for outcome in outcomes:
-            if isinstance(outcome, Failure):
-                self.failures.setdefault(outcome, Step(node, action))
-            else:
-                self._targets.append(self._node(self.merged(outcome), node, action))
+            if (target := self._arrive(outcome, step, self._most_states)) is not None:
+                self._targets.append(target)
 
-    def runner(self, node: int, action: Action) -> Callable[[], State]:
-        state = None if node == BEFORE_SETUP else self.states[node]
-        return partial(self.stepper.attempt, self.stepper.step, state, action)
+    def take_one(self, step: Step) -> int | None:
+        """Where a step with a seed leads, once the search has stopped. None is a fault."""
+        (outcome,) = self.results(step, self.stepper.runner(self._before(step), step.action or ()))
+        return self._arrive(outcome, step, maxsize)
 
-    def results(self, node: int, action: Action, run: Callable[[], State]) -> Iterable[State]:
-        if node >= self._sampled.get(action[:1], node + 1):
-            return self.stepper.tree.sample(run, _SAMPLES)
-        return self.stepper.tree.outcomes(run)[0]
+    def _before(self, step: Step) -> State | None:
+        return None if step.node == BEFORE_SETUP else self.states[step.node]
+
+    def results(self, step: Step, run: Callable[[], State]) -> Iterable[State]:
+        tree = self.stepper.tree
+        if step.seed is not None:
+            return tree.sample(run, 1, step.seed)
+        if step.node >= self._sampled.get((step.action or ())[:1], maxsize):
+            return tree.sample(run, _SAMPLES)
+        return tree.outcomes(run)[0]
 
     def merged(self, outcome: State) -> State:
-        return outcome if self.counts_steps else (*outcome[:-1], 0)
+        if isinstance(outcome, Failure):
+            return outcome
+        if self.merging:
+            return self.merging.merged(outcome)[0]
+        return outcome if self._counts_steps else (*outcome[:-1], 0)
 
-    def _node(self, state: State, parent: int, action: Action) -> int:
-        node = self._nodes.setdefault(state, len(self.states))
-        if node == len(self.states):
-            if node >= self._most_states:
+    def covers(self, state: State, real: State) -> bool:
+        """Whether a state of the search, which may hold lazy decks, stands for this real one."""
+        values = list(real)
+        for name in self.merging.decks & self.merging.live if self.merging else ():
+            slot = self.stepper.slots[name]
+            if stands_for(state[slot], self._spec.state[name].type, real[slot]):
+                values[slot] = state[slot]
+        return self.merged(tuple(values)) == self.merged(state)
+
+    def _arrive(self, outcome: State, step: Step, most_states: int) -> int | None:
+        if isinstance(outcome, Failure):
+            self.failures.setdefault(outcome, step)
+            return None
+        state = self.merged(outcome)
+        node = self._nodes.get(state)
+        if node is None:
+            if (node := len(self.states)) >= most_states:
                 raise self._budget.too_many_states()
+            self._nodes[state] = node
             self.states.append(state)
-            self._parents.append(parent)
+            self._parents.append(step.node)
+            action = step.action or ()
             self._actions.append(self._known_actions.setdefault(action, action))
+            if step.seed is not None:
+                self._seeds[node] = step.seed
         return node
 
     def path_to(self, node: int) -> list[Step]:
-        """A shortest one, setup included."""
+        """Setup included. It is a shortest one unless a step has a seed."""
         steps = []
         while node != BEFORE_SETUP:
-            steps.append(Step(self._parents[node], self._actions[node]))
+            steps.append(Step(self._parents[node], self._actions[node], self._seeds.get(node)))
             node = self._parents[node]
         return steps[::-1]
 

@@ -4,84 +4,90 @@ Many draws and actions lead to one state, and each would search it again for a l
 """
 
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
-from playspec.balance._exact.cards import is_flat
-from playspec.balance._exact.rewriting import descend, hook, rewritten
-from playspec.balance._exact.uses import Owner, Uses, routine_code
-from playspec.sim._compiler.analysis import Analysis, routine_called
-from playspec.sim._compiler.values import is_mutable
+from playspec.balance._exact.cards import is_flat, is_scalar
+from playspec.balance._exact.intrinsics import intrinsic, rewrite_owners
+from playspec.spec._analysis import (
+    SETUP,
+    Analysis,
+    Owner,
+    children,
+    owners_in,
+    place_root,
+    places_written,
+    rewrite,
+    rewrite_parts,
+    routine_called,
+    walk,
+)
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
-from playspec.spec._model.frozen import Frozen
 from playspec.spec._model.spec import CheckedSpec
 
 _COSTLY_LOOP_DEPTH = 2
-_STEP_SECTIONS = ("/verbs", "/rules", "/goals", "/resources", "/invariants")
-_Read = c.StateRef | c.RunRef
+_MAX_REMEMBERED_CHARS = 20_000_000
+_CHARS_AN_ENTRY = 150
+_Value = TypeVar("_Value")
 
 
-class _Facts(NamedTuple):
+class _Cost(NamedTuple):
     """Of some code and all that it calls. `loops` is how deeply they nest."""
 
-    reads: frozenset[_Read] = frozenset()
-    loops: int = 0
-    pure: bool = True
+    loops: int
+    pure: bool
 
 
 def with_recall(spec: CheckedSpec) -> CheckedSpec:
-    uses = Uses(spec)
-    recall = _Recall(spec)
-    in_steps = uses.reached(it for it in uses.roots if it[0] in _STEP_SECTIONS)
-    return rewritten(spec, in_steps, lambda _, code: recall.change(code))
+    analysis = Analysis(spec)
+    change = _Rewriter(analysis).change
+    in_steps = analysis.reached(it for it in owners_in(analysis.code, "step") if it != SETUP)
+    return rewrite_owners(spec, in_steps, lambda _, code: rewrite(code, change))
 
 
-class _Recall:
-    def __init__(self, spec: CheckedSpec) -> None:
+class _Rewriter:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._variables = analysis.spec.variables
         self._sites = count()
-        self._routines: dict[Owner, _Facts] = {}
-        self._known: dict[int, tuple[object, _Facts]] = {}
-        for routine in Analysis(spec).order:
-            self._routines[routine] = self._facts(routine_code(spec, routine))
+        self._routines: dict[Owner, _Cost] = {}
+        self._costs: dict[int, tuple[object, _Cost]] = {}
+        for routine in analysis.routines:
+            self._routines[routine] = self._cost(analysis.code[routine])
 
     def change(self, node: Any) -> Any:
         if isinstance(node, c.Perform):
-            return node.replace(call=descend(node.call, self.change))
-        if isinstance(node, c.Expr):
-            facts = self._facts(node)
-            if facts.loops < _COSTLY_LOOP_DEPTH:
-                return node
-            # What reads no state may be part of a constant, which is computed without streams.
-            if facts.pure and facts.reads and _can_be_kept(node):
-                return self._recalled(node, facts.reads)
-        return descend(node, self.change)
+            return node.replace(call=rewrite_parts(node.call, self.change))
+        if not isinstance(node, c.Expr):
+            return None
+        cost = self._cost(node)
+        if cost.loops < _COSTLY_LOOP_DEPTH:
+            return node
+        return self._recalled(node) if cost.pure and _can_be_kept(node) else None
 
-    def _recalled(self, node: c.Expr, reads: frozenset[_Read]) -> c.Expr:
+    def _recalled(self, node: c.Expr) -> c.Expr | None:
+        facts = self._analysis.facts(node)
+        # What reads no state may be part of a constant, which is computed only once.
+        if not facts.state and not facts.run:
+            return None
         site = c.Literal(t.INT, next(self._sites))
-        inputs = sorted({*reads, *_free_locals(node)}, key=lambda it: it.name)
-        known = hook(t.BOOL, "knows", site, *inputs), hook(node.type, "recall", site)
-        return c.Conditional(node.type, (known,), hook(node.type, "remember", site, node))
-
-    def _facts(self, node: object) -> _Facts:
-        if not isinstance(node, tuple | Frozen) or isinstance(node, t.Type):
-            return _Facts()
-        if id(node) not in self._known:
-            self._known[id(node)] = node, self._gathered(node)
-        return self._known[id(node)][1]
-
-    def _gathered(self, node: tuple[object, ...] | Frozen) -> _Facts:
-        if isinstance(node, _Read):
-            return _Facts(frozenset([node]))
-        parts = [
-            self._facts(it) for it in (node if isinstance(node, tuple) else node.field_values())
-        ]
-        if routine := routine_called(node):
-            parts.append(self._routines[routine])
-        return _Facts(
-            frozenset().union(*(it.reads for it in parts)),
-            max((it.loops for it in parts), default=0) + _own_loops(node),
-            all(it.pure for it in parts) and not _has_effect(node),
+        inputs = (
+            *(c.StateRef(self._variables[name].type, name) for name in sorted(facts.state)),
+            *(c.RunRef(t.INT if name == "steps" else t.BOOL, name) for name in sorted(facts.run)),
+            *free_locals(node),
         )
+        known = intrinsic(t.BOOL, "knows", site, *inputs), intrinsic(node.type, "recall", site)
+        return c.Conditional(node.type, (known,), intrinsic(node.type, "remember", site, node))
+
+    def _cost(self, code: object) -> _Cost:
+        if id(code) not in self._costs:
+            parts = [self._cost(it) for it in children(code)]
+            if routine := routine_called(code):
+                parts.append(self._routines[routine])
+            loops = max((it.loops for it in parts), default=0) + _own_loops(code)
+            pure = all(it.pure for it in parts) and not _has_effect(code)
+            self._costs[id(code)] = code, _Cost(loops, pure)
+        return self._costs[id(code)][1]
 
 
 def _own_loops(node: object) -> int:
@@ -91,19 +97,54 @@ def _own_loops(node: object) -> int:
 
 
 def _has_effect(node: object) -> bool:
-    if isinstance(node, c.Assign | c.ListMethod):
-        return not isinstance(c.place_root(node.target), c.LocalRef)
-    return isinstance(node, c.Draw | c.Emit | c.Legal)
+    if isinstance(node, c.Draw | c.Intrinsic | c.Emit | c.Legal):
+        return True
+    return any(isinstance(place_root(it), c.StateRef) for it in places_written(node))
 
 
 def _can_be_kept(node: c.Expr) -> bool:
     """A place has to stay one, and `pop` changes its local."""
     if isinstance(node, c.ItemOf | c.FieldOf | c.EntryOf | c.ListMethod):
         return False
-    return not is_mutable(node.type) or (is_flat(node.type) and not isinstance(node, c.BuiltinCall))
+    return is_scalar(node.type) or (is_flat(node.type) and not isinstance(node, c.BuiltinCall))
 
 
-def _free_locals(node: c.Expr) -> set[c.LocalRef]:
-    nodes = list(c.walk(node))
-    bound = {name for it in nodes if isinstance(it, c.ForClause) for name in (it.name, it.index)}
-    return {it for it in nodes if isinstance(it, c.LocalRef) and it.name not in bound}
+def free_locals(code: object) -> list[c.LocalRef]:
+    """Those that the code names and does not declare."""
+    declared: set[str | None] = set()
+    named: dict[str, c.LocalRef] = {}
+    for node in walk(code):
+        if isinstance(node, c.ForClause | c.For):
+            declared |= {node.name, node.index}
+        elif isinstance(node, c.Let):
+            declared.add(node.name)
+        elif isinstance(node, c.LocalRef):
+            named[node.name] = node
+    return [named[name] for name in sorted(named) if name not in declared]
+
+
+class Memory:
+    """What the rewritten code calls. A list always comes back as a copy, for the step to keep."""
+
+    def __init__(self) -> None:
+        self._asked: dict[int, str] = {}
+        self._values: dict[str, Any] = {}
+        self._room = _MAX_REMEMBERED_CHARS
+
+    def knows(self, site: int, *inputs: object) -> bool:
+        key = self._asked[site] = f"{site}{inputs}"
+        return key in self._values
+
+    def recall(self, site: int) -> Any:
+        value = self._values[self._asked[site]]
+        return list(value) if type(value) is tuple else value
+
+    def remember(self, site: int, value: _Value) -> _Value:
+        key = self._asked[site]
+        kept = tuple(value) if isinstance(value, list) else value
+        self._room -= _CHARS_AN_ENTRY + len(key) + len(repr(kept))
+        if self._room < 0:
+            self._values.clear()
+            self._room = _MAX_REMEMBERED_CHARS
+        self._values[key] = kept
+        return cast(_Value, self.recall(site))

@@ -6,21 +6,23 @@ the move holds whatever stands there.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Mapping
-from functools import partial
+from collections.abc import Callable, Hashable
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from playspec.balance._exact.cards import is_flat
-from playspec.balance._exact.stepper import State, Stepper
+from playspec.balance._exact.dice import Dice
+from playspec.balance._exact.merging import Merging
+from playspec.balance._exact.stepper import State
 from playspec.balance._exact.uses import Uses
 from playspec.sim._runtime.canonical import Action
+from playspec.spec._analysis import Owner, place_root, walk
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
 
 _Move = TypeVar("_Move")
 _MAX_ITEMS = 12
 _RUNS_A_TRY = 4
-_RUNS_ON_CREDIT = 20_000
+_MOST_RUNS_WASTED = 20_000
 
 
 class _Place(NamedTuple):
@@ -33,6 +35,8 @@ class _Touched(Exception):
 
 
 class _Tripwire:
+    """Stands in for a value, and stops the step as soon as anything uses it."""
+
     def __init__(self, place: _Place) -> None:
         self._place = place
 
@@ -52,10 +56,11 @@ class _Tripwire:
 
 def _redrawn_lists(uses: Uses, verb: str) -> list[_Place]:
     """The lists that the verb may assign to, if it draws. Other verbs are cheap to run again."""
-    nodes = [it for owner in uses.reached([("/verbs", verb)]) for it in c.walk(uses.code[owner])]
+    owners = uses.analysis.reached([Owner("verbs", verb)])
+    nodes = [it for owner in owners for it in walk(uses.analysis.code[owner])]
     if not any(isinstance(it, c.Draw) for it in nodes):
         return []
-    roots = [c.place_root(it.target) for it in nodes if isinstance(it, c.Assign)]
+    roots = [place_root(it.target) for it in nodes if isinstance(it, c.Assign)]
     lists = [it for it in roots if isinstance(it, c.StateRef) and isinstance(it.type, t.ListType)]
     return sorted({_Place(it.name) for it in lists})
 
@@ -63,19 +68,19 @@ def _redrawn_lists(uses: Uses, verb: str) -> list[_Place]:
 class Reuse(Generic[_Move]):
     """`pack` makes a move of a step's outcomes, and `join` readies one for sharing.
 
-    A verb for which trying does not pay is left be.
+    Tripwires are no longer tried for a verb once they have cost much more than they saved.
     """
 
     def __init__(
         self,
-        stepper: Stepper,
-        uses: Uses,
-        overwritten: Mapping[str, Collection[str]],
-        decks: Collection[str],
+        merging: Merging,
+        dice: Dice,
         pack: Callable[[dict[State, int], int], _Move],
         join: Callable[[_Move], _Move],
     ) -> None:
-        self._stepper = stepper
+        uses, overwritten, decks = merging.uses, merging.overwritten, merging.decks
+        self._stepper = merging.stepper
+        self._dice = dice
         self._overwritten = overwritten
         self._pack = pack
         self._join = join
@@ -91,7 +96,7 @@ class Reuse(Generic[_Move]):
 
     def move(self, state: State, action: Action) -> _Move:
         verb = action[0]
-        blanks = self._lists[verb] if self._runs_saved[verb] > -_RUNS_ON_CREDIT else []
+        blanks = self._lists[verb] if self._runs_saved[verb] > -_MOST_RUNS_WASTED else []
         while blanks or self._overwritten[verb]:
             key = self._blanked(state, verb, blanks), action
             found = self.known.get(key)
@@ -104,7 +109,7 @@ class Reuse(Generic[_Move]):
             if not isinstance(found, _Place):
                 return found[0]
             blanks = [it for it in blanks if it != found] + self._items(state, found)
-        return self._pack(*self._stepper.outcomes(state, action))
+        return self._pack(*self._dice.outcomes(state, action))
 
     def _items(self, state: State, place: _Place) -> list[_Place]:
         length = len(state[self._stepper.slots[place.name]])
@@ -132,11 +137,12 @@ class Reuse(Generic[_Move]):
                 else:
                     values[name][item] = wire
 
-        run = partial(stepper.attempt, stepper.step, state, action, lay if wires else None)
         try:
             if wires:
-                hash(*stepper.tree.sample(run, 1))  # Most touches show in any one run.
-            return self._pack(*stepper.tree.outcomes(run)), stepper.tree.leaves
+                # Most touches show in any one run. Hashing finds a wire that is still in place.
+                hash(*stepper.tree.sample(stepper.runner(state, action, lay), 1))
+            outcomes = self._dice.outcomes(state, action, lay if wires else None)
+            return self._pack(*outcomes), self._dice.runs
         except _Touched as touched:
             place: _Place = touched.args[0]
             return place

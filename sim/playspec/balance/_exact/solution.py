@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playspec.balance._exact.odds import fraction_text
 from playspec.balance._exact.stepper import Failure
 from playspec.sim._runtime.canonical import Json
 
 MOVES_IN_JSON = 10_000
+# A stream has some 2 * 10^9 positions to start from.
+_REMOTE = Fraction(1, 10**12)
 
 
 class Measure(NamedTuple):
@@ -26,6 +28,18 @@ class Measure(NamedTuple):
     tail: Fraction = Fraction(0)
     tail_side: int = 1
     note: str | None = None
+
+    def percentile(self, percent: int) -> int | None:
+        """The least value that so many runs do not exceed, unless that is in the tail."""
+        share = Fraction(percent, 100)
+        below = self.tail if self.tail_side < 0 else Fraction(0)
+        if below and below >= share:
+            return None
+        for value, probability in self.distribution.items():
+            below += probability
+            if below >= share:
+                return value
+        return None
 
     def to_json(self) -> dict[str, Json]:
         side = "above" if self.tail_side > 0 else "below"
@@ -64,6 +78,8 @@ class Play(NamedTuple):
 
 @dataclass
 class Solution:
+    """`left_out` is the probability of runs too rare to follow. With any, nothing is exact."""
+
     states: int
     policy: str | None
     metrics: dict[str, Measure]
@@ -72,10 +88,15 @@ class Solution:
     play: Play | None = None
     saw_hidden: bool = False
     notes: list[str] = field(default_factory=list)
+    left_out: Fraction = Fraction(0)
 
     @property
     def faulted(self) -> Fraction:
         return sum(self.faults.values(), Fraction(0))
+
+    def is_remote(self, failure: Failure) -> bool:
+        """Whether it is only a limit, such as a loop's, that no seed can be expected to reach."""
+        return failure.code == "limit" and self.faults[failure] < _REMOTE
 
     def to_json(self, most_moves: int | None = MOVES_IN_JSON) -> dict[str, Json]:
         faults = self.faults.items()
@@ -94,7 +115,20 @@ class Solution:
             moves = [move.to_json() for move in islice(play.moves(), most_moves)]
             best = {goal: play.metric, **number_json(play.value), "choices": play.choices}
             result["optimal"] = best | {"moves": moves}
+        if self.left_out:
+            return {**_inexact(result), "left_out": as_float(self.left_out)}
         return result
+
+
+def _inexact(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_inexact(it) for it in value]
+    if not isinstance(value, dict):
+        return value
+    is_number = isinstance(value.get("exact"), str) and "mean" in value
+    return {k: it if k == "state" and is_number else _inexact(it) for k, it in value.items()} | (
+        {"exact": None} if is_number else {}
+    )
 
 
 def as_float(value: Fraction) -> float | None:

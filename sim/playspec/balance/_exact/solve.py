@@ -6,20 +6,23 @@ from typing import Any, NamedTuple, cast
 
 from playspec.balance._exact.chain import Chain
 from playspec.balance._exact.counters import Counters
+from playspec.balance._exact.dice import LEFT_OUT
 from playspec.balance._exact.graph import Graph, Setting
 from playspec.balance._exact.limits import DEFAULT, Budget, Limits, TooLarge
+from playspec.balance._exact.merging import Exemptions
 from playspec.balance._exact.odds import Ratio, add_to, total
 from playspec.balance._exact.optimal import Unbounded
 from playspec.balance._exact.ordering import Ordering
 from playspec.balance._exact.play import BestPlay, SlopesDiffer, hidden_notes
+from playspec.balance._exact.reports import CounterFell
 from playspec.balance._exact.solution import Measure, Play, Solution
 from playspec.balance._exact.spread import Spread, fractions_of, spread_of
 from playspec.balance._exact.stepper import Failure, State, rules_only
-from playspec.balance._exact.streams import CounterFell
-from playspec.balance._exact.uses import SETUP, Uses
+from playspec.balance._exact.uses import Uses
 from playspec.sim._program import bind, settings_checked
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._scenarios import machine_after
+from playspec.spec._analysis import SETUP, Analysis, Owner
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
@@ -111,14 +114,9 @@ def _setting(spec: CheckedSpec, question: Question) -> Setting:
 
 
 def _policies_behind(spec: CheckedSpec, policy: str | None) -> dict[str, s.Policy]:
-    found: dict[str, s.Policy] = {}
-    pending = [policy] if policy else []
-    while pending:
-        name = pending.pop()
-        if name in spec.policies and name not in found:
-            found[name] = spec.policies[name]
-            pending += [it.policy for it in c.walk(found[name].body) if isinstance(it, c.HandOver)]
-    return dict(sorted(found.items()))
+    """The policy, and those that it hands over to."""
+    behind = Analysis(spec).reached([Owner("policies", policy)] if policy else [])
+    return {name: it for name, it in spec.policies.items() if Owner("policies", name) in behind}
 
 
 def _without(setting: Setting, names: Iterable[str]) -> Setting:
@@ -130,10 +128,11 @@ def _without(setting: Setting, names: Iterable[str]) -> Setting:
 def _costly_metrics(setting: Setting) -> set[str]:
     """The metrics that keep a counter from being folded."""
     uses = Uses(setting.spec)
-    play = uses.reached(it for it in uses.roots if it != SETUP and it[0] != "/metrics")
+    reached = uses.analysis.reached
+    play = reached(it for it in uses.roots if it != SETUP and it.section != "metrics")
 
     def counters(*metrics: str) -> set[str]:
-        owners = play | uses.reached(("/metrics", name) for name in metrics)
+        owners = play | reached(Owner("metrics", name) for name in metrics)
         return set(Counters(uses, setting.params, owners).find())
 
     foldable = counters()
@@ -142,19 +141,24 @@ def _costly_metrics(setting: Setting) -> set[str]:
 
 def _solved(setting: Setting, question: Question, limits: Limits) -> Solution:
     budget = Budget(limits)
-    unfolded: set[str] = set()
+    exempt = Exemptions()
     while True:
-        graph = Graph(setting, unfolded, budget)
+        graph = Graph(setting, exempt, budget)
         try:
             graph.build()
+            if graph.merging.may_hide_faults(
+                it.failure for it in graph.ends.values() if it.failure
+            ):
+                exempt = exempt._replace(loops_read_order=True)
+                continue
             if question.objective is not None:
                 return _under_best_play(graph, question.objective, question)
             chosen = {node: moves[0] for node, moves in enumerate(graph.moves) if moves}
             return _summed_up(graph, Chain(graph, chosen), question)
         except CounterFell as fell:
-            unfolded.add(fell.args[0])
+            exempt = exempt.with_counters(fell.args[0])
         except SlopesDiffer:
-            unfolded |= {counter.name for counter in graph.carried}
+            exempt = exempt.with_counters(*(counter.name for counter in graph.carried))
 
 
 def _under_best_play(graph: Graph, metric: str, question: Question) -> Solution:
@@ -187,6 +191,7 @@ def _summed_up(graph: Graph, chain: Chain, question: Question) -> Solution:
     for node, end in ends.items():
         if end.failure:
             add_to(faults, end.failure, *chain.reached[node])
+    left_out = total(faults.pop(it) for it in list(faults) if it.code == LEFT_OUT.code)
     metrics = enumerate(graph.setting.spec.metrics)
     return Solution(
         states=graph.size,
@@ -194,6 +199,7 @@ def _summed_up(graph: Graph, chain: Chain, question: Question) -> Solution:
         metrics={name: _measure(chain, at, question.distributions) for at, name in metrics},
         faults={failure: Fraction(*odds) for failure, odds in sorted(faults.items())},
         unfinished=total(chain.reached[node] for node, end in ends.items() if end.unfinished),
+        left_out=left_out,
     )
 
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from playspec.balance._exact.limits import Budget
-from playspec.balance._exact.meetings import with_meetings
-from playspec.balance._exact.recall import with_recall
+from playspec.balance._exact.decks import LazyDecks
+from playspec.balance._exact.intrinsics import methods_of
+from playspec.balance._exact.meetings import MeetingPoints, with_meetings
+from playspec.balance._exact.recall import Memory, with_recall
+from playspec.balance._exact.reports import Reports
 from playspec.balance._exact.streams import BranchingStream
 from playspec.balance._exact.tree import Tree
 from playspec.sim._program import bind
@@ -21,7 +23,10 @@ State: TypeAlias = tuple[Any, ...]
 
 OVER, WON, STEPS = -3, -2, -1
 _Result = TypeVar("_Result")
-_Tamper: TypeAlias = Callable[[dict[str, Any]], None] | None
+Tamper: TypeAlias = Callable[[dict[str, Any]], None] | None
+"""Edits the state's fields before a step."""
+Outcomes: TypeAlias = tuple[dict[State, int], int]
+"""Each next State or Failure with its weight, and the total weight."""
 
 
 class Failure(NamedTuple):
@@ -29,6 +34,11 @@ class Failure(NamedTuple):
 
     code: str
     at: str
+
+
+def with_shortcuts(spec: CheckedSpec) -> CheckedSpec:
+    """The spec with all that saves work within a step, whatever is merged between steps."""
+    return with_meetings(with_recall(spec))
 
 
 def rules_only(spec: CheckedSpec) -> CheckedSpec:
@@ -43,20 +53,23 @@ def sort_piles(values: list[Any], slots: Collection[int]) -> None:
 
 
 class Stepper:
-    """Runs meet whatever the order of the lists in `piles`."""
+    """Runs meet whatever the order of the lists in `piles`. `helpers` have further intrinsics."""
 
     def __init__(
         self,
         spec: CheckedSpec,
         params: Mapping[str, int],
-        budget: Budget,
-        widest: int,
+        tree: Tree,
         piles: Collection[str] = (),
+        helpers: Collection[object] = (),
     ) -> None:
-        self.tree = Tree(budget, widest)
-        self.streams: dict[str, BranchingStream] = {}
-        bound = bind(with_meetings(with_recall(spec)), params, probed=bool(spec.targets))
-        self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching)
+        self.tree = tree
+        self.streams = {"main": BranchingStream("main", tree)}
+        self.reports = Reports()
+        decks = LazyDecks(tree, self.streams["main"])
+        methods = methods_of(decks, MeetingPoints(tree), Memory(), self.reports, *helpers)
+        bound = bind(spec, params, probed=bool(spec.targets))
+        self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching, methods)
         self.rules = self.machine.rules
         self.slots = {name: slot for slot, name in enumerate(self.rules.read())}
         """Where each name of `Rules.read` is in a State."""
@@ -72,11 +85,11 @@ class Stepper:
     def _situation(self) -> Hashable:
         events = self.rules.events
         heard = repr([it for it in events if it[0] in self._heard]) if events else ""
-        # A snapshot needs real values, and what invariants note when setup ends.
-        state = self._unnoted() if self._tampered or not self.machine.steps else self._sorted()
+        # A snapshot cannot be taken of tripwires, nor before setup has noted the invariants.
+        state = self._as_text() if self._tampered or not self.machine.steps else self._sorted()
         return state, len(events), heard
 
-    def _unnoted(self) -> str:
+    def _as_text(self) -> str:
         values = list(self.rules.read().values())
         for slot in self._piles:
             if isinstance(values[slot], list):
@@ -103,8 +116,8 @@ class Stepper:
     def enter(self, state: State) -> None:
         self.rules.restore(state, state[STEPS])
 
-    def step(self, state: State | None, action: Action, tamper: _Tamper = None) -> State:
-        """One run of a step, for `attempt`; setup if there is no state. `tamper` edits fields."""
+    def step(self, state: State | None, action: Action, tamper: Tamper = None) -> State:
+        """One run of a step, for `attempt`; setup if there is no state."""
         if state is None:
             self.rules.setup()
             return (*self._snapshot(), 0)
@@ -117,10 +130,12 @@ class Stepper:
         self.rules.act(action)
         return (*self._snapshot(), state[STEPS] + 1)
 
-    def outcomes(self, state: State | None, action: Action) -> tuple[dict[State, int], int]:
-        """Each next State or Failure with its weight, and the total weight."""
-        return self.tree.outcomes(partial(self.attempt, self.step, state, action))
+    def runner(
+        self, state: State | None, action: Action, tamper: Tamper = None
+    ) -> Callable[[], State]:
+        """What the tree runs for each way that this step can go."""
+        return partial(self.attempt, self.step, state, action, tamper)
 
     def choices(self, policy: str) -> tuple[dict[Action, int], int]:
-        """The same for what a policy chooses in the state last entered."""
+        """The weight of each action that a policy may choose in the state last entered."""
         return self.tree.outcomes(partial(self.attempt, self.machine.policy(policy)))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from playspec.balance._exact.limits import DEFAULT, Limits
+from playspec.balance._exact.limits import DEFAULT, Limits, TooLarge
 from playspec.balance._exact.solution import Measure
 from playspec.balance._exact.solve import Question, solve
 from playspec.spec._model import sections as s
@@ -38,6 +38,8 @@ def exact_target(spec: CheckedSpec, target: s.Target, limits: Limits = DEFAULT) 
     """Raises TooLarge, and SpecError for a metric that cannot be solved."""
     question = within_target(target, Question(distributions=target.stat != "mean"))
     solution = solve(spec, question, limits)
+    if solution.left_out:
+        raise TooLarge("its dice can only be solved by leaving out their rarest runs")
     measures = [solution.metrics[name] for name in question.metrics or ()]
     note = next((it.note for it in measures if it.mean is None), None)
     value = None
@@ -52,15 +54,7 @@ def exact_target(spec: CheckedSpec, target: s.Target, limits: Limits = DEFAULT) 
 
 
 def _statistic(measure: Measure, stat: str) -> Fraction | None:
-    """A percentile is the least value that so many runs do not exceed."""
     if stat == "mean":
         return measure.mean
-    share = Fraction({"min": 0, "max": 100}[stat] if stat[0] == "m" else int(stat[1:]), 100)
-    below = measure.tail if measure.tail_side < 0 else Fraction(0)
-    if below and below >= share:
-        return None
-    for value, probability in measure.distribution.items():
-        below += probability
-        if below >= share:
-            return Fraction(value)
-    return None
+    value = measure.percentile({"min": 0, "max": 100}[stat] if stat[0] == "m" else int(stat[1:]))
+    return None if value is None else Fraction(value)

@@ -7,6 +7,7 @@ runs that have come to the same situation by different draws go on as one.
 from collections.abc import Callable, Hashable, Sequence
 from math import lcm, prod
 from random import Random
+from sys import maxsize
 from typing import TypeVar
 
 from playspec.balance._exact.limits import Budget
@@ -18,6 +19,12 @@ _LEAVES_BETWEEN_LOOKS = 250
 _LEAVES_BEFORE_SAMPLING = 1000
 _FEW_SAMPLES, _MANY_SAMPLES = 10, 400
 _HOPELESS_LEAVES_A_STATE = 1000
+NEGLIGIBLE_ODDS = 10**24
+"""A run rarer than one in this many may be left out, where that is asked for."""
+
+
+class TooLong(Exception):
+    """Listing the outcomes took more draws than were allowed."""
 
 
 class _Met(Exception):
@@ -25,7 +32,8 @@ class _Met(Exception):
 
 
 class _Stretch:
-    """One execution of a block, a loop or a comprehension.
+    """One execution of a block, a loop or a comprehension. It began after `depth` draws, as the
+    run's meeting point number `ordinal`.
 
     All that is outside it, in its callers too, is settled by the draws made before it began.
     """
@@ -53,6 +61,7 @@ class Tree:
         self.leaves = self._sampled_leaves = 0
         self._top = self._bottom = 1
         self._sampler: Random | None = None
+        self._draws_left = 0
 
     def branch(self, width: int, weights: Sequence[int] | None = None) -> int:
         """Which of `width` outcomes this run takes. They are equally likely but for `weights`."""
@@ -73,6 +82,10 @@ class Tree:
             self._top *= weights[pick]
             self._bottom *= sum(weights)
         return pick
+
+    def one_of(self, groups: list[list[int]]) -> list[int]:
+        """One of the groups, each as likely as it is large."""
+        return groups[self.branch(len(groups), list(map(len, groups)))]
 
     def branch_weighing(self, width: int, weight_of: Callable[[int], int], total: int) -> int:
         """The same, for weights that are too many to list."""
@@ -103,8 +116,14 @@ class Tree:
         before = tuple(self._picks[: stretch.depth])
         raise _Met((before, stretch.ordinal, stretch.passes, held, self.situation()))
 
-    def outcomes(self, run: Callable[[], Outcome]) -> tuple[dict[Outcome, int], int]:
-        """The weight of each distinct result of `run`, and the total weight."""
+    def outcomes(
+        self, run: Callable[[], Outcome], most_draws: int = maxsize, left_out: Outcome | None = None
+    ) -> tuple[dict[Outcome, int], int]:
+        """The weight of each distinct result of `run`, and the total weight.
+
+        With `left_out`, a run that comes to a meeting point at negligible odds has that result.
+        """
+        self._draws_left = most_draws
         found: dict[Outcome, Ratio] = {}
         waiting: dict[int, dict[Hashable, Ratio]] = {}
         trails: dict[tuple[int, Hashable], list[int]] = {}
@@ -113,16 +132,20 @@ class Tree:
         while waiting:
             level = min(waiting)
             for key, odds in waiting.pop(level).items():
-                self._follow(run, trails.pop((level, key)), reduced(*odds), found, waiting, trails)
+                trail = trails.pop((level, key))
+                if left_out is not None and odds[0] * NEGLIGIBLE_ODDS < odds[1]:
+                    add_to(found, left_out, *odds)
+                else:
+                    self._follow(run, trail, reduced(*odds), found, waiting, trails)
         if len(found) == 1:
             return dict.fromkeys(found, 1), 1
         whole = lcm(*{bottom for _, bottom in found.values()})
         return {key: top * (whole // bottom) for key, (top, bottom) in found.items()}, whole
 
-    def sample(self, run: Callable[[], Outcome], count: int) -> list[Outcome]:
-        """A few of the results of a tree that is too wide: the same ones each time."""
+    def sample(self, run: Callable[[], Outcome], count: int, seed: int = 0) -> list[Outcome]:
+        """A few of the results of a tree that is too wide: the same ones for the same seed."""
         found, trail = [], (self._picks, self._widths, self._fixed)
-        self._sampler = Random(0)
+        self._sampler = Random(seed)
         try:
             for _ in range(count):
                 self.budget.spend()
@@ -160,6 +183,9 @@ class Tree:
                 add_to(waiting.setdefault(level, {}), key, self._top, self._bottom)
                 trails.setdefault((level, key), picks.copy())
             self.leaves += 1
+            self._draws_left -= self._depth
+            if self._draws_left < 0:
+                raise TooLong
             if self.leaves % _LEAVES_BETWEEN_LOOKS == 0:
                 self._judge(run, len(found) + len(trails))
             while len(picks) > fixed and picks[-1] + 1 == widths[-1]:
@@ -175,7 +201,8 @@ class Tree:
         One with a vast number of leaves is, if they never meet, or if no two samples end alike.
         """
         vast = self.widest * _HOPELESS_LEAVES_A_STATE
-        if distinct > self.widest or prod(self._widths) > vast:
+        untried = (max(1, width - it) for width, it in zip(self._widths, self._picks, strict=True))
+        if distinct > self.widest or prod(untried) > vast:
             raise self.budget.too_wide()
         if self.leaves == _LEAVES_BEFORE_SAMPLING and all(
             len(set(self.sample(run, count))) == count and self._sampled_leaves > vast

@@ -7,13 +7,16 @@ none is found, the scenario starts from a `given` state further along the path.
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
-from typing import cast
+from functools import partial
+from random import Random
+from typing import NamedTuple, cast
 
+from playspec.balance._exact.cards import arranged, is_scalar
+from playspec.balance._exact.limits import TooWide
 from playspec.balance._exact.reach import DEADLOCK, Reach, Step
 from playspec.balance._exact.stepper import Failure, State
 from playspec.balance._exact.values import Unwritable, assignments, literal
 from playspec.sim._actions import action_text
-from playspec.sim._compiler.values import is_mutable
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, Json
@@ -27,8 +30,43 @@ _SECONDS_OF_SEARCH = 2.0
 _Script = dict[str, list[int | None]]
 
 
+class _Move(NamedTuple):
+    """An action, the draws that take it along the path, and the state that it really leads to."""
+
+    action: Action
+    script: _Script
+    after: State
+
+
 class _Found(Exception):
-    """The draws just made lead where the path goes."""
+    """The draws just made lead where the path goes. The argument is the outcome."""
+
+
+def _move(reach: Reach, before: State | None, step: Step, wanted: State) -> _Move:
+    """A merged state may hold a list in another order, so the same choice has other arguments."""
+    stepper = reach.stepper
+    actions = [step.action or ()]
+    if reach.merging and before:
+        stepper.enter(before)
+        legal = stepper.attempt(stepper.rules.legal)
+        actions = actions if isinstance(legal, Failure) else legal
+
+    def run(action: Action) -> State:
+        for stream in stepper.streams.values():
+            stream.script = []
+        outcome = stepper.runner(before, action)()
+        if reach.merged(outcome) == wanted:
+            raise _Found(outcome)
+        return outcome
+
+    for action in sorted(actions, key=lambda it: it != step.action):
+        try:
+            with contextlib.suppress(TooWide):
+                reach.results(step, partial(run, action))
+        except _Found as found:
+            script = {name: it.script for name, it in stepper.streams.items() if it.script}
+            return _Move(action, script, found.args[0])
+    return _Move(step.action or (), {}, wanted)
 
 
 class Witness:
@@ -36,21 +74,22 @@ class Witness:
 
     def __init__(self, spec: CheckedSpec, reach: Reach, path: Sequence[Step], end: State) -> None:
         self._spec, self._reach, self._end = spec, reach, end
-        self._path = [step for step in path if step.action is not None]
         self._lists = path[-1].action is None
-        self._actions = [step.action or () for step in self._path]
         self._draws = ForcedDraws(spec)
         self._machine = bind(spec, reach.stepper.machine.params, source=self._draws)
-        later = [reach.states[step.node] for step in path[1:]]
-        self._after: list[State] = [*later, end][: len(self._path)]
+        moves: list[_Move] = []
+        later = [*(reach.states[step.node] for step in path[1:]), end]
+        for step, wanted in zip(path, later, strict=True):
+            if step.action is not None:
+                moves.append(_move(reach, moves[-1].after if moves else None, step, wanted))
+        self._actions, self._scripts, self._after = zip(*moves, strict=True)
 
     def actions(self) -> list[str]:
         return [action_text(self._spec, action) for action in self._actions[1:]]
 
     def scenario(self) -> dict[str, Json] | None:
         """All but its id and settings. None if no seed was found."""
-        steps = zip(self._path, self._actions, self._after, strict=True)
-        scripts = [self._script(step.node, action, after) for step, action, after in steps]
+        scripts = self._scripts
         shuffles = [at for at, it in enumerate(scripts) if any(None in x for x in it.values())]
         last = max(shuffles, default=0)
         for start in dict.fromkeys([0, 1, last, last + 1]):
@@ -60,34 +99,30 @@ class Witness:
                         return found
         return None
 
-    def _script(self, node: int, action: Action, wanted: State) -> _Script:
-        reach, streams = self._reach, self._reach.stepper.streams
-        take = reach.runner(node, action)
-
-        def run() -> State:
-            for stream in streams.values():
-                stream.script = []
-            outcome = take()
-            if wanted == (outcome if isinstance(outcome, Failure) else reach.merged(outcome)):
-                raise _Found
-            return outcome
-
-        with contextlib.suppress(_Found):
-            reach.results(node, action, run)
-        return {name: stream.script for name, stream in streams.items() if stream.script}
+    def _real(self, state: State | None, seed: int) -> State | None:
+        """The state, with its lazy decks put in some order."""
+        if state is None or not self._reach.merging:
+            return state
+        values, random = list(state), Random(seed)
+        for name in sorted(self._reach.merging.decks):
+            slot = self._reach.stepper.slots[name]
+            values[slot] = arranged(state[slot], self._spec.state[name].type, random)
+        return tuple(values)
 
     def _starting_at(self, start: int, scripts: Sequence[_Script]) -> dict[str, Json] | None:
         """Plays from step `start` on. The state before it is given, unless that step is setup."""
-        given = self._after[start - 1] if start else None
+        before = self._after[start - 1] if start else None
         actions = self._actions[max(start, 1) :]
         draws: dict[str, list[int]] = {}
         for name, results in (item for script in scripts for item in script.items()):
             draws.setdefault(name, []).extend(it for it in results if it is not None)
         draws = {name: results for name, results in draws.items() if results}
-        seeds = self._seeds(len(actions))
-        seed = next((it for it in seeds if self._arrives(it, given, draws, actions)), None)
-        if seed is None:
+        for seed in self._seeds(len(actions)):
+            if self._arrives(seed, given := self._real(before, seed), draws, actions):
+                break
+        else:
             return None
+        checks = self._checks()
         play: list[Json] = [action_text(self._spec, action) for action in actions]
         if self._lists and self._end != DEADLOCK:
             listing = [name for name in ("first", "random") if name not in self._spec.policies]
@@ -95,7 +130,7 @@ class Witness:
                 return None
             play.append({"policy": listing[0]})
         parts = {"given": self._given(seed, given) if given else [], "draws": draws, "play": play}
-        return {"seed": seed, **{k: it for k, it in parts.items() if it}, **self._checks()}
+        return {"seed": seed, **{k: it for k, it in parts.items() if it}, **checks}
 
     def _seeds(self, steps: int) -> Iterator[int]:
         yield self._spec.seed
@@ -132,7 +167,11 @@ class Witness:
             on_time = fault.step == len(actions)
             return on_time and end == (fault.code, fault.at) and not self._draws.unused()
         state = (*cast(State, machine.snapshot()), machine.steps)
-        return self._reach.merged(state) == end and not self._draws.unused()
+        return (
+            not isinstance(end, Failure)
+            and self._reach.covers(end, state)
+            and not self._draws.unused()
+        )
 
     def _given(self, seed: int, state: State) -> list[str]:
         self._draws.force({}, "")
@@ -146,11 +185,13 @@ class Witness:
         ]
 
     def _checks(self) -> dict[str, Json]:
+        """Of the run that has just arrived."""
         if isinstance(self._end, Failure):
             return {"fault": self._end.code}
+        state = cast(State, self._machine.snapshot())
         values = [
-            f"{name} == {literal(self._spec, variable.type, self._end[slot])}"
+            f"{name} == {literal(self._spec, variable.type, state[slot])}"
             for slot, (name, variable) in enumerate(self._spec.variables.items())
-            if not is_mutable(variable.type)
+            if is_scalar(variable.type)
         ]
         return {"expect": ["not over", *values]}

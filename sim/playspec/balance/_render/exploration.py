@@ -6,11 +6,18 @@ from collections.abc import Iterator
 from playspec.balance._exact.explore import Exploration, Finding
 from playspec.spec._hints import plural
 
+_FLAGS = {
+    "--max-states": "--max-states, and --max-seconds with it",
+    "--max-seconds": "--max-seconds, and perhaps --max-states",
+}
+
 
 def exploration_csv(found: Exploration) -> Iterator[tuple[object, ...]]:
     yield "kind", "name", "value"
     for name in ("states", "terminal", "won", "deadlocks", "faults", "unwinnable", "complete"):
         yield "summary", name, getattr(found, name)
+    if found.merged:
+        yield "summary", "merged", True
     yield from ((it.kind, it.at, "; ".join(it.actions)) for it in found.findings)
     for section, names in found.never.items():
         yield from (("never" if found.complete else "not seen", section, it) for it in names)
@@ -18,11 +25,19 @@ def exploration_csv(found: Exploration) -> Iterator[tuple[object, ...]]:
 
 def exploration_lines(found: Exploration) -> Iterator[str]:
     ends = f"{found.terminal:,} end the game, {found.won:,} in a win"
+    states = f"{found.states:,} {'merged ' * found.merged}states, of which {ends}"
     if found.complete:
-        yield f"complete: {found.states:,} states, of which {ends}"
+        yield f"complete: {states}"
     else:
-        yield f"not complete: {found.stopped}"
-        yield f"seen: {found.states:,} states, of which {ends}"
+        yield f"not complete, so nothing was proved: {found.stopped}"
+        if found.flag:
+            yield f"to search further, raise {_FLAGS.get(found.flag, found.flag)}"
+        yield f"seen: {states}"
+    if found.merged:
+        yield "(the plain states are too many, so those that play alike count as one)"
+    if dives := found.dives:
+        runs = f"{plural(dives.runs, 'random run')} went up to {plural(dives.longest, 'step')} deep"
+        yield f"beyond the search, {runs}, and {dives.ended:,} reached an ending"
     counts = f"deadlocks: {found.deadlocks:,}; places that fault: {found.faults:,}"
     lost = "" if found.unwinnable is None else f"; states past winning: {found.unwinnable:,}"
     yield counts + lost
