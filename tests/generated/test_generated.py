@@ -6,12 +6,13 @@ from generated import constructs
 from generated.campaign import tally
 from generated.comparison import Divergence, compare
 from generated.search import sample_from, search
+from playspec._codegen import ir, passes
+from playspec._codegen.lowering.helpers import Helpers
+from playspec._codegen.passes import bounds, writes
+from playspec._codegen.passes.ownership import Ownership
+from playspec._codegen.python.expressions import Expressions
+from playspec._codegen.python.operations import FORMS, Form
 from playspec._workers.node import NodeKernel
-from playspec.sim._compiler import integers
-from playspec.sim._compiler.analysis import Analysis
-from playspec.sim._compiler.code import Code
-from playspec.sim._compiler.scope import Scope
-from playspec.sim._compiler.values import Values
 
 SPECS = 100
 SEED = 1000
@@ -59,50 +60,44 @@ def test_every_fault_ends_some_run(outcomes):
 
 
 def copies_nothing(patch):
-    patch.setattr(Scope, "own", lambda _scope, code, _type: code)
+    patch.setattr(Ownership, "_copied", lambda _self, _copy, value: value)
 
 
 def copies_only_the_outer_list(patch):
-    deep = Values.copy
+    deep = Helpers.copy
 
-    def shallow(values, kind, code):
-        is_list = hasattr(kind, "item")
-        return f"list({code.text})" if is_list else deep(values, kind, code)
+    def shallow(helpers, value):
+        is_list = hasattr(value.type, "item")
+        return ir.Op(value.type, "copy", [value]) if is_list else deep(helpers, value)
 
-    patch.setattr(Values, "copy", shallow)
+    patch.setattr(Helpers, "copy", shallow)
 
 
 def overlooks_writes(patch):
-    patch.setattr(Analysis, "writes", lambda *_: frozenset())
+    patch.setattr(passes, "find_writes", lambda it: {key: set() for key in writes.find_writes(it)})
 
 
 def never_checks_for_overflow(patch):
-    patch.setattr(integers, "in_range", lambda _: True)
+    fitted = bounds._fitted
+
+    def unchecked(op, low, high):
+        op.checks = 0
+        return fitted(op, low, high)
+
+    patch.setattr(bounds, "_fitted", unchecked)
 
 
 def reads_negative_indexes_from_the_end(patch):
-    patch.setattr(integers, "forward", lambda _scope, index: index)
+    patch.setattr(Expressions, "_index", lambda self, op: self.source(op.args[1]).text)
 
 
 def truncates_division(patch):
-    right_way = integers.operation
-
-    def wrong_way(left, operator, right):
-        if operator == "//":
-            return Code(f"int(({left.text}) / ({right.text}))")
-        return right_way(left, operator, right)
-
-    patch.setattr(integers, "operation", wrong_way)
+    patch.setitem(FORMS, "div", Form("int({0:atom} / {1:atom})"))
 
 
 def runs_operands_right_to_left(patch):
-    right_way = integers.operation
-
-    def wrong_way(left, operator, right):
-        code = right_way(left, operator, right)
-        return code.renamed(f"(lambda b, a: a {operator} b)(({right.text}), ({left.text}))")
-
-    patch.setattr(integers, "operation", wrong_way)
+    for name, sign in {"add": "+", "sub": "-", "mul": "*", "div": "//", "mod": "%"}.items():
+        patch.setitem(FORMS, name, Form(f"(lambda b, a: a {sign} b)(({{1}}), ({{0}}))"))
 
 
 @pytest.mark.parametrize(

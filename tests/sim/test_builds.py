@@ -2,8 +2,8 @@
 
 import pytest
 
+from playspec._codegen.python import write_module
 from playspec.sim import _loading, _program
-from playspec.sim._compiler.module import write_module
 from playspec.sim._host import Session
 from playspec.sim._observer import Observer
 from playspec.sim._runtime.machine import CompiledMachine
@@ -27,7 +27,9 @@ def test_the_other_builds_pass(monkeypatch, name):
     monkeypatch.setattr(
         _program,
         "write_module",
-        lambda spec, options: write_module(spec, options._replace(readable=True, observed=True)),
+        lambda spec, options, taken: write_module(
+            spec, options._replace(readable=True, observed=True), taken
+        ),
     )
     monkeypatch.setattr(_loading, "MAX_FUNCTIONS_IN_A_SCOPE", 0)
     spec = load_from(SPEC_PATH, GROUPS[name].files.__getitem__)

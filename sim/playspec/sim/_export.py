@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from playspec.sim._compiler.module import write_module
-from playspec.sim._compiler.unit import Options
-from playspec.sim._namespace import MODULES
+from playspec._codegen import Options
+from playspec._codegen.python import write_module
+from playspec.sim._namespace import MODULES, runtime_names
 from playspec.sim._program import check_bindings
 from playspec.spec._model.spec import CheckedSpec
 
@@ -68,7 +68,7 @@ class _Definition(NamedTuple):
 def export_python(spec: CheckedSpec) -> str:
     """The module's source. Raises SpecError if the default params or a preset cannot be bound."""
     check_bindings(spec)
-    module = write_module(spec, Options(readable=True))
+    module = write_module(spec, Options(readable=True), runtime_names())
     imports: list[ast.Import | ast.ImportFrom] = []
     definitions = [it for each in MODULES for it in _definitions(inspect.getsource(each), imports)]
     words = _words("\n".join([module.build, module.description, _GAME]))

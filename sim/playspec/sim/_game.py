@@ -57,7 +57,7 @@ class Game(BaseGame):
     def _view(self) -> Json:
         """The evaluated view, or None if the spec has none."""
         mirror = self._mirror()
-        return mirror.call(mirror.rules.view) if mirror.rules.view else None
+        return json.loads(mirror.call(mirror.rules.view)) if mirror.rules.view else None
 
     def _derived(self) -> dict[str, Json]:
         """The derived values that players may see; None where one faults."""

@@ -2,11 +2,10 @@
 
 import __future__
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from playspec.sim._compiler.module import Module
+from playspec._codegen.python import HEADER, Module
 from playspec.sim._namespace import runtime_names
 from playspec.sim._runtime.rules import Blueprint
 from playspec.spec._limits import deep_recursion
@@ -16,7 +15,6 @@ from playspec.spec._limits import deep_recursion
 MAX_FUNCTIONS_IN_A_SCOPE = 1000
 MAX_CHARS_IN_A_SCOPE = 1_000_000
 _CHARS_AT_A_TIME = 100_000
-_FUNCTION = "\n    def "
 _FUTURE = __future__.annotations.compiler_flag
 
 
@@ -24,21 +22,21 @@ def load_blueprint(module: Module, name: str) -> Blueprint:
     namespace = {**runtime_names(), "__name__": __name__}
     build, filename = module.build, f"<playspec {name}>"
     with deep_recursion():
-        if build.count(_FUNCTION) > MAX_FUNCTIONS_IN_A_SCOPE or len(build) > MAX_CHARS_IN_A_SCOPE:
-            build = _with_globals(build, filename, namespace)
+        if len(module.parts) > MAX_FUNCTIONS_IN_A_SCOPE or len(build) > MAX_CHARS_IN_A_SCOPE:
+            namespace["_run_build"] = _with_globals(module, filename, namespace)
+            # No line of the description may take the number of one that has a place in the spec.
+            build = f"{HEADER}    return _run_build(locals())" + "\n" * build.count("\n")
         exec(compile(f"{build}\n{module.description}\n", filename, "exec", _FUTURE), namespace)
     blueprint: Blueprint = namespace["BLUEPRINT"]
     return blueprint
 
 
-def _with_globals(build: str, filename: str, namespace: dict[str, Any]) -> str:
-    """A `build` that runs its body as a fresh module, which can be compiled a piece at a time."""
-    header, colon, body = build.partition(":\n")
-    body = re.sub(r"(?m)^( +)nonlocal ", r"\1global ", body)
-    body, _, rules = body.rpartition("\n    return ")
-    pieces = _pieces(f"\n{body}", header.count("\n"))
-    codes = [compile(piece, filename, "exec", _FUTURE) for piece in pieces]
-    result = compile(rules, f"{filename} rules", "eval", _FUTURE)
+def _with_globals(
+    module: Module, filename: str, namespace: dict[str, Any]
+) -> Callable[[Mapping[str, Any]], Any]:
+    """Runs the body of `build` as a fresh module, which can be compiled a piece at a time."""
+    codes = [compile(piece, filename, "exec", _FUTURE) for piece in _pieces(module)]
+    result = compile(module.rules, f"{filename} rules", "eval", _FUTURE)
 
     def run(arguments: Mapping[str, Any]) -> Any:
         variables = {**namespace, **arguments}
@@ -46,17 +44,15 @@ def _with_globals(build: str, filename: str, namespace: dict[str, Any]) -> str:
             exec(code, variables)
         return eval(result, variables)
 
-    namespace["_run_build"] = run
-    # No line of the description may take the number of one that has a place in the spec.
-    return f"{header}{colon}    return _run_build(locals())" + "\n" * build.count("\n")
+    return run
 
 
-def _pieces(body: str, lines_before: int) -> Iterator[str]:
-    """Cut between functions. Each line keeps its number, by which a fault finds its place."""
-    start = 0
-    while start < len(body):
-        end = body.find(_FUNCTION, start + _CHARS_AT_A_TIME)
-        piece = body[start:] if end < 0 else body[start:end]
-        yield "\n" * lines_before + f"if True:{piece}"
-        start += len(piece)
-        lines_before += piece.count("\n")
+def _pieces(module: Module) -> Iterator[str]:
+    """Each line keeps its number, by which a fault finds its place."""
+    texts, lines_before, piece = module.texts("global"), HEADER.count("\n") - 1, ""
+    for count, text in enumerate(texts, 1):
+        piece += text
+        if len(piece) > _CHARS_AT_A_TIME or count == len(texts):
+            yield "\n" * lines_before + f"if True:\n{piece}"
+            lines_before += piece.count("\n")
+            piece = ""

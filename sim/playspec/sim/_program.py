@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from playspec._codegen import Options
+from playspec._codegen.python import write_module
 from playspec.sim._chance import Source, SourcedStream
-from playspec.sim._compiler.module import write_module
-from playspec.sim._compiler.unit import Options
 from playspec.sim._loading import load_blueprint
+from playspec.sim._namespace import runtime_names
 from playspec.sim._observer import Observer
 from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
@@ -32,7 +33,7 @@ _programs: WeakKeyDictionary[CheckedSpec, dict[Options, _Program]] = WeakKeyDict
 def _program(spec: CheckedSpec, options: Options) -> _Program:
     built = _programs.setdefault(spec, {})
     if options not in built:
-        module = write_module(spec, options)
+        module = write_module(spec, options, runtime_names())
         built[options] = _Program(load_blueprint(module, spec.id), module.lines)
     return built[options]
 

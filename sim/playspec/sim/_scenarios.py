@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, cast
 
+from playspec._codegen import sides_of
 from playspec.sim._chance import Source
-from playspec.sim._compiler.probes import sides_of
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind, settings_checked

@@ -1,10 +1,7 @@
 """Canonical JSON (RFC 8785) for the language's values."""
 
 import json
-from collections.abc import Callable
-from itertools import compress
 from json.encoder import encode_basestring
-from operator import ne
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -30,26 +27,6 @@ class _IntTexts(dict[int, str]):
 
 int_json = _IntTexts().__getitem__
 bool_json = ["false", "true"].__getitem__
-
-
-class ItemTexts:
-    """Writes one list again and again, and keeps the text of each item until the item changes."""
-
-    def __init__(self, copy: Callable[[Any], Any], write: Callable[[Any], str]) -> None:
-        self._copy = copy
-        self._write = write
-        self._seen: list[Any] = []
-        self._texts: list[str] = []
-
-    def json(self, items: list[Any]) -> str:
-        seen, texts = self._seen, self._texts
-        if len(items) != len(seen):
-            del seen[len(items) :], texts[len(items) :]
-            texts += [""] * (len(items) - len(seen))
-            seen += [None] * (len(items) - len(seen))
-        for i in compress(range(len(items)), map(ne, items, seen)):
-            texts[i], seen[i] = self._write(items[i]), self._copy(items[i])
-        return f"[{','.join(texts)}]"
 
 
 def canonical(value: Json) -> str:

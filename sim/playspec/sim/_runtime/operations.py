@@ -5,8 +5,7 @@ ValueError for `index`.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from playspec.sim._runtime.canonical import MAX_INT, MAX_LENGTH
@@ -17,10 +16,6 @@ MAX_EVENTS = 1000
 
 _Item = TypeVar("_Item")
 _Sized = TypeVar("_Sized", bound=Sequence[Any])
-
-
-def fail(code: str) -> NoReturn:
-    raise Trap(code)
 
 
 def checked(number: int) -> int:
@@ -42,15 +37,14 @@ def fitted(value: _Sized) -> _Sized:
     return value
 
 
-def gathered(items: Iterable[_Item]) -> list[_Item]:
-    """A list from a generator, which stops at the first item too many."""
-    return fitted(list(islice(items, MAX_LENGTH + 1)))
+def range_stop(start: int, stop: int) -> int:
+    if stop - start > MAX_LENGTH:
+        raise Trap("limit")
+    return stop
 
 
 def span(start: int, stop: int) -> range:
-    if stop - start > MAX_LENGTH:
-        raise Trap("limit")
-    return range(start, stop)
+    return range(start, range_stop(start, stop))
 
 
 def repeated(item: _Item, count: int) -> list[_Item]:
@@ -153,10 +147,10 @@ def sort_by(items: Sequence[_Item], keys: Sequence[int]) -> list[_Item]:
     return [items[position] for position in sorted(range(len(keys)), key=keys.__getitem__)]
 
 
-def unique_by(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> list[_Item]:
-    firsts: dict[Hashable, _Item] = {}
-    for item in items:
-        firsts.setdefault(key(item), item)
+def unique_by(items: Iterable[_Item], keys: Iterable[str]) -> list[_Item]:
+    firsts: dict[str, _Item] = {}
+    for item, key in zip(items, keys, strict=True):
+        firsts.setdefault(key, item)
     return list(firsts.values())
 
 
@@ -202,10 +196,8 @@ def finite(number: float) -> float:
     return number
 
 
-def shown_real(number: float | None) -> str:
+def shown_real(number: float) -> str:
     """A perceived value in text: to two decimals, and written as JavaScript would."""
-    if number is None:
-        return "?"
     hundredths = number * 100 + 0.5
     if not math.isfinite(hundredths):
         return "?"

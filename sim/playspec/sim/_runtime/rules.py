@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import Trap
 from playspec.sim._runtime.shapes import Shape
 from playspec.sim._runtime.streams import Stream
 
 FAULTS = (Trap, IndexError, ValueError, ArithmeticError)
 """How a fault leaves compiled code."""
+
+_Shown = TypeVar("_Shown")
 
 
 class Param(NamedTuple):
@@ -70,7 +72,7 @@ class Rules:
     migrations: Mapping[int, Callable[[dict[str, Any]], None]] = field(default_factory=dict)
     derived: Mapping[str, Callable[[], str]] = field(default_factory=dict)
     frame_json: Callable[[str], str] | None = None
-    view: Callable[[], Json] | None = None
+    view: Callable[[], str] | None = None
     probes: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
 
 
@@ -100,9 +102,9 @@ class Blueprint:
     places: Mapping[int, str]
 
 
-def attempted(compute: Callable[[], Any]) -> Any:
-    """What is only shown never faults a run: it is None instead."""
+def attempted(compute: Callable[..., _Shown], fallback: _Shown, *args: Any) -> _Shown:
+    """What is only shown never faults a run: it is the fallback instead."""
     try:
-        return compute()
+        return compute(*args)
     except FAULTS:
-        return None
+        return fallback

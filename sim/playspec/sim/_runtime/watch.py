@@ -8,12 +8,15 @@ import mmap
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import NoReturn
 
 STEP_CPU_SECONDS = 22.0
 RUN_MEMORY_BYTES = 860 * 2**20
+
+paced = compress
+"""`paced(items, pulse)` gives the items, with a pulse for each."""
 
 _LOOK_EVERY_SECONDS = 0.01
 _IDLE_SECONDS = 2.0

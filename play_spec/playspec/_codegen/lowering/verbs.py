@@ -1,0 +1,156 @@
+"""Guards, the list of legal actions, verbs and policies."""
+
+from graphlib import TopologicalSorter
+
+from playspec._codegen import ir
+from playspec._codegen.ir import Expr, Function, Var
+from playspec._codegen.lowering import lists
+from playspec._codegen.lowering.builder import FALSE, TRUE, call, negation, number, op
+from playspec._codegen.lowering.expressions import formula
+from playspec._codegen.lowering.scope import Scope, Unit
+from playspec._codegen.lowering.statements import block, is_always_legal
+from playspec.spec._model import code as c
+from playspec.spec._model import sections as s
+from playspec.spec._model import types as t
+from playspec.spec._model.spec import CheckedSpec
+
+_ACTIONS = ir.list_of(ir.ACTION)
+
+
+def _conditions(verb: s.Verb) -> list[c.Formula]:
+    return [*([verb.when] if verb.when else []), *(it.that for it in verb.requires)]
+
+
+def unless(scope: Scope, test: Expr, result: Expr) -> None:
+    if test is not TRUE:
+        scope.when(negation(test)).append(ir.Return(scope.at, result))
+
+
+def check_arguments(scope: Scope, verb: s.Verb, otherwise: Expr) -> None:
+    """Makes each argument one of the function's, and tests that it is in its list."""
+    for arg in verb.args:
+        scope.reach(arg.source.at)
+        var = Var(arg.type, arg.name)
+        unless(scope, lists.membership(scope, var, arg.source.expr), otherwise)
+        scope.locals[arg.name] = var
+        scope.args.append(var)
+
+
+def write_verbs(unit: Unit) -> None:
+    verbs = unit.spec.verbs.values()
+    unit.tables["guards"] = {}
+    # The list of actions calls the first of these, and bounds the arguments of the others.
+    guards = {verb.name: _guard(unit, verb, []) for verb in verbs if not verb.args}
+    listed = _legal(unit, guards)
+    for verb in verbs:
+        likes = listed.get(verb.name, [])
+        unit.tables["guards"][verb.name] = guards.get(verb.name) or _guard(unit, verb, likes)
+        unit.verbs[verb.name] = _verb(unit, verb, likes)
+
+
+def _guard(unit: Unit, verb: s.Verb, likes: list[Var]) -> Function:
+    scope = Scope(unit)
+    scope.when(unit.over).append(ir.Return(None, FALSE))
+    check_arguments(scope, verb, FALSE)
+    for arg, like in zip(scope.args, likes, strict=True):
+        arg.like = like
+    for condition in _conditions(verb):
+        unless(scope, formula(scope, condition), FALSE)
+    return scope.finish_with(f"can_{verb.name}", TRUE)
+
+
+def _verb(unit: Unit, verb: s.Verb, likes: list[Var]) -> Function:
+    scope, action = Scope(unit), Var(ir.ACTION, "action")
+    scope.args.append(action)
+    for position, (arg, like) in enumerate(zip(verb.args, likes, strict=True)):
+        var = scope.unpack(action, verb.name, position, arg.name, arg.type)
+        var.like = like
+        if isinstance(arg.type, t.RowType):
+            scope.used(var)
+    block(scope, verb.body)
+    return scope.finish(f"do_{verb.name}", pace="caller")
+
+
+def _legal(unit: Unit, guards: dict[str, Function]) -> dict[str, list[Var]]:
+    """Gives the variables that run through each verb's arguments."""
+    scope, listed = Scope(unit), {}
+    actions = scope.temporary(_ACTIONS, op(_ACTIONS, "list"), "actions")
+    for name, verb in unit.spec.verbs.items():
+        scope.at = None
+        with scope.inside(scope.block):
+            for arg in verb.args:
+                scope.reach(arg.source.at)
+                repeats = not _is_distinct(unit.spec, arg.source.expr)
+                scope.block = lists.loop(scope, arg.name, arg.source.expr, distinct=repeats)
+            for condition in _conditions(verb) if verb.args else ():
+                lists.skip_unless(scope, formula(scope, condition))
+            if not (verb.args or is_always_legal(unit, name)):
+                scope.block = scope.when(call(guards[name]))
+            listed[name] = [scope.locals[arg.name] for arg in verb.args]
+            action = op(ir.ACTION, "action", *listed[name], label=name)
+            scope.at = verb.args[0].source.at if verb.args else None
+            scope.do(op(ir.NOTHING, "push", actions, action))
+    unit.entries["legal"] = scope.finish_with("legal", actions)
+    return listed
+
+
+def _is_distinct(spec: CheckedSpec, node: c.Expr) -> bool:
+    """Whether a list plainly has no item twice."""
+    while isinstance(node, c.DerivedRef):
+        node = spec.derived[node.name].value.expr
+    if isinstance(node, c.Comprehension):
+        first, *others = [it for it in node.clauses if isinstance(it, c.ForClause)]
+        name = node.item.name if isinstance(node.item, c.LocalRef) and not others else ""
+        return name == first.index or (name == first.name and _is_distinct(spec, first.source))
+    if isinstance(node, c.BuiltinCall):
+        return node.name in ("range", "unique")
+    return isinstance(node, c.AllRows)
+
+
+def write_policies(unit: Unit) -> None:
+    """Each returns a legal action, or faults."""
+    own, policies = unit.spec.policies, unit.tables["policies"]
+    handed_to = {
+        name: [it.policy for it in c.walk(policy.body) if isinstance(it, c.HandOver)]
+        for name, policy in own.items()
+    }
+    for name in TopologicalSorter({"first": [], "random": []} | handed_to).static_order():
+        policies[name] = _policy(unit, own[name]) if name in own else _built_in(unit, name)
+    unit.tables["policies"] = dict(sorted(policies.items()))
+
+
+def _some_actions(scope: Scope) -> Var:
+    actions = scope.temporary(_ACTIONS, call(scope.unit.entries["legal"]), "actions")
+    is_empty = op(t.BOOL, "eq", op(t.INT, "len", actions), number(0))
+    scope.when(is_empty).append(ir.Fail("/verbs", "deadlock"))
+    return actions
+
+
+def _built_in(unit: Unit, name: str) -> Function:
+    scope = Scope(unit)
+    actions = _some_actions(scope)
+    if name == "first":
+        return scope.finish_with("policy_first", op(ir.ACTION, "first", actions))
+    return scope.finish_with("policy_random", op(ir.ACTION, "pick", actions, label="policy"))
+
+
+def _policy(unit: Unit, policy: s.Policy) -> Function:
+    failing = Scope(unit)
+    _some_actions(failing)
+    failing.add(ir.Fail(policy.at, "policy"))
+    scope = Scope(unit)
+    scope.no_choice = failing.finish(f"no_choice_{policy.name}", ir.ACTION)
+    block(scope, policy.body)
+    if not ir.ends(scope.block):
+        scope.give(call(scope.no_choice))
+    return scope.finish(f"policy_{policy.name}", ir.ACTION, "caller")
+
+
+def steady_policies(spec: CheckedSpec) -> list[str]:
+    """Policies that are sure not to draw."""
+    own = [
+        name
+        for name, policy in spec.policies.items()
+        if not any(isinstance(node, c.Draw | c.HandOver) for node in c.walk(policy.body))
+    ]
+    return own if "first" in spec.policies else [*own, "first"]

@@ -1,0 +1,93 @@
+"""What a printer asks for, and what it is given."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from playspec._codegen.ir import Function, Var
+from playspec.spec._model import sections as s
+from playspec.spec._model.spec import CheckedSpec
+
+
+class Target(NamedTuple):
+    """What a language can do by itself, and how much one of its functions can hold.
+
+    With `deep_equality` it compares lists and records by value, and with `writes_lists` it has
+    `list_json`. Without them, the lowering writes a function for each type.
+    """
+
+    deep_equality: bool = False
+    writes_lists: bool = False
+    max_depth: int = 40
+    max_loops: int = 15
+    max_locals: int = 1_000_000
+
+
+class Options(NamedTuple):
+    """`readable` calls functions where speed would inline them. `observed` reports to an Observer.
+    `probed` adds the code of scenarios, targets and the view.
+    """
+
+    readable: bool = False
+    observed: bool = False
+    probed: bool = False
+
+
+class Lift(NamedTuple):
+    """A migration. To run its `block`, load the fields that it `reads`, and give each `old` field
+    that the save lacks what its function returns. Then keep the fields that it `writes`."""
+
+    migration: s.Migration
+    old: dict[str, tuple[Var, Function]]
+    block: Function | None
+    reads: list[str]
+    writes: list[str]
+
+
+@dataclass
+class Program:
+    """A game. Binding it gives the `variables` their initial values, in order, then calls
+    `prepare` and `reset`. `functions` has each after those that it calls, and `records` each after
+    those that it holds.
+
+    | `entries` | |
+    |---|---|
+    | prepare(), reset() | compute the constants; put the state at its start values |
+    | setup(), act(action) | step 0; one step of a legal action, which gives `over` |
+    | legal() | the legal actions of a run that is not over |
+    | note(), check(renew) | note the invariants' values; check them and the bounds |
+    | unshare() | after a shallow copy of the variables, gives the copy its own, and no events |
+    | digest(), state_json(), events_json(), metrics() | read the run out |
+    | frame_json(action's JSON) | what a batch hashes for a step; not in a readable build |
+    | view() | its JSON, in a probed build of a spec that has one |
+
+    | `tables` | by | |
+    |---|---|---|
+    | guards, refusals | verb | from its arguments: whether it is legal; why not, or absent |
+    | policies | name | a legal action |
+    | texts, sizes | event | from its arguments |
+    | perceived | name | its value |
+    | defaults | record | a new one |
+    | derived, probes | name, pointer | in a probed build |
+
+    `kept` is what a save holds: state and resources, `noted.NAME`, `over`, `won` and `steps`.
+    `lines` are the pointers that an observer can hear. Calls go at most `frames` deep.
+    """
+
+    spec: CheckedSpec
+    options: Options
+    records: list[str]
+    variables: list[Var]
+    functions: list[Function]
+    entries: dict[str, Function]
+    tables: dict[str, dict[str, Function]]
+    kept: dict[str, Var]
+    events: Var
+    lifts: list[Lift]
+    steady_policies: list[str]
+    lines: list[str]
+    frames: int = 0
+
+
+def sides_of(at: str) -> str:
+    """The key of the probe that gives both sides of a comparison."""
+    return f"{at}#sides"
