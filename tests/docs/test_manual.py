@@ -4,7 +4,7 @@
 |---|---|
 | `console` | each `$` line runs, and must print what follows; `...` stands for any text |
 | `python`, `ts` | the code runs, and prints what the comment after a `print` or `log` shows |
-| `json file=NAME` | the file is written |
+| `json`, `csv` or `play`, with `file=NAME` | the file is written |
 | `diff file=NAME` | the `-` lines of the file are replaced by the `+` lines |
 """
 
@@ -111,6 +111,8 @@ class Reader:
 
     def json(self, name, body):
         (self.folder / name).write_text(body, encoding="utf-8")
+
+    csv = play = json
 
     def diff(self, name, body):
         lines = body.splitlines(keepends=True)

@@ -15,7 +15,7 @@ def export(path: Path, language: str, output: Path) -> None:
     if output.suffix.lower() == ".json":
         suffix = ".py" if language == "python" else ".ts"
         raise file_error(output, "a module would overwrite JSON", f"name a {suffix} file")
-    spare_spec(output, spec.files)
+    spare_spec(output, spec.paths)
     write_atomic(output, export_python(spec) if language == "python" else _typescript(spec))
 
 

@@ -1,6 +1,7 @@
 """What `validate` does, apart from its options, so that it can start without Typer."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from playspec.cli._errors import BAD_INPUT, OK, show_problems
 from playspec.cli._output import print_json, say, warn
@@ -9,12 +10,26 @@ from playspec.spec import Problem, SpecError
 from playspec.spec._hints import plural
 from playspec.spec._load import load_file
 
+_PARTS = (".play", ".csv", ".tsv", ".xlsx")
 
-def validate(paths: Sequence[str], *, as_json: bool) -> int:
+
+def validate(paths: Sequence[str], *, as_json: bool, skip_unused: bool = False) -> int:
     errors: list[Problem] = []
     warnings: list[Problem] = []
     valid = []
+    specs: list[str] = []
     for path in paths:
+        if not (path.lower().endswith(_PARTS) and Path(path).is_file()):
+            specs.append(path)
+            continue
+        from playspec.conformance._project.survey import specs_reading
+
+        readers = [file.as_posix() for file in specs_reading(Path(path))]
+        specs += [file for file in readers if file not in specs and file not in paths]
+        if not readers and not skip_unused:
+            hint = 'name a .play file in the "include" of a spec, or a sheet in a table\'s "rows"'
+            errors.append(Problem("no spec in this project reads this file", path, hint=hint))
+    for path in specs:
         try:
             spec = load_file(path)
             warnings += spec.warnings

@@ -1,6 +1,6 @@
 """Reading files as people save them, and writing files so that nothing is lost."""
 
-import codecs
+import json
 import os
 import stat
 import sys
@@ -16,16 +16,6 @@ from ._sources import SourceFile
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_UNMARKED = {"x000": "utf-32-le", "000x": "utf-32-be", "x0": "utf-16-le", "0x": "utf-16-be"}
-
 
 def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecError:
     return SpecError([Problem(message, file=os.fspath(path), hint=hint)])
@@ -34,40 +24,46 @@ def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecErr
 def read_text(path: FilePath, limit: int = MAX_FILE_BYTES, *, name: str | None = None) -> str:
     """A UTF-8, UTF-16 or UTF-32 file's text, with its line ends as they are. Raises SpecError."""
     name = name or os.fspath(path)
+    return decode(read_bytes(path, limit, name=name), name, limit)
+
+
+def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES, *, name: str | None = None) -> bytes:
+    """Stops a byte past the limit, so that the caller can tell. Raises SpecError."""
+    name = name or os.fspath(path)
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            return file.read(limit + 1)
     except FileNotFoundError:
         raise file_error(name, "there is no such file") from None
     except IsADirectoryError:
         raise file_error(name, "this is a folder, not a file") from None
     except (OSError, ValueError) as error:
         raise file_error(name, f"cannot read the file: {_reason(error)}") from None
-    return decode(data, name, limit)
 
 
-def decode(data: bytes, name: str, limit: int = MAX_FILE_BYTES) -> str:
+def decode(
+    data: bytes,
+    name: str,
+    limit: int = MAX_FILE_BYTES,
+    *,
+    encoding: str | None = None,
+    hint: str = "save it with the UTF-8 encoding",
+) -> str:
     """The text of a file's bytes, without a byte order mark. Raises SpecError."""
     if len(data) > limit:
         raise file_error(name, f"the file is larger than the limit of {limit / 2**20:g} MB")
-    encoding = _encoding(data)
+    encoding = encoding or json.detect_encoding(data)
     try:
         return data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode(encoding, "replace").lstrip("\ufeff")
-        after = data[error.start : error.start + 400].decode(encoding, "replace")
-        place = SourceFile(name, before + after).locate(len(before))
-        message = f"the file is not valid {encoding.upper()} (byte 0x{data[error.start]:02x})"
-        raise SpecError([place.problem("", message, "save it with the UTF-8 encoding")]) from None
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, the zero bytes around a first ASCII character tell.
-    zeros = "".join("x" if byte else "0" for byte in data[:4])
-    return _UNMARKED.get(zeros) or _UNMARKED.get(zeros[:2], "utf-8")
+        before, around = (
+            error.object[:end].decode(encoding, "replace").lstrip("\ufeff")
+            for end in (error.start, error.start + 400)
+        )
+        place = SourceFile(name, around).locate(len(before))
+        byte = error.object[error.start]
+        message = f"the file is not valid {error.encoding.upper()} (byte 0x{byte:02x})"
+        raise SpecError([place.problem("", message, hint)]) from None
 
 
 def json_value(text: str, name: str, nesting: int = MAX_NESTING) -> Any:

@@ -1,16 +1,19 @@
-"""Follows `include` and `extends`, and makes one tree of a spec's files."""
+"""Follows `include`, `extends` and sheets, and makes one tree of a spec's files."""
 
 import posixpath
 import re
 from collections.abc import Callable
 
 from ._errors import Problem, SpecError
+from ._files import decode, file_error
 from ._json import parse_json
 from ._limits import MAX_FILE_BYTES, MAX_OVERLAY_CHAIN
 from ._overlay import merge
+from ._sheets import SUFFIXES, columns_of, read_link, read_rows, settle_cells
+from ._sheets.columns import members
 from ._sources import Node, SourceFile, Sources, pointer
 
-Reader = Callable[[str], str]
+Reader = Callable[[str], str | bytes]
 
 _NOT_IN_A_PART = ("spec_version", "id", "title", "version", "extends", "include")
 _IN_ONE_FILE = ("setup", "random", "view")
@@ -20,15 +23,20 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")
 def flatten(root: str, read: Reader, problems: list[Problem]) -> Sources | None:
     """None if a file is missing or unreadable: checking half a spec would only mislead."""
     flattener = _Flattener(read, problems)
-    tree = flattener.spec(root, None, ())
-    return Sources(root, flattener.files, tree) if tree and flattener.complete else None
+    layers = flattener.layers(root, None, ())
+    tree = flattener.merged(layers) if flattener.complete else None
+    if tree is None or not flattener.complete:
+        return None
+    return Sources(root, flattener.files, tree, tuple(flattener.warnings), flattener.is_json)
 
 
 class _Flattener:
     def __init__(self, read: Reader, problems: list[Problem]) -> None:
         self.read = read
         self.problems = problems
-        self.files: dict[str, str] = {}
+        self.files: dict[str, str | bytes] = {}
+        self.warnings: list[Problem] = []
+        self.is_json = True
         self.complete = True
 
     def error(
@@ -40,16 +48,17 @@ class _Flattener:
         self.error(node, at, message, hint)
         self.complete = False
 
-    def spec(self, path: str, named_by: Node | None, overlays: tuple[str, ...]) -> Node | None:
+    def layers(self, path: str, named_by: Node | None, overlays: tuple[str, ...]) -> list[Node]:
+        """The first base, then each overlay on it, each joined with its parts."""
         tree = self.document(path, named_by, "/extends")
         if tree is None:
-            return None
+            return []
         if include := tree.value.pop("include", None):
             self.join_parts(tree, include)
         link = tree.value.pop("extends", None)
         if link is None:
-            return tree
-        base_path = self.resolve(link, "/extends")
+            return [tree]
+        base_path = self.resolve(link, "/extends", (".json",))
         chain = (*overlays, path)
         if base_path in chain:
             self.give_up(
@@ -60,28 +69,83 @@ class _Flattener:
                 f"the chain of 'extends' is more than {MAX_OVERLAY_CHAIN} deep, which is the limit"
             )
             self.give_up(link, "/extends", message)
-        elif base_path and (base := self.spec(base_path, link, chain)):
-            return merge(base, tree, self.problems)
+        elif base_path:
+            return [*self.layers(base_path, link, chain), tree]
+        return []
+
+    def merged(self, layers: list[Node]) -> Node:
+        # A base's sheet also fills the columns that an overlay adds, so those are found first.
+        outlines = [layers[0]]
+        if any(map(_sheet_links, layers)):
+            for layer in layers[1:]:
+                outlines.append(merge(outlines[-1], layer, []))
+        tree: Node | None = None
+        for depth, layer in enumerate(layers):
+            for name, link in _sheet_links(layer).items():
+                own, last = (_tables(outlines[at]).get(name) for at in (depth, -1))
+                is_patch = tree is not None and name in _tables(tree)
+                rows = self.sheet(name, link, own, last or own, is_patch=is_patch)
+                _tables(layer)[name].value["rows"] = rows or link.holding([])
+            tree = merge(tree, layer, self.problems) if tree else layer
+        assert tree
+        if self.complete and not self.is_json:
+            self.complete = settle_cells(tree, self.problems)
+        return tree
+
+    def sheet(
+        self, name: str, node: Node, own: Node | None, last: Node | None, *, is_patch: bool
+    ) -> Node | None:
+        """`own` is the table where the sheet is named, and `last` what overlays make of it."""
+        self.is_json = False
+        needed = {key for key, column in columns_of(own).items() if column.required}
+        columns = {
+            key: column._replace(required=column.required and key in needed and not is_patch)
+            for key, column in columns_of(last).items()
+        }
+        at, named_by = pointer("/tables", name, "rows"), node
+        try:
+            link = read_link(node, at)
+            link.check_columns(columns_of(own) | columns)
+            named_by = link.part("from")
+            path = self.resolve(named_by, at, SUFFIXES)
+            if path is not None:
+                data = self.files[path] = self.files.get(path) or self.content(path)
+                known = () if is_patch else columns_of(own).keys()
+                return read_rows(link, path, data, columns, known, self.warnings)
+        except SpecError as error:
+            self.unusable(error, named_by, at)
         return None
 
-    def resolve(self, link: Node, at: str) -> str | None:
+    def resolve(self, link: Node, at: str, suffixes: tuple[str, ...]) -> str | None:
+        *others, last = suffixes
+        kinds = f"{', '.join(others)} or {last}" if others else last
         if not isinstance(link.value, str):
-            self.give_up(link, at, "expected the path of a .json file, as text")
+            self.give_up(link, at, f"expected the path of a {kinds} file, as text")
             return None
         path = link.value.replace("\\", "/")
+        is_sheet = suffixes == SUFFIXES
+        example = "data/cards.csv" if is_sheet else "../base/play_spec.json"
         if _ABSOLUTE.match(path):
-            hint = "give it from this file's folder, as in ../base/play_spec.json"
+            hint = f"give it from this file's folder, as in {example}"
             self.give_up(link, at, f"'{link.value}' is not a relative path", hint)
-        elif not path.endswith(".json"):
-            hint = "name the file itself, as in ../base/play_spec.json"
-            self.give_up(link, at, f"'{link.value}' is not a .json file", hint)
+        elif not (path.lower() if is_sheet else path).endswith(suffixes):
+            hint = f"name the file itself, as in {example}"
+            if is_sheet:
+                hint = "save the sheet in one of those formats, or write the rows in an array"
+            self.give_up(link, at, f"'{link.value}' is not a {kinds} file", hint)
         else:
             return posixpath.normpath(posixpath.join(posixpath.dirname(link.file.path), path))
         return None
 
     def document(self, path: str, named_by: Node | None, at: str) -> Node | None:
-        text = self.text(path, named_by, at)
-        tree = None if text is None else parse_json(SourceFile(path, text), self.problems)
+        try:
+            data = self.content(path)
+            text = data.lstrip("\ufeff") if isinstance(data, str) else decode(data, path)
+        except SpecError as error:
+            self.unusable(error, named_by, at)
+            return None
+        self.files[path] = text
+        tree = parse_json(SourceFile(path, text), self.problems)
         if tree and isinstance(tree.value, dict):
             return tree
         if tree:
@@ -89,23 +153,24 @@ class _Flattener:
         self.complete = False
         return None
 
-    def text(self, path: str, named_by: Node | None, at: str) -> str | None:
+    def content(self, path: str) -> str | bytes:
         try:
-            text = self.files[path] = self.read(path).lstrip("\ufeff")
-        except SpecError as error:
-            failures = error.errors
+            data = self.read(path)
         except (OSError, KeyError):
-            failures = [Problem("there is no such file", path)]
-        else:
-            if len(text) <= MAX_FILE_BYTES:
-                return text
-            failures = [Problem("the file is larger than the limit of 16 MB", path)]
-        for failure in failures:
+            raise file_error(path, "there is no such file") from None
+        if len(data) > MAX_FILE_BYTES:
+            raise file_error(path, "the file is larger than the limit of 16 MB")
+        return data
+
+    def unusable(self, error: SpecError, named_by: Node | None, at: str) -> None:
+        """What is wrong with a whole file is placed where the file is named."""
+        self.complete = False
+        for failure in error.errors:
             if named_by is None or failure.line is not None:
                 self.problems.append(failure)
             else:
-                self.error(named_by, at, f"cannot use {path}: {failure.message}", failure.hint)
-        return None
+                message = f"cannot use {failure.file}: {failure.message}"
+                self.error(named_by, at, message, failure.hint)
 
     def join_parts(self, tree: Node, include: Node) -> None:
         if not isinstance(include.value, list):
@@ -114,7 +179,7 @@ class _Flattener:
         seen = {tree.file.path}
         for index, link in enumerate(include.value):
             at = f"/include/{index}"
-            path = self.resolve(link, at)
+            path = self.resolve(link, at, (".json",))
             if path in seen:
                 self.error(
                     link, at, f"{path} is included twice", "a file counts once, this one too"
@@ -151,6 +216,15 @@ class _Flattener:
                 f"'{section}' cannot be joined: it must be an object or an array in both files"
             )
             self.give_up(node, at, message, _also_in(own))
+
+
+def _tables(tree: Node) -> dict[str, Node]:
+    return members(tree.value.get("tables"))
+
+
+def _sheet_links(layer: Node) -> dict[str, Node]:
+    rows = {name: members(table).get("rows") for name, table in _tables(layer).items()}
+    return {name: it for name, it in rows.items() if it and isinstance(it.value, str | dict)}
 
 
 def _also_in(node: Node) -> str:

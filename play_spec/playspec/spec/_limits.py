@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
+MAX_UNPACKED_BYTES = 64 * 1024 * 1024
+MAX_SHEET_CELLS = 2_000_000
 MAX_NESTING = 100
 MAX_OVERLAY_CHAIN = 32
 MAX_INT = 2**53 - 1

@@ -4,21 +4,21 @@ import os
 import posixpath
 from pathlib import Path
 
-from ._files import file_error, read_text
+from ._files import file_error, read_bytes
 
 
 class ProjectReader:
-    """Reads by the normalised paths that `extends` and `include` lead to."""
+    """Reads by the normalised paths that `extends`, `include` and `rows` lead to."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
         self.root = posixpath.normpath(file.as_posix())
 
-    def __call__(self, path: str) -> str:
+    def __call__(self, path: str) -> bytes:
         folder = _real(self.file.parent)
         if path == self.root:
             self.confine_root(folder)
-            return read_text(self.file)
+            return read_bytes(self.file)
         # From the real folder, so that `..` means the same when the spec is reached through a link.
         target = _real(folder / os.path.relpath(path, posixpath.dirname(self.root) or "."))
         if repository := git_root(folder):
@@ -27,11 +27,12 @@ class ProjectReader:
         elif not any(map(target.is_relative_to, (folder.parent, _real(Path())))):
             hint = "keep it under the working folder, or the folder above the spec's"
             raise file_error(path, "it is outside the spec's project", hint)
-        if not target.name.endswith(".json"):
-            raise file_error(path, "it is a link to something other than a .json file")
+        suffix = posixpath.splitext(path)[1].lower()
+        if not target.name.lower().endswith(suffix):
+            raise file_error(path, f"it is a link to something other than a {suffix} file")
         if os.path.lexists(target) and not target.is_file():
             raise file_error(path, "it is not a regular file")
-        return read_text(target, name=path)
+        return read_bytes(target, name=path)
 
     def confine_root(self, folder: Path) -> None:
         """A link that came with a repository may not show what lies outside it."""

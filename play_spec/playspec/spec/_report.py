@@ -22,7 +22,7 @@ class Report:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self.errors: dict[Problem, None] = {}
-        self.warnings: list[Problem] = []
+        self.warnings = list(sources.warnings)
         self._searches = 0
 
     def error(

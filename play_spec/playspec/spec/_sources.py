@@ -26,8 +26,11 @@ class Location(Frozen):
     text: str
     excerpt: str
     caret: int
+    cell: str = ""
+    """In a sheet, as a spreadsheet names it: `C5`."""
 
     def problem(self, at: str, message: str, hint: str | None = None) -> Problem:
+        message = f"cell {self.cell}: {message}" if self.cell else message
         return Problem(
             message, self.file, self.line, self.column, at, hint, self.excerpt, self.caret
         )
@@ -54,6 +57,10 @@ class SourceFile:
         after = self.text[offset:end].rstrip() + ("..." if end < line_end - 2 else "")
         text = value if isinstance(value, str) else before + after
         return Location(self.path, line, offset - line_start + 1, text, before + after, len(before))
+
+    def offset_in_value(self, start: int, index: int) -> int:
+        """Where character `index` of the value at `start` is written."""
+        return self.offset_in_string(start, index) if self.text.startswith('"', start) else start
 
     def offset_in_string(self, quote: int, index: int) -> int:
         """Where character `index` of the JSON string that opens at `quote` is written."""
@@ -98,15 +105,19 @@ class Node(NamedTuple):
         offset = self.start
         if key and self.key_start is not None:
             offset = self.key_start
-        elif index is not None and index >= 0 and self.file.text.startswith('"', offset):
-            offset = self.file.offset_in_string(offset, index)
+        elif index is not None and index >= 0:
+            offset = self.file.offset_in_value(offset, index)
         return self.file.locate(offset, self.value)
 
 
 class Sources(Frozen):
     root: str
-    files: Mapping[str, str]
+    files: Mapping[str, str | bytes]
+    """The text of each file, but the bytes of a sheet."""
     tree: Node
+    warnings: tuple[Problem, ...] = ()
+    is_json: bool = True
+    """Whether the kernel can read the files as they are."""
 
     def locate(self, at: str, index: int | None = None, *, key: bool = False) -> Location:
         node, is_there = self._nearest(at)

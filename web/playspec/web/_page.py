@@ -64,7 +64,7 @@ def build_page(
 
 def write_page(spec: CheckedSpec, file: Path) -> int:
     """Gives the page's size in bytes."""
-    spare_spec(file, spec.files)
+    spare_spec(file, spec.paths)
     check_bindings(spec)
     page = build_page(spec).encode()
     write_atomic(file, page)

@@ -60,7 +60,7 @@ class LivePage:
         self._retry_at = math.inf
         try:
             spec = load_file(self._path)
-            self._seen = _stamps(map(Path, spec.files)) | self._seen
+            self._seen = _stamps(map(Path, spec.paths)) | self._seen
             check_bindings(spec)
             html = build_page(spec, self._kernel, revision)
         except (SpecError, HostError) as error:

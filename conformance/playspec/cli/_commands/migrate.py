@@ -26,7 +26,7 @@ def command(
     game = load_file(spec)
     lifted = read_save(save, game).save()
     if output is not None:
-        spare_spec(output, game.files)
+        spare_spec(output, game.paths)
         write_atomic(output, lifted + "\n")
     if as_json:
         print_json({"save": json.loads(lifted)})

@@ -46,7 +46,7 @@ def command(
     file = output or unlinked(Path(f"{game.id}.report.html"))
     if file.suffix.lower() == ".json":
         raise typer.BadParameter("the report is HTML; for JSON, use --json", param_hint="--output")
-    spare_spec(file, game.files)
+    spare_spec(file, game.paths)
     file.parent.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     with balancing.open_sampler(None, jobs, cluster) as sampler:
         names = [name.strip() for name in hosts.split(",")]

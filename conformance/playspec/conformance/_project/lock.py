@@ -61,7 +61,7 @@ def write_lock(
     """Carries on the old lock's saves and added runs. Raises GaveUp."""
     path = lock_path(spec)
     for file in (path, runs_path(path)):
-        spare_spec(file, spec.files)
+        spare_spec(file, spec.paths)
     warnings: list[str] = []
     runs, saves = _carried(spec, path, warnings)
     with contextlib.closing(Jobs(1)) as jobs:

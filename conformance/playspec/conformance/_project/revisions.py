@@ -7,7 +7,7 @@ from pathlib import Path
 from playspec.conformance._project.paths import load_checked
 from playspec.sim._program import check_bindings
 from playspec.spec import SpecError
-from playspec.spec._files import decode, file_error
+from playspec.spec._files import file_error
 from playspec.spec._limits import MAX_FILE_BYTES
 from playspec.spec._load import SPEC_FILE, load_from
 from playspec.spec._model.spec import CheckedSpec
@@ -81,14 +81,14 @@ class _Revision:
             raise SpecError(named) from None
         return spec
 
-    def _read(self, path: str) -> str:
+    def _read(self, path: str) -> bytes:
         size = self.size(path)
         if size is None:
             raise file_error(path, "there is no such file in this revision")
         if size > MAX_FILE_BYTES:
             raise file_error(path, "the file is larger than a spec may be")
         target = f"{self._tree or ':0'}:{path}"
-        return decode(_git(self._root, "cat-file", "blob", target) or b"", path)
+        return _git(self._root, "cat-file", "blob", target) or b""
 
 
 def _unknown_revision(root: Path, name: str) -> SpecError:

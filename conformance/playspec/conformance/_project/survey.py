@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from playspec.conformance._cases import BUILT_IN_POLICIES
-from playspec.conformance._project.paths import confined, is_installed
+from playspec.conformance._project.paths import confined, is_installed, shortest
 from playspec.spec import SpecError
 from playspec.spec._files import read_text
 from playspec.spec._flatten import flatten
 from playspec.spec._hints import listed
 from playspec.spec._load import SPEC_FILE
 from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import ProjectReader
+from playspec.spec._project import ProjectReader, git_root
 
 _SPEC_KEY = re.compile(r'"spec_version"\s*:|"extends"\s*:')
 
@@ -44,21 +44,45 @@ def outline_of(spec: CheckedSpec) -> Outline:
 
 def outlines(folder: Path) -> Iterator[Outline]:
     """Of the specs under the folder. They are not checked: one with a mistake keeps its names."""
+    for file, text in _spec_texts(folder):
+        if outline := _read_outline(file.resolve(), text):
+            yield outline
+
+
+def specs_reading(part: Path) -> list[Path]:
+    """The specs of its project that read a file, even if they have mistakes."""
+    part, here = part.resolve(), Path.cwd()
+    top = git_root(part) or (here if part.is_relative_to(here) else part.parent)
+    specs = (file for file, _ in _spec_texts(top))
+    return [shortest(file) for file in specs if part in files_read(file)]
+
+
+def files_read(spec: Path) -> set[Path]:
+    reader = ProjectReader(spec)
+    asked = set()
+
+    def read(path: str) -> bytes:
+        asked.add(Path(os.path.realpath(path.replace("\0", ""))))
+        return reader(path)
+
+    flatten(reader.root, read, [])
+    return asked
+
+
+def _spec_texts(folder: Path) -> Iterator[tuple[Path, str]]:
     for file in sorted(_json_files(folder), key=lambda file: file.name != SPEC_FILE):
         try:
             text = read_text(confined(file))
         except SpecError:
             continue
-        if (file.name == SPEC_FILE or _SPEC_KEY.search(text)) and (
-            outline := _read_outline(file.resolve(), text)
-        ):
-            yield outline
+        if file.name == SPEC_FILE or _SPEC_KEY.search(text):
+            yield file, text
 
 
 def passed_over(folder: Path, found: Sequence[Path], checked: Sequence[CheckedSpec]) -> list[str]:
     """Warnings of the specs and locks under the folder that a search for specs did not lead to."""
     seen = {Path(file).resolve() for file in found}
-    bases = {Path(file).resolve() for spec in checked for file in spec.files}
+    bases = {Path(file).resolve() for spec in checked for file in spec.paths}
     files = list(_json_files(folder))
     locked = {
         file.with_name(file.name.replace(".lock.json", ".json")): file

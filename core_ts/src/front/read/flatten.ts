@@ -21,9 +21,25 @@ function normalisePath(path: string): string {
   return (path.startsWith("/") ? "/" : "") + parts.join("/");
 }
 
+function needsFlattening(at: string, what: string): never {
+  const cure = "run `playspec flatten SPEC -o FILE.json`, and load that file";
+  return reject(at, `the kernel reads only JSON specs, and not ${what}: ${cure}`);
+}
+
+function refuseSheets(document: Members): void {
+  const tables = document.get("tables");
+  for (const [name, table] of tables instanceof Map ? tables : []) {
+    const rows = table instanceof Map ? table.get("rows") : undefined;
+    const file = rows instanceof Map ? rows.get("from") : rows;
+    if (typeof file === "string")
+      needsFlattening(pointer(pointer("/tables", name), "rows"), `the sheet ${file}`);
+  }
+}
+
 function resolvePath(from: string, written: Value, at: string): string {
   if (typeof written !== "string") reject(at, "expected the path of a .json file");
   const path = written.replaceAll("\\", "/");
+  if (path.endsWith(".play")) needsFlattening(at, written);
   if (/^(\/|[A-Za-z]:)/.test(path) || !path.endsWith(".json") || path.includes("\0")) {
     reject(at, `${JSON.stringify(written)} is not a relative path to a .json file`);
   }
@@ -96,5 +112,6 @@ export function flatten(text: string, rootPath: string, read: Read): Value {
     document = fetchObject(read, path, "/extends");
     joinParts(document, path, read);
   }
+  for (const layer of [...overlays, document]) refuseSheets(layer);
   return overlays.reduceRight<Value>((base, overlay) => mergePatch(base, overlay), document);
 }

@@ -72,14 +72,19 @@ class CheckedSpec(Frozen, Spec):
         return self.sources.root
 
     @property
-    def files(self) -> Mapping[str, str]:
-        """The decoded text of every file that the spec came from, by normalised POSIX path.
+    def paths(self) -> tuple[str, ...]:
+        """Every file that the spec came from, as a normalised POSIX path."""
+        return tuple(self.sources.files)
 
-        An edited spec gives one file that says what it now is, so a host that loads it plays alike.
+    @property
+    def files(self) -> Mapping[str, str]:
+        """The JSON that a host loads, by path.
+
+        A spec that is edited, or has sheets or `.play` files, gives one file that says it all.
         """
-        if self.edited:
+        if self.edited or not self.sources.is_json:
             return {self.path: json.dumps(self.flattened, ensure_ascii=False)}
-        return self.sources.files
+        return {path: text for path, text in self.sources.files.items() if isinstance(text, str)}
 
     def locate(self, at: str) -> Location:
         """Where a pointer leads in the real files; for a missing value, its nearest parent."""

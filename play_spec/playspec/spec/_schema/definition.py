@@ -18,6 +18,7 @@ from .shapes import (
     text,
     typed,
 )
+from .sheet import SHEET
 from .view import VIEW, WIDGET
 
 FAULT_CODES = (
@@ -68,7 +69,13 @@ _TABLE = fixed(
     "An enumeration (an array of ids), or columns and rows.",
     {
         "columns": named("The columns, by name.", _COLUMN),
-        "rows": {**array("The rows, in order. The first is the default.", _ROW), "minItems": 1},
+        "rows": SHEET
+        | typed(
+            ["array", "string", "object"],
+            "The rows in order, or the file that holds them. The first is the default.",
+            items=_ROW,
+            minItems=1,
+        ),
     },
     "rows",
     short=["array"],

@@ -13,9 +13,10 @@ from jsonschema import Draft202012Validator, ValidationError
 from .._hints import closest, listed, scale_hint
 from .._limits import MAX_INT
 from .._report import Report
+from .._sheets import SUFFIXES
 from .._sources import Node, pointer
 from .definition import SCHEMA
-from .shapes import EXPRESSION_TYPES, ID_PATTERN, NAME_PATTERN, TITLE_PATTERN
+from .shapes import EXPRESSION_TYPES, ID_PATTERN, NAME_PATTERN, TITLE_PATTERN, Schema
 
 _Path = tuple[str | int, ...]
 
@@ -49,10 +50,10 @@ _SYNONYMS = {
 }
 
 
-def validate(report: Report) -> dict[str, Any]:
+def validate(report: Report, schema: Schema = SCHEMA) -> dict[str, Any]:
     """The spec as plain data, with None in place of each value that was reported."""
     data: dict[str, Any] = _plain(report.sources.tree, (), report)
-    errors = list(Draft202012Validator(SCHEMA).iter_errors(data))
+    errors = list(Draft202012Validator(schema).iter_errors(data))
     # Unknown keys go first: a required key that is only misspelt is then not also missing.
     errors.sort(key=lambda error: error.validator != "additionalProperties")
     misfits = [path for error in errors if (path := _explain(error, report))]
@@ -152,6 +153,8 @@ def _misfit(
                 f"{subject} must be 1, not {_shown(value)}",
                 "only version 1 of the language exists",
             )
+        case "pattern" if path[0] == "tables" and value.lower().endswith(SUFFIXES):
+            return f"'{value}' is not a valid name", _sheet_hint(value)
         case "pattern" if schema["pattern"] in _NAME_RULES:
             return f"'{value}' is not a valid name", _NAME_RULES[schema["pattern"]]
         case "minimum":
@@ -161,6 +164,10 @@ def _misfit(
         case "minItems":
             return "an action starts with its verb", 'write ["play", 0] or "play(0)"'
     return f"{subject} cannot be {_shown(value)}", description
+
+
+def _sheet_hint(file: str) -> str:
+    return f'to read rows from a file, write {{"columns": ..., "rows": {_shown(file)}}}'
 
 
 def _holder(path: _Path) -> str:
@@ -190,6 +197,8 @@ def _type_hint(value: Any, kinds: str | list[str], path: _Path) -> str | None:
         or ("boolean" in kinds and value in ("true", "false"))
     ):
         return f"write {value} without the quotes"
+    if isinstance(value, str) and len(path) == 2 and path[0] == "tables" and "." in value:
+        return _sheet_hint(value)
     if isinstance(value, int) and len(path) == 2 and path[0] == "state":
         return f'give the type too: "{type(value).__name__} = {_shown(value)}"'
     if isinstance(value, int) and len(path) == 2 and path[0] == "resources":

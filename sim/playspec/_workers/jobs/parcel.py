@@ -1,6 +1,6 @@
 """A unit and its work as bytes.
 
-A spec travels as the text of its files. The worker loads it once and gives every unit the same
+A spec travels as its files. The worker loads it once and gives every unit the same
 object, so that compiled code and loaded hosts, which go by its identity, serve them all.
 """
 
@@ -14,12 +14,14 @@ from playspec.spec._model.spec import CheckedSpec
 
 _SPECS_KEPT = 4
 
-_SpecSource = tuple[str, tuple[tuple[str, str], ...]]
+_SpecSource = tuple[str, tuple[tuple[str, str | bytes], ...]]
 
 
 class _Packer(pickle.Pickler):
     def persistent_id(self, obj: object) -> _SpecSource | None:
-        return (obj.path, tuple(obj.files.items())) if isinstance(obj, CheckedSpec) else None
+        if not isinstance(obj, CheckedSpec):
+            return None
+        return obj.path, tuple((obj.files if obj.edited else obj.sources.files).items())
 
 
 class _Unpacker(pickle.Unpickler):
