@@ -10,7 +10,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from playspec._workers.errors import HostError
 from playspec._workers.jobs import parcel
 from playspec._workers.node import NodeKernel
 from playspec.spec import SpecError
@@ -91,7 +90,8 @@ def test_a_workbook_and_a_json_array_give_them_too():
 
 
 def test_an_exported_table_with_label_rows_in_another_encoding():
-    text = "Id,Kind,Odds,Tags,Rare\nint,enum,float,int[],bool\n编号,类,率,签,稀\n12,火焰,0.35,2|5,YES\n"
+    text = "Id,Kind,Odds,Tags,Rare\nint,enum,float,int[],bool\n编号,类,率,签,稀\n"
+    text += "12,火焰,0.35,2|5,YES\n"
     columns = {"kind": "Kind", "odds": "int", "tags": "[int]", "rare": "bool"}
     kinds = {"columns": {"name": "text"}, "rows": [{"id": "fire", "name": "火焰"}]}
     given = {"columns": columns, "tables": {"Kind": kinds}, "skip": 2}
@@ -291,11 +291,10 @@ def test_the_kernel_names_flatten_and_loads_what_it_writes(game, tmp_path):
     flat = json.loads((tmp_path / "flat.json").read_text())
     assert flat["tables"]["Card"]["rows"] == [{"id": "jab", "cost": 2}]
     with NodeKernel() as kernel:
-        kernel.request({"cmd": "load", "spec": flat})
+        assert "error" not in kernel.request({"cmd": "load", "spec": flat})
         sheet = json.loads((tmp_path / "game/play_spec.json").read_text())
         for spec in (sheet, flat | {"include": ["rules.play"]}):
-            with pytest.raises((HostError, SpecError), match="playspec flatten"):
-                kernel.request({"cmd": "load", "spec": spec})
+            assert "playspec flatten" in kernel.request({"cmd": "load", "spec": spec})["error"]
 
 
 def test_validate_finds_the_specs_of_a_sheet(game, tmp_path):
