@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._analysis.odds import uneven_draws
+from ._analysis.secrets import unkept_secrets
 from ._errors import Problem, SpecError
 from ._files import FilePath
 from ._flatten import Reader, flatten
@@ -77,7 +78,7 @@ def load_partly(path: str, read: Reader) -> PartialSpec:
             return PartialSpec(None, [*found, Problem(str(stop), sources.root)])
     if problems or report.errors:
         return PartialSpec(spec, in_order([*problems, *report.errors], sources.files))
-    warnings = in_order([*spec.warnings, *uneven_draws(spec)], sources.files)
+    warnings = in_order([*spec.warnings, *uneven_draws(spec), *unkept_secrets(spec)], sources.files)
     return PartialSpec(spec.replace(warnings=tuple(warnings)), [])
 
 

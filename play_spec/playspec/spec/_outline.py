@@ -23,6 +23,7 @@ OUTLINES: Mapping[str, Outline] = {
     "functions": Outline(kind="function"),
     "presets": Outline(),
     "verbs": Outline(),
+    "questions": Outline(),
     "invariants": Outline(),
     "feedback": Outline(),
     "policies": Outline(),

@@ -41,7 +41,7 @@ def span_of(spec: CheckedSpec, node: Frozen) -> Span | None:
         return None
     text = _text(spec, origin)
     first = origin.first
-    if isinstance(node, c.Let | c.Emit | c.Choose | c.HandOver):
+    if isinstance(node, c.Let | c.Emit | c.Ask | c.Choose | c.HandOver):
         keyword = text[:first].rstrip(" \t(")
         first = len(keyword.rstrip("abcdefghijklmnopqrstuvwxyz"))
     return _span(origin, text, *_extent(text, first, origin.last))
@@ -88,6 +88,8 @@ def _declaration(spec: CheckedSpec, node: Frozen) -> str | None:
             return pointer("/tables", node.table, "columns", node.column)
         case c.FieldOf(record=c.Expr(type=t.RecordType(record))):
             return spec.records[record].fields[node.name].default.at
+        case c.Legal(verb=name) | c.Choose(verb=name) | c.Action(verb=name) if name in spec.verbs:
+            return spec.verbs[name].at
         case c.Draw(stream=stream):
             streams = (spec.flattened.get("random") or {}).get("streams") or []
             return f"/random/streams/{streams.index(stream)}" if stream in streams else None
@@ -105,7 +107,7 @@ _NAMED: dict[type[Frozen], tuple[str, str]] = {
     c.RecordLiteral: ("records", "record"),
     c.Emit: ("feedback", "event"),
     c.HandOver: ("policies", "policy"),
-    **dict.fromkeys((c.Legal, c.Choose, c.Action), ("verbs", "verb")),
+    **dict.fromkeys((c.Ask, c.Asking, c.AskedValue), ("questions", "question")),
 }
 
 

@@ -85,6 +85,9 @@ def _head(statement: c.Statement) -> str:
             return f"return {spell(node.value)}" if node.value else "return"
         case c.Emit():
             return f"emit {spell_call(node.event, node.args)}"
+        case c.Ask():
+            seat = f" of {spell(node.seat)}" if node.seat else ""
+            return f"ask {spell_call(node.question, node.args)}{seat}"
         case c.Choose():
             return f"choose {spell_call(node.verb, node.args)}"
         case c.HandOver():
@@ -186,6 +189,10 @@ def _text(expr: c.Expr) -> str:
             return f"{node.stream}.{spell_call(node.method, node.args)}"
         case c.Legal():
             return f"legal({spell_call(node.verb, node.args)})"
+        case c.Asking():
+            return f"asking({node.question or ''})"
+        case c.AskedValue():
+            return f"{node.question}.{node.name}"
         case c.MapLiteral() | c.Intrinsic():
             raise ValueError(f"the language cannot spell a {type(node).__name__}")
         case _:

@@ -1,11 +1,12 @@
 """What tools need to look at or change checked code: a walker, a rewriter, and who uses what."""
 
 from .._model.code import place_root, walk
-from .sections import SECTIONS, SETUP, Owner, Role, code_of, owners_in, rewrite_code
+from .sections import CURRENT, SECTIONS, SETUP, Owner, Role, code_of, owners_in, rewrite_code
 from .tree import Site, children, rewrite, rewrite_parts, sites
 from .uses import Analysis, Facts, owner_used, places_written, root_name, routine_called
 
 __all__ = [
+    "CURRENT",
     "SECTIONS",
     "SETUP",
     "Analysis",

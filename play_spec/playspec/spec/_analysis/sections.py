@@ -17,7 +17,7 @@ Role: TypeAlias = Literal["constant", "routine", "step", "guard", "player", "rep
 | guard | as actions are listed or checked |
 | player | as a policy chooses |
 | report | on demand, to measure, show or lift a run; it cannot change play |
-| trial | in a scenario or a target |
+| trial | in a scenario, a target or a search |
 """
 
 
@@ -47,17 +47,23 @@ SECTIONS: Mapping[str, Section] = {
     "cells": _section("constant", "tables.*.columns.*.cells.+"),
     "defaults": _section("constant", "records.*.fields.*.default"),
     "starts": _section("constant", "state.*.start", "resources.*.start"),
+    "seats": _section("constant", "players.count"),
+    "current": _section("routine", "players.current"),
     "derived": _section("routine", "derived.*.value"),
     "functions": _section("routine", "functions.*.body"),
     "columns": _section("routine", "tables.*.functions.*.bodies.+", "tables.*.functions.*.default"),
     "setup": _section("step", "setup"),
     "guards": _section("guard", "verbs.*.args", "verbs.*.when", "verbs.*.requires.+.that"),
     "verbs": _section("step", "verbs.*.body"),
+    "otherwise": _section("step", "verbs.*.question.otherwise"),
     "rules": _section("step", "rules.*"),
     "bounds": _section("step", "resources.*.min", "resources.*.max"),
     "goals": _section("step", "goals.*"),
     "invariants": _section("step", "invariants.*"),
     "policies": _section("player", "policies.*.body"),
+    "search": _section("trial", "search.redeal", "search.value", "search.depth"),
+    "score": _section("report", "players.score"),
+    "prompts": _section("report", "verbs.*.question.text"),
     "digest": _section("report", "digest.*"),
     "metrics": _section("report", "metrics.*"),
     "perceived": _section("report", "perceived.*.value"),
@@ -70,6 +76,7 @@ SECTIONS: Mapping[str, Section] = {
 }
 
 SETUP = Owner("setup", "")
+CURRENT = Owner("current", "")
 
 
 def owners_in(owners: Collection[Owner], *roles: Role) -> list[Owner]:

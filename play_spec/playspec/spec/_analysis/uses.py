@@ -9,22 +9,31 @@ from .._model import code as c
 from .._model import sections as s
 from .._model import types as t
 from .._model.spec import CheckedSpec
-from .sections import Owner, code_of, owners_in
+from .sections import CURRENT, Owner, code_of, owners_in
 from .tree import children
 
 _NONE: frozenset[str] = frozenset()
-_VARYING = (c.StateRef, c.RunRef, c.Draw, c.Legal, c.PerceivedRef, c.Intrinsic)
+_VARYING = (
+    c.StateRef,
+    c.RunRef,
+    c.Draw,
+    c.Legal,
+    c.PerceivedRef,
+    c.Intrinsic,
+    c.Asking,
+    c.AskedValue,
+)
 
 
 def routine_called(node: object) -> Owner | None:
-    """The function, function column or derived value that a node runs."""
+    """The function, function column or derived value that a node runs. `mover` runs `current`."""
     if isinstance(node, c.FunctionCall):
         return Owner("functions", node.name)
     if isinstance(node, c.DerivedRef):
         return Owner("derived", node.name)
     if isinstance(node, c.ColumnCall):
         return Owner("columns", f"{node.table}.{node.column}")
-    return None
+    return CURRENT if isinstance(node, c.RunRef) and node.name == "mover" else None
 
 
 def owner_used(node: object) -> Owner | None:
@@ -67,13 +76,15 @@ class Facts(NamedTuple):
     """Those of `state` whose old value may matter: all but the targets of a plain `name = ...`."""
     writes: frozenset[str] = _NONE
     run: frozenset[str] = _NONE
-    """Which of `over`, `won` and `steps` it reads."""
+    """Which of `over`, `won`, `steps`, `me`, `mover`, `winners` and the `questions` it reads."""
     params: frozenset[str] = _NONE
     cells: frozenset[str] = _NONE
     """Columns, as `Card.cost`."""
     streams: frozenset[str] = _NONE
     events: frozenset[str] = _NONE
     """Those that it emits. The rules that hear them are not followed."""
+    asks: frozenset[str] = _NONE
+    """The questions that it asks. Their code is not followed."""
 
 
 def _union(all_facts: Iterable[Facts]) -> Facts:
@@ -126,6 +137,8 @@ class Analysis:
 
     def effects(self, routine: Owner) -> s.Effects:
         """As the checker found them."""
+        if routine == CURRENT:
+            return s.Effects(reads_state=True)
         if routine.section == "columns":
             table, _, column = routine.name.partition(".")
             return self.spec.tables[table].functions[column].effects
@@ -213,7 +226,9 @@ def _own_facts(code: object) -> Facts:
                 if node is not overwritten:
                     found["reads"].add(node.name)
             case c.RunRef():
-                found["run"].add(node.name)
+                found["run"].update(
+                    (node.name, "questions") if node.name == "mover" else [node.name]
+                )
             case c.ParamRef():
                 found["params"].add(node.name)
             case c.CellOf():
@@ -222,6 +237,10 @@ def _own_facts(code: object) -> Facts:
                 found["streams"].add(stream)
             case c.Emit():
                 found["events"].add(node.event)
+            case c.Ask():
+                found["asks"].add(node.question)
+            case c.Asking() | c.AskedValue():
+                found["run"].add("questions")
         # The walk gives an assignment's target straight after the assignment.
         overwritten = node.target if isinstance(node, c.Assign) and node.operator == "=" else None
         for root in map(c.place_root, places_written(node)):

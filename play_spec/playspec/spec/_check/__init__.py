@@ -5,10 +5,11 @@ from typing import Any
 from .._model import sections as s
 from .._model.spec import CheckedSpec
 from .._report import Report, in_order
-from . import behaviour, migrations, trials, values
+from . import behaviour, metrics, migrations, players, trials, values
 from .constants import Constants
 from .declarations import declare
 from .effects import BLOCK, Key
+from .nesting import with_changes_apart
 from .scope import Scope
 from .statements import check_block
 from .tables import check_table
@@ -25,13 +26,13 @@ def check(data: dict[str, Any], report: Report) -> CheckedSpec:
     sections: dict[str, Any] = {
         "derived": values.check_derived(world),
         "perceived": values.check_perceived(world),
-        "verbs": {x[0]: behaviour.check_verb(world, *x) for x in world.named("verbs")},
+        "verbs": behaviour.check_verbs(world),
     }
     sections |= _data_sections(constants) | _play_sections(world)
     sections |= _trial_sections(world, sections["seed"])
     world.graph.resolve()
     sections |= _with_effects(world, sections)
-    return CheckedSpec(
+    spec = CheckedSpec(
         id=data["id"],
         title=data.get("title", data["id"]),
         version=data.get("version", 1),
@@ -39,8 +40,10 @@ def check(data: dict[str, Any], report: Report) -> CheckedSpec:
         flattened=report.sources.tree.plain(),
         sources=report.sources,
         warnings=tuple(in_order(report.warnings, report.sources.files)),
+        has_questions="questions" in data,
         **sections,
     )
+    return spec if report.errors else with_changes_apart(spec, world.argument_calls)
 
 
 def _data_sections(constants: Constants) -> dict[str, Any]:
@@ -66,6 +69,8 @@ def _play_sections(world: World) -> dict[str, Any]:
             name: behaviour.check_function(world, name, given or {}, at)
             for name, given, at in world.named("functions")
         },
+        "players": players.check_players(world),
+        "search": players.check_search(world),
         "setup": check_block(Scope(world, BLOCK), world.data.get("setup"), "/setup"),
         "rules": tuple(
             behaviour.check_rule(world, *x) for x in behaviour.identified(world, "rules")
@@ -89,19 +94,17 @@ def _play_sections(world: World) -> dict[str, Any]:
 
 
 def _trial_sections(world: World, seed: int) -> dict[str, Any]:
-    metrics = values.check_metrics(world)
     scenarios = tuple(
         trials.check_scenario(world, given, at, seed)
         for given, at in behaviour.identified(world, "scenarios")
     )
-    measurable = {"won", "steps", *metrics}
     starts = {scenario.id for scenario in scenarios if scenario.id is not None}
     return {
         "presets": {x[0]: trials.check_settings(world, *x[1:]) for x in world.named("presets")},
-        "metrics": metrics,
+        "metrics": metrics.check_metrics(world),
         "scenarios": scenarios,
         "targets": tuple(
-            trials.check_target(world, given, at, measurable, starts)
+            trials.check_target(world, given, at, starts)
             for given, at in behaviour.identified(world, "targets")
         ),
     }
@@ -118,8 +121,14 @@ def _with_effects(world: World, sections: dict[str, Any]) -> dict[str, Any]:
 
     for verb in sections["verbs"].values():
         behaviour.warn_of_telling_guard(world, verb)
+    measured = metrics.with_seats(world, sections["metrics"])
+    if sections["players"]:
+        measured |= players.seat_metrics(sections["players"])
+    for target in sections["targets"]:
+        trials.check_metric_names(world, target, measured)
     tables: dict[str, s.Table] = sections["tables"]
     return {
+        "metrics": measured,
         "derived": completed(sections["derived"], "derived"),
         "functions": completed(sections["functions"], "function"),
         "tables": {

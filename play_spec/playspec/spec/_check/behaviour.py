@@ -9,7 +9,19 @@ from .._model import sections as s
 from .._model.origins import placed
 from .._model.types import BOOL, INT, RowType, Type
 from .._schema.definition import INVARIANT_KINDS
-from .effects import BLOCK, POLICY, READS_HIDDEN, Key, pure, shown
+from .effects import (
+    BLOCK,
+    FUNCTION,
+    POLICY,
+    READS_HIDDEN,
+    READS_OWN,
+    Context,
+    Key,
+    Unit,
+    pure,
+    seatless,
+    shown,
+)
 from .formulas import formula, loop, optional, template
 from .inference import BROKEN
 from .scope import Scope
@@ -32,15 +44,49 @@ def identified(world: World, section: str) -> Iterator[tuple[dict[str, Any], str
 def check_function(world: World, name: str, given: dict[str, Any], at: str) -> s.Function:
     signature, public = world.functions[name], bool(given.get("public"))
     unit = world.graph.unit(Key("function", name), public=public)
-    scope = Scope(world, pure("a public function") if public else BLOCK, unit)
+    scope = Scope(world, pure("a public function") if public else FUNCTION, unit)
     scope.bind_arguments(signature)
     body = check_block(scope, given.get("do"), f"{at}/do")
     return s.Function(name, at, signature.args or (), signature.returns, public, body, s.Effects())
 
 
-def check_verb(world: World, name: str, given: dict[str, Any] | None, at: str) -> s.Verb:
-    scope = Scope(world, pure("a guard"), world.graph.unit(Key("guard", name)))
-    scope.whole = given is not None and given.get("args", ()) is not None
+def check_verbs(world: World) -> dict[str, s.Verb]:
+    """Questions too, since they are verbs."""
+    verbs = {name: _verb(world, name, given, at, None) for name, given, at in world.named("verbs")}
+    for name, given, at in world.named("questions"):
+        if name in verbs:
+            hint = "choose another name: an answer is an action, so the two share their names"
+            world.report.error(at, f"'{name}' is already a verb", hint, key=True)
+        else:
+            verbs[name] = _question(world, name, given, at)
+    return dict(sorted(verbs.items()))
+
+
+def _scope_with(
+    world: World, context: Context, *signatures: Signature | None, unit: Unit | None = None
+) -> Scope:
+    scope = Scope(world, context, unit)
+    for signature in filter(None, signatures):
+        scope.bind_arguments(signature._replace(returns=None))
+    scope.whole = all(it.args is not None for it in signatures if it)
+    return scope
+
+
+def _question(world: World, name: str, given: dict[str, Any] | None, at: str) -> s.Verb:
+    values = world.questions[name]
+    verb, given = _verb(world, name, given, at, values), given or {}
+    reading = _scope_with(world, shown("a question's text"), values)
+    text = template(reading, given["text"], f"{at}/text") if "text" in given else None
+    skipping = _scope_with(world, BLOCK, values)
+    otherwise = check_block(skipping, given.get("otherwise"), f"{at}/otherwise")
+    return verb.replace(question=s.Question(values.args or (), text, otherwise))
+
+
+def _verb(
+    world: World, name: str, given: dict[str, Any] | None, at: str, values: Signature | None
+) -> s.Verb:
+    scope = _scope_with(world, pure("a guard"), values, unit=world.graph.unit(Key("guard", name)))
+    scope.whole &= given is not None and given.get("args", ()) is not None
     given = given or {}
     with scope.under(pure("an argument's list")):
         found = [_verb_argument(scope, text, arg_at) for text, arg_at in items(given, "args", at)]
@@ -50,9 +96,7 @@ def check_verb(world: World, name: str, given: dict[str, Any] | None, at: str) -
     )
     world.verbs[name] = signature = Signature(declared if scope.whole else None)
     when = optional(scope, given, "when", at, BOOL)
-    refusal, action = Scope(world, shown("a refusal's text")), Scope(world, BLOCK)
-    refusal.bind_arguments(signature)
-    action.bind_arguments(signature)
+    refusal = _scope_with(world, shown("a refusal's text"), values, signature)
     requires = tuple(
         s.Requirement(
             formula(scope, item["that"], f"{item_at}/that", BOOL, "'that'"),
@@ -61,7 +105,7 @@ def check_verb(world: World, name: str, given: dict[str, Any] | None, at: str) -
         for item, item_at in items(given, "requires", at)
         if item is not None
     )
-    body = check_block(action, given.get("do"), f"{at}/do")
+    body = check_block(_scope_with(world, BLOCK, values, signature), given.get("do"), f"{at}/do")
     return s.Verb(name, at, args, when, requires, body)
 
 
@@ -84,11 +128,15 @@ def _verb_argument(scope: Scope, text: str | None, at: str) -> s.VerbArgument | 
 
 def warn_of_telling_guard(world: World, verb: s.Verb) -> None:
     key = Key("guard", verb.name)
-    if not world.graph.effects(key).reads_hidden:
-        return
-    message = f"the buttons of '{verb.name}' give hidden state away: "
+    effects = world.graph.effects(key)
     hint = 'decide legality from what players see, or through a "public" value'
-    world.report.warn(verb.at, message + world.graph.explain(key, READS_HIDDEN), hint)
+    if effects.reads_hidden and (verb.args or not verb.question):
+        message = f"the buttons of '{verb.name}' give hidden state away: "
+        world.report.warn(verb.at, message + world.graph.explain(key, READS_HIDDEN), hint)
+    if verb.question and (effects.reads_hidden or effects.reads_own):
+        cause = world.graph.explain(key, READS_HIDDEN if effects.reads_hidden else READS_OWN)
+        message = f"everyone sees when '{verb.name}' is skipped, which depends on hidden state: "
+        world.report.warn(verb.at, message + cause, hint)
 
 
 def check_rule(world: World, given: dict[str, Any], at: str) -> s.Rule:
@@ -105,8 +153,10 @@ def check_rule(world: World, given: dict[str, Any], at: str) -> s.Rule:
 
 
 def check_goal(world: World, given: dict[str, Any], at: str) -> s.Goal:
-    scope = Scope(world, pure("a goal"))
-    when, won = (formula(scope, given[k], f"{at}/{k}", BOOL, f"'{k}'") for k in ("when", "won"))
+    when, won = (
+        formula(Scope(world, context), given[key], f"{at}/{key}", BOOL, f"'{key}'")
+        for key, context in (("when", seatless("a goal's 'when'")), ("won", pure("a goal")))
+    )
     return s.Goal(given["id"], at, when, won)
 
 
@@ -118,7 +168,7 @@ def check_invariant(world: World, name: str, given: dict[str, Any] | None, at: s
             at, f"an invariant has exactly one kind, not {len(kinds)}", hint, key=True
         )
     kind = kinds[0] if kinds else "always"
-    scope, wanted = Scope(world, pure("an invariant")), _INVARIANT_TYPES.get(kind, INT)
+    scope, wanted = Scope(world, seatless("an invariant")), _INVARIANT_TYPES.get(kind, INT)
     value = formula(scope, (given or {}).get(kind), f"{at}/{kind}", wanted, f"'{kind}'")
     return s.Invariant(name, at, kind, value)
 
@@ -128,7 +178,10 @@ def check_feedback(world: World, name: str, given: dict[str, Any], at: str) -> s
     scope.bind_arguments(signature)
     text = template(scope, given["text"], f"{at}/text") if "text" in given else None
     size = optional(scope, given, "size", at, INT)
-    return s.Feedback(name, at, signature.args or (), text, given.get("tone") or "neutral", size)
+    seen, tone = optional(scope, given, "seen", at, BOOL), given.get("tone") or "neutral"
+    if seen:
+        world.needs_players("'seen'", seen.at)
+    return s.Feedback(name, at, signature.args or (), text, tone, size, seen)
 
 
 def check_policy(world: World, name: str, block: Any, at: str) -> s.Policy:

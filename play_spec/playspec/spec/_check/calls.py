@@ -7,9 +7,9 @@ from .._hints import a, plural
 from .._model import code as c
 from .._model.types import BOOL, INT, ListType, RecordType, RowType, Type
 from .._syntax.tree import Syntax
-from . import expressions, places
+from . import expressions, places, questions
 from .builtins import builtin_call, match_form
-from .effects import CONSTANT, POLICY, STANDS_ALONE_HINT, Key
+from .effects import CONSTANT, DRAWS_POLICY, STANDS_ALONE_HINT, Key
 from .effects import DRAWS as DRAWING
 from .inference import BROKEN, BROKEN_EXPR, spelled
 from .scope import Scope
@@ -35,6 +35,15 @@ def call_for_value(scope: Scope, node: Syntax, *, alone: bool = False) -> c.Expr
     return call(scope, node, Standing(alone))
 
 
+def _argument(scope: Scope, node: Syntax, alone: bool) -> c.Expr:
+    """A whole argument of what stands alone stands alone too."""
+    if not alone or node.kind not in ("call", "method"):
+        return expressions.infer(scope, node)
+    found = scope.placed(call_for_value(scope, node, alone=True), node)
+    scope.world.argument_calls.append(found)
+    return found
+
+
 def call(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
     if node.kind == "method":
         return _method(scope, node, standing)
@@ -43,7 +52,7 @@ def call(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
         return _abandon(scope, node.parts)
     if name in world.functions:
         signature = world.functions[name]
-        args = arguments(scope, node, node.parts, signature)
+        args = arguments(scope, node, node.parts, signature, alone=standing.alone)
         result = _result(scope, node, Key("function", name), signature.returns, standing)
         return c.FunctionCall(result, name, args)
     if name in world.records:
@@ -52,6 +61,8 @@ def call(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
         return builtin_call(scope, node, [expressions.infer(scope, arg) for arg in node.parts])
     if name == "legal":
         return _legal(scope, node)
+    if name == "asking" and "questions" in world.data:
+        return questions.asking(scope, node)
     if not (world.lost("functions") or world.lost("records")):
         scope.error(node.offset, *_not_a_function(scope, name))
     return _abandon(scope, node.parts)
@@ -64,6 +75,10 @@ def _not_a_function(scope: Scope, name: str) -> tuple[str, str | None]:
     hint = FOREIGN_FUNCTIONS.get(name)
     if name in world.events:
         hint = f"it is an event: write 'emit {name}(...)'"
+    elif name in world.questions:
+        hint = f"it is a question: write 'ask {name}(...)'; a policy answers with 'choose'"
+    elif name == "asking":
+        hint = 'it exists once there is a "questions" section'
     elif name in (world.data.get("verbs") or ()):
         hint = f"it is a verb: a policy writes 'choose {name}(...)'; share code through a function"
     elif name in BUILTINS and name != "log":
@@ -83,14 +98,14 @@ def _abandon(scope: Scope, args: Sequence[Syntax]) -> c.Expr:
 
 
 def arguments(
-    scope: Scope, node: Syntax, args: Sequence[Syntax], signature: Signature
+    scope: Scope, node: Syntax, args: Sequence[Syntax], signature: Signature, *, alone: bool = False
 ) -> tuple[c.Expr, ...]:
     name, wanted = node.text, signature.args
     if wanted is not None and len(wanted) == len(args):
         return tuple(
             [
-                expressions.check(scope, arg, declared.type, f"'{declared.name}' of '{name}'")
-                for arg, declared in zip(args, wanted, strict=True)
+                scope.fit(_argument(scope, arg, alone), it.type, arg, f"'{it.name}' of '{name}'")
+                for arg, it in zip(args, wanted, strict=True)
             ]
         )
     if wanted is not None:
@@ -105,17 +120,29 @@ def verb_arguments(scope: Scope, node: Syntax) -> tuple[c.Expr, ...]:
     return _declared_arguments(scope, node, scope.world.verbs, "verbs", "verb")
 
 
-def event_arguments(scope: Scope, node: Syntax) -> tuple[c.Expr, ...]:
-    return _declared_arguments(scope, node, scope.world.events, "feedback", "event")
+def event_arguments(scope: Scope, node: Syntax, *, alone: bool = False) -> tuple[c.Expr, ...]:
+    return _declared_arguments(scope, node, scope.world.events, "feedback", "event", alone)
+
+
+def question_values(scope: Scope, node: Syntax) -> tuple[c.Expr, ...]:
+    return _declared_arguments(scope, node, scope.world.questions, "questions", "question", True)
 
 
 def _declared_arguments(
-    scope: Scope, node: Syntax, signatures: dict[str, Signature], section: str, kind: str
+    scope: Scope,
+    node: Syntax,
+    signatures: dict[str, Signature],
+    section: str,
+    kind: str,
+    alone: bool = False,
 ) -> tuple[c.Expr, ...]:
-    if node.text not in signatures and not scope.world.lost(section):
+    lost = scope.world.lost(section) or (kind == "verb" and scope.world.lost("questions"))
+    if node.text not in signatures and not lost:
         hint = scope.nearest(node.text, signatures) or f'declare it in the "{section}" section'
         scope.error(node.offset, f"unknown {kind} '{node.text}'", hint)
-    return arguments(scope, node, node.parts, signatures.get(node.text, Signature(None)))
+    return arguments(
+        scope, node, node.parts, signatures.get(node.text, Signature(None)), alone=alone
+    )
 
 
 def _result(
@@ -186,7 +213,7 @@ def _method(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
     if isinstance(found, RowType):
         shape = world.tables[found.table]
         if signature := shape.functions.get(name):
-            checked = arguments(scope, node, args, signature)
+            checked = arguments(scope, node, args, signature, alone=standing.alone)
             key = Key("column", f"{found}.{name}")
             result = _result(scope, node, key, signature.returns, standing)
             return c.ColumnCall(result, owner, found.table, name, checked)
@@ -205,7 +232,7 @@ def _method(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
 
 def _list_method(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
     owner_node, *nodes = node.parts
-    args = [expressions.infer(scope, arg) for arg in nodes]
+    args = [_argument(scope, arg, standing.alone) for arg in nodes]
     target = places.place(scope, owner_node, read=not standing.dropped)
     if target.type is BROKEN:
         return BROKEN_EXPR
@@ -236,11 +263,8 @@ def _draw(scope: Scope, node: Syntax, standing: Standing) -> c.Expr:
         return _abandon(scope, nodes)
     if stream != "policy":
         scope.effect(DRAWING, f"draws from '{stream}'", node)
-    elif not scope.in_policy:
-        message = "only a policy's own lines may draw from the 'policy' stream"
-        scope.error(node.start, message, "use 'main', or another stream")
-    elif scope.context is not POLICY:
-        scope.effect(DRAWING, "draws from 'policy'", node)
+    else:
+        scope.effect(DRAWS_POLICY, "draws from 'policy'", node)
     if method == "bag" and len(nodes) == 2:
         if stream != "policy" and DRAWING in scope.context.forbids:
             return BROKEN_EXPR

@@ -8,7 +8,7 @@ from .._model.types import BOOL, INT, TEXT, ListType, MapType, RecordType, RowTy
 from .._sources import pointer
 from .._syntax.tree import Snippet, Syntax
 from .calls import record_literal
-from .effects import CONSTANT, Key, pure
+from .effects import CONSTANT, Key, seatless
 from .expressions import check, literal
 from .formulas import formula, optional, source_text
 from .inference import BROKEN, BROKEN_EXPR
@@ -51,13 +51,14 @@ class Constants:
         declared, key = self.world.variables[name], Key("start", name)
         start = declared_value(self.scope(key), declared, f"the start value of '{name}'")
         self.found[key] = s.Constant("start", "", name, None, start)
-        return s.Variable(name, at, declared.type, start, name in self.world.hidden)
+        hidden, own = name in self.world.hidden, name in self.world.own
+        return s.Variable(name, at, declared.type, start, hidden, own=own)
 
     def resource(self, name: str, given: dict[str, Any], at: str) -> s.Variable:
         key = Key("start", name)
         start = optional(self.scope(key), given, "start", at, INT) or c.Formula(literal(0), at, "0")
         self.found[key] = s.Constant("start", "", name, None, start)
-        scope = Scope(self.world, pure("a resource's bound"))
+        scope = Scope(self.world, seatless("a resource's bound"))
         least, most = (optional(scope, given, bound, at, INT) for bound in ("min", "max"))
         return s.Variable(name, at, INT, start, False, least, most)
 

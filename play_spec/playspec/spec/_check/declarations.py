@@ -6,7 +6,7 @@ from typing import Any
 from .._hints import a
 from .._model.origins import Origin, placed
 from .._model.sections import Argument, Param
-from .._model.types import BOOL, INT, RecordType, Type
+from .._model.types import BOOL, INT, ListType, RecordType, Type
 from .._outline import OUTLINES
 from .._settings import setting_problem
 from .._syntax.tree import Snippet
@@ -34,9 +34,11 @@ def declare(world: World) -> None:
         world.functions[name] = _signature(world, function, at)
     for name, event, at in world.named("feedback"):
         world.events[name] = _signature(world, event, at)
+    for name, question, at in world.named("questions"):
+        world.questions[name] = _signature(world, question, at, "with")
     world.perceived = {name: BROKEN for name, _, _ in world.named("perceived")}
     world.policies = {"first", "random", *(name for name, _, _ in world.named("policies"))}
-    for section in ("feedback", "policies", "verbs"):
+    for section in ("feedback", "policies", "verbs", "questions"):
         for name, _, at in world.named(section):
             world.unreserved(name, at)
 
@@ -175,19 +177,36 @@ def _declare_variables(world: World) -> None:
         world.variables[name] = declared_type(world, field["type"], type_at)
         if field.get("hidden"):
             world.hidden.add(name)
+        if field.get("own"):
+            _declare_own(world, name, field, at)
     for name, _, at in world.named("resources"):
         world.variables.setdefault(name, Declared(INT, at))
 
 
-def _signature(world: World, given: dict[str, Any] | None, at: str) -> Signature:
+def _declare_own(world: World, name: str, field: dict[str, Any], at: str) -> None:
+    world.needs_players("an own field", f"{at}/own")
+    world.hidden.add(name)
+    world.own.add(name)
+    world.graph.has_own = True
+    found = world.variables[name].type
+    if found is not BROKEN and not isinstance(found, ListType):
+        message = f"an own field is a list with one item a seat, but this is {found}"
+        world.report.error(f"{at}/type", message, f"write [{found}]")
+        world.variables[name] = Declared(BROKEN, f"{at}/type")
+    if field.get("hidden") is False:
+        message = "an own field is hidden from the other seats"
+        world.report.error(f"{at}/hidden", message, "leave out 'hidden', or else 'own'")
+
+
+def _signature(world: World, given: dict[str, Any] | None, at: str, key: str = "args") -> Signature:
     if given is None:
         return Signature(None, BROKEN)
     returns: Type | None = None
     if "returns" in given:
         returns = _without_default(world, declared_type(world, given["returns"], f"{at}/returns"))
     args: dict[str, Argument] = {}
-    whole = given.get("args", ()) is not None
-    for text, arg_at in items(given, "args", at):
+    whole = given.get(key, ()) is not None
+    for text, arg_at in items(given, key, at):
         name, declared = _declared(world, text, arg_at, "declaration")
         whole &= bool(name)
         if name in args:

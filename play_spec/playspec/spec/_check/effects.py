@@ -7,8 +7,12 @@ from .._report import Report
 from .._syntax.tree import Snippet
 from .graph import cycle_through, use_order
 
-CHANGES, EMITS, DRAWS, READS_STATE, READS_HIDDEN = Effects._fields
-IMPURE = frozenset({CHANGES, EMITS, DRAWS})
+CHANGES, EMITS, DRAWS, READS_STATE, READS_HIDDEN = Effects._fields[:5]
+READS_OWN, READS_ME, DRAWS_POLICY, ASKS = Effects._fields[5:]
+# Only the checker needs these two.
+CHANGES_SHOWN, READS_MOVER = "changes_shown", "reads_mover"
+IMPURE = frozenset({CHANGES, EMITS, DRAWS, DRAWS_POLICY})
+SECRETS = (READS_HIDDEN, READS_OWN)
 
 STANDS_ALONE_HINT = "make it a line of its own, or the whole right side: 'let x = ...'"
 _LONGEST_PATH = 6
@@ -18,6 +22,18 @@ _ACTS = {
     DRAWS: "draw",
     READS_STATE: "read state",
     READS_HIDDEN: "read hidden state",
+    READS_ME: "read 'me'",
+    READS_MOVER: "read 'mover'",
+    DRAWS_POLICY: "draw from the 'policy' stream",
+    ASKS: "ask",
+    CHANGES_SHOWN: "change state that is not hidden",
+}
+_HINTS = {
+    READS_ME: "no seat is 'me' here: name a seat, or go through them all with range",
+    READS_MOVER: "'mover' is worked out from 'current'; keep whose turn it is in the state",
+    DRAWS_POLICY: "only policies, and functions that only they call, may; use 'main' instead",
+    ASKS: "ask in setup, a verb, a question or a rule",
+    CHANGES_SHOWN: "every seat would notice; change only hidden and own fields",
 }
 _CONSTANT_KINDS = ("cell", "cells", "default", "start")
 
@@ -36,15 +52,25 @@ class Context(NamedTuple):
     forbids: frozenset[str] = frozenset()
     asks_legal: bool = False
 
+    def without(self, *effects: str) -> "Context":
+        return self._replace(forbids=self.forbids | {*effects})
 
-BLOCK = Context("a block")
+
+FUNCTION = Context("a function")
+BLOCK = Context("a block", frozenset({DRAWS_POLICY}))
 CONSTANT = Context("a constant", IMPURE | {READS_STATE})
-MIGRATION = Context("a migration", frozenset({DRAWS, EMITS}))
-POLICY = Context("a policy", IMPURE | {READS_HIDDEN}, asks_legal=True)
+MIGRATION = Context("a migration", frozenset({DRAWS, DRAWS_POLICY, EMITS, ASKS, READS_ME}))
+REDEAL = Context("'redeal'", frozenset({DRAWS_POLICY, EMITS, ASKS, CHANGES_SHOWN}))
+POLICY = Context("a policy", IMPURE - {DRAWS_POLICY} | {READS_HIDDEN}, asks_legal=True)
 
 
 def pure(name: str, *, asks_legal: bool = False) -> Context:
     return Context(name, IMPURE, asks_legal)
+
+
+def seatless(name: str) -> Context:
+    """A pure place that is no seat's, and so has no `me`."""
+    return pure(name).without(READS_ME)
 
 
 def shown(name: str, *, asks_legal: bool = False) -> Context:
@@ -80,6 +106,7 @@ class EffectGraph:
         self.units: dict[Key, Unit] = {}
         self.unnamed = Unit()
         self.order: list[Key] = []
+        self.has_own = False
 
     def unit(self, key: Key, *, public: bool = False) -> Unit:
         if key not in self.units:
@@ -88,13 +115,16 @@ class EffectGraph:
 
     def effects(self, key: Key) -> Effects:
         """Complete only after `resolve`."""
-        return Effects(**dict.fromkeys(self.unit(key).causes, True))
+        causes = self.unit(key).causes.keys() & Effects._fields
+        return Effects(
+            **dict.fromkeys(causes | {DRAWS} if DRAWS_POLICY in causes else causes, True)
+        )
 
     def note(self, unit: Unit, context: Context, effect: str, deed: str, site: Site) -> None:
         """Records what code does itself; `deed` is as "changes 'hp'"."""
         if effect in context.forbids:
             self._forbidden(context, effect, f"this {deed}", site)
-        elif not (unit.public and effect == READS_HIDDEN):
+        elif not (unit.public and effect in SECRETS):
             unit.causes.setdefault(effect, deed)
 
     def resolve(self) -> None:
@@ -116,9 +146,7 @@ class EffectGraph:
     def _inherit(self, unit: Unit) -> None:
         for use in unit.uses:
             for effect in list(self._causes(use.key)):
-                if effect not in use.context.forbids and not (
-                    unit.public and effect == READS_HIDDEN
-                ):
+                if effect not in use.context.forbids and not (unit.public and effect in SECRETS):
                     unit.causes.setdefault(effect, use.key)
 
     def _causes(self, key: Key) -> dict[str, str | Key]:
@@ -151,15 +179,22 @@ class EffectGraph:
         hint = "do it in a block (setup, a verb or a rule), and keep the result in state"
         if context is CONSTANT:
             hint = "a constant reads only params and tables; anything more belongs in setup"
+        elif effect in _HINTS:
+            hint = _HINTS[effect]
         elif effect == READS_HIDDEN:
             hint = 'show part of a secret through a derived value or function marked "public"'
+            if self.has_own:
+                hint += "; of an own field, a seat may read field[me], written just so"
+        elif context is REDEAL:
+            hint = "it only rearranges what is hidden"
         elif context is POLICY:
             hint = "a policy only chooses; it may draw from its own stream, as in policy.pick(xs)"
         elif context is MIGRATION:
             hint = "lifting a save must not disturb the run: use fixed values"
         elif CHANGES not in context.forbids:
             hint = "draw on an earlier line, into a 'let'"
-        purity = " must be pure, and" if context.forbids == IMPURE else ""
+        is_pure = effect in IMPURE and context.forbids - {READS_ME} == IMPURE
+        purity = " must be pure, and" if is_pure else ""
         self._error(site, f"{context.name}{purity} may not {_ACTS[effect]}, but {reason}", hint)
 
     def _cycle(self, path: list[Key]) -> None:

@@ -7,9 +7,9 @@ from .._model import code as c
 from .._model.types import BOOL, INT, REAL, TEXT, ListType, MapType, RowType, Type
 from .._syntax.tokens import literal_value
 from .._syntax.tree import ExpressionKind, Syntax
-from . import calls, operators
+from . import calls, operators, questions
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, list_of, settled, spelled
-from .names import read_member, read_name
+from .names import read_member, read_name, read_own
 from .scope import Scope
 
 _LITERAL_TYPES = {int: INT, bool: BOOL, str: TEXT, float: REAL}
@@ -80,11 +80,13 @@ def _literal(scope: Scope, node: Syntax) -> c.Expr:
 
 
 def _attribute(scope: Scope, node: Syntax) -> c.Expr:
+    if questions.is_named(scope, node.parts[0]):
+        return questions.asked_value(scope, node)
     return read_member(scope, infer(scope, node.parts[0]), node)
 
 
 def _index(scope: Scope, node: Syntax) -> c.Expr:
-    return read_item(scope, infer(scope, node.parts[0]), node)
+    return read_item(scope, read_own(scope, node) or infer(scope, node.parts[0]), node)
 
 
 def read_item(scope: Scope, owner: c.Expr, node: Syntax) -> c.Expr:

@@ -5,11 +5,11 @@ from itertools import chain
 from .._model import code as c
 from .._model.types import TEXT, ListType, MapType, RecordType, RowType
 from .._syntax.tree import Syntax
-from .effects import READS_HIDDEN, READS_STATE, Key
+from .effects import READS_HIDDEN, READS_ME, READS_MOVER, READS_OWN, READS_STATE, Key
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, spelled
 from .scope import Scope
 from .signatures import COMMON_BUILTINS, FOREIGN_METHODS, LIST_METHODS
-from .world import RUN_VALUES
+from .world import SEAT_VALUES
 
 _FOREIGN_NAMES = {
     **dict.fromkeys(("True", "TRUE"), "write true"),
@@ -36,7 +36,7 @@ def read_name(scope: Scope, node: Syntax) -> c.Expr:
         return scope.read(local, node)
     if name in world.clashes:
         return BROKEN_EXPR
-    if name in world.variables or name in RUN_VALUES:
+    if name in world.variables or name in world.run_values:
         return _read_state(scope, node)
     if param := world.params.get(name):
         return c.ParamRef(param.type, name)
@@ -59,11 +59,24 @@ def read_name(scope: Scope, node: Syntax) -> c.Expr:
 def _read_state(scope: Scope, node: Syntax) -> c.Expr:
     name = node.text
     scope.effect(READS_STATE, f"reads '{name}'", node)
-    if name in RUN_VALUES:
-        return c.RunRef(RUN_VALUES[name], name)
+    if name in scope.world.run_values:
+        if name in ("me", "mover"):
+            scope.effect(READS_ME if name == "me" else READS_MOVER, f"reads '{name}'", node)
+        return c.RunRef(scope.world.run_values[name], name)
     if name in scope.world.hidden:
         scope.effect(READS_HIDDEN, f"reads '{name}'", node)
     return c.StateRef(scope.world.variables[name].type, name)
+
+
+def read_own(scope: Scope, node: Syntax) -> c.Expr | None:
+    """The field of `field[me]`, if it is an own field. A seat may know that item of it."""
+    (field, index), world = node.parts, scope.world
+    if not (field.kind == index.kind == "name" and index.text == "me" and field.text in world.own):
+        return None
+    if field.text in scope.locals or field.text in world.clashes:
+        return None
+    scope.effect(READS_OWN, f"reads '{field.text}[me]'", field)
+    return scope.placed(c.StateRef(world.variables[field.text].type, field.text), field)
 
 
 def _read_perceived(scope: Scope, node: Syntax) -> c.Expr:
@@ -84,6 +97,8 @@ def unknown_name(scope: Scope, node: Syntax, otherwise: str | None = None) -> c.
     nearest = scope.nearest(name, chain(scope.locals, world.kinds))
     hint = (
         _FOREIGN_NAMES.get(name)
+        or ('it exists once there is a "players" section' if name in SEAT_VALUES else None)
+        or (_question_hint(name) if name in world.questions else None)
         or (table and f"did you mean '{table}.{name}'?")
         or ("write the name alone, without its section" if name in _SECTION_NAMES else None)
         or (f"{nearest} Or, {otherwise}" if nearest and otherwise else nearest)
@@ -91,6 +106,10 @@ def unknown_name(scope: Scope, node: Syntax, otherwise: str | None = None) -> c.
         or "declare it in state or params, or with 'let' earlier in this block"
     )
     return scope.error(node.offset, f"unknown name '{name}'", hint)
+
+
+def _question_hint(name: str) -> str:
+    return f"it is a question: write 'ask {name}(...)' or asking({name}); its values are read-only"
 
 
 def read_member(scope: Scope, owner: c.Expr, node: Syntax) -> c.Expr:

@@ -4,11 +4,10 @@ from .._model import code as c
 from .._model.types import RowType
 from .._syntax.tree import Syntax
 from . import expressions
-from .effects import CHANGES, DRAWS, READS_HIDDEN, READS_STATE
+from .effects import CHANGES, CHANGES_SHOWN, DRAWS, DRAWS_POLICY, READS_HIDDEN, READS_STATE
 from .inference import BROKEN, BROKEN_EXPR
 from .names import read_member, unknown_name
 from .scope import Scope
-from .world import RUN_VALUES
 
 _READ_ONLY_HINTS = {
     "argument": "copy it first: 'let mine = ...'",
@@ -36,7 +35,7 @@ def _place(scope: Scope, node: Syntax, read: bool) -> c.Expr:
     if node.kind == "index":
         context = scope.context
         if DRAWS not in context.forbids or scope.in_policy:
-            context = context._replace(name="a target's index", forbids=context.forbids | {DRAWS})
+            context = context.without(DRAWS, DRAWS_POLICY)._replace(name="a target's index")
         with scope.under(context):
             return expressions.read_item(scope, owner, node)
     if isinstance(owner.type, RowType):
@@ -66,13 +65,18 @@ def _root(scope: Scope, node: Syntax, read: bool) -> c.Expr:
             scope.effect(READS_STATE, f"reads '{name}'", node)
             if name in world.hidden:
                 scope.effect(READS_HIDDEN, f"reads '{name}'", node)
+            else:
+                scope.effect(CHANGES_SHOWN, f"changes '{name}'", node)
         return c.StateRef(world.variables[name].type, name)
     kind = local.role if local else world.kinds.get(name)
     if kind is None:
         error = unknown_name(scope, node, f"to make a new local, write 'let {name} = ...'")
         scope.bind(name, BROKEN, "local")
         return error
-    hint = "a goal ends the game, and sets it" if name in RUN_VALUES else _READ_ONLY_HINTS.get(kind)
+    hint = _READ_ONLY_HINTS.get(kind)
+    if name in world.run_values:
+        is_seat = name in ("me", "mover")
+        hint = "change what 'current' reads" if is_seat else "a goal ends the game, and sets it"
     return scope.error(
         node.offset, f"the {kind} '{name}' is read-only, and cannot be changed", hint
     )

@@ -8,7 +8,7 @@ from .._model.types import BOOL, INT, TEXT, ListType
 from .._syntax.blocks import Line, parse_block
 from .._syntax.tree import StatementKind, Syntax
 from . import calls
-from .effects import EMITS, Key
+from .effects import ASKS, CHANGES, EMITS, READS_ME, READS_STATE, Key
 from .expressions import check, declare_loop, infer
 from .inference import BROKEN, BROKEN_EXPR, is_open, spelled
 from .places import place
@@ -95,6 +95,8 @@ def _statement(scope: Scope, group: list[Line], node: Syntax) -> c.Statement:
             return _return(scope, node)
         case "emit":
             return _emit(scope, node)
+        case "ask":
+            return _ask(scope, node)
         case "choose" | "choose_bare":
             return _choose(scope, node)
         case _:
@@ -252,7 +254,20 @@ def _return(scope: Scope, node: Syntax) -> c.Statement:
 
 def _emit(scope: Scope, node: Syntax) -> c.Statement:
     scope.effect(EMITS, f"emits '{node.text}'", node)
-    return c.Emit(scope.snippet.at, node.text, calls.event_arguments(scope, node))
+    return c.Emit(scope.snippet.at, node.text, calls.event_arguments(scope, node, alone=True))
+
+
+def _ask(scope: Scope, node: Syntax) -> c.Statement:
+    question, *seat = node.parts
+    has_players = scope.world.has_players
+    effects = [CHANGES, ASKS, READS_STATE, *([READS_ME] if has_players and not seat else [])]
+    for effect in [it for it in effects if it in scope.context.forbids][:1] or effects:
+        scope.effect(effect, f"asks '{node.text}'", node)
+    values = calls.question_values(scope, question)
+    if seat and not has_players:
+        scope.error(seat[0].start, "'of' needs players", 'add a "players" section, or leave it out')
+    asked = check(scope, seat[0], INT, "the seat") if seat else None
+    return c.Ask(scope.snippet.at, node.text, values, asked)
 
 
 def _choose(scope: Scope, node: Syntax) -> c.Statement:

@@ -8,7 +8,7 @@ from .._model import sections as s
 from .._model.types import RowType
 from .._sources import pointer
 from .constants import Constants
-from .effects import BLOCK, Key
+from .effects import FUNCTION, Key
 from .scope import Scope
 from .statements import check_block
 from .world import Shape, World, long_form
@@ -54,7 +54,7 @@ def _function_column(
 ) -> s.FunctionColumn:
     at = pointer("/tables", table, "columns", name)
     signature = world.tables[table].functions[name]
-    scope = Scope(world, BLOCK, world.graph.unit(Key("column", f"{table}.{name}")))
+    scope = Scope(world, FUNCTION, world.graph.unit(Key("column", f"{table}.{name}")))
     scope.bind("self", RowType(table), "row")
     scope.bind_arguments(signature)
     default = check_block(scope, given.get("do"), f"{at}/do")

@@ -1,6 +1,7 @@
 """What tries a game out: presets, scenarios and targets."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -11,10 +12,11 @@ from .._model.types import BOOL, RowType, Type
 from .._settings import setting_problem
 from .calls import event_arguments
 from .constants import row_by_id
-from .effects import BLOCK, pure
+from .effects import BLOCK, pure, seatless
 from .expressions import literal
 from .formulas import action, call_shaped, formula, optional
 from .inference import BROKEN, BROKEN_EXPR
+from .metrics import require_metric
 from .scope import Scope
 from .statements import check_block
 from .world import World, entries, items
@@ -47,12 +49,26 @@ def _require(
         world.report.error(at, f"unknown {kind} '{name}'", hint, key=key)
 
 
-def _policy(world: World, owner: Mapping[str, Any], at: str) -> Any:
-    name = owner.get("policy")
+def require_policy(world: World, name: str | None, at: str) -> None:
     # A spec without its own `default` still has a default policy.
     known = world.policies if name != "default" else [name]
-    _require(world, name, f"{at}/policy", "policy", "policies", known)
-    return name
+    _require(world, name, at, "policy", "policies", known)
+
+
+def _policy(world: World, owner: Mapping[str, Any], at: str) -> Any:
+    require_policy(world, owner.get("policy"), f"{at}/policy")
+    return owner.get("policy")
+
+
+def _check_players_of(world: World, target: Mapping[str, Any], at: str) -> None:
+    if "policy" in target and "seats" in target:
+        world.report.error(f"{at}/seats", "a target has 'policy' or 'seats', not both", key=True)
+    for name, name_at in [(target.get("policy"), f"{at}/policy"), *items(target, "seats", at)]:
+        if not str(name).startswith("search:"):
+            require_policy(world, name, name_at)
+        elif not re.fullmatch("search:[1-9][0-9]{0,8}", str(name)):
+            hint = "write search:N, with N playouts a move, from 1 to 999999999"
+            world.report.error(name_at, f"unknown policy '{name}'", hint)
 
 
 def _preset(world: World, owner: Mapping[str, Any], at: str) -> str | None:
@@ -167,13 +183,9 @@ def check_target(
     world: World,
     given: dict[str, Any],
     at: str,
-    metrics: Collection[str],
     scenarios: Collection[str],
 ) -> s.Target:
-    for key in ("metric", "per", "maximize"):
-        name = given.get(key)
-        if not (key == "metric" and str(name).startswith("experience.")):
-            _require(world, name, f"{at}/{key}", "metric", "metrics", metrics)
+    _check_players_of(world, given, at)
     _require(world, given.get("from"), f"{at}/from", "scenario", "scenarios", scenarios)
     least, most = given.get("min"), given.get("max")
     if least is not None and most is not None and least > most:
@@ -186,12 +198,23 @@ def check_target(
         max=most,
         stat=given.get("stat", "mean"),
         per=given.get("per"),
-        policy=_policy(world, given, at),
+        policy=given.get("policy"),
         preset=_preset(world, given, at),
         params=check_settings(world, given.get("params"), f"{at}/params"),
         from_scenario=given.get("from"),
-        until=optional(Scope(world, pure("'until'")), given, "until", at, BOOL),
+        until=optional(Scope(world, seatless("'until'")), given, "until", at, BOOL),
         exact=bool(given.get("exact")),
         maximize=given.get("maximize"),
         hard=bool(given.get("hard")),
+        seats=tuple(given["seats"] or ()) if "seats" in given else None,
     )
+
+
+def check_metric_names(world: World, target: s.Target, metrics: Mapping[str, s.Metric]) -> None:
+    for key, name in (
+        ("metric", target.metric),
+        ("per", target.per),
+        ("maximize", target.maximize),
+    ):
+        if name is not None and not (key == "metric" and name.startswith("experience.")):
+            require_metric(world, name, f"{target.at}/{key}", metrics)

@@ -1,20 +1,20 @@
-"""Named expressions: derived and perceived values, the digest, and metrics."""
+"""Named expressions: derived and perceived values, and the digest."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._model import code as c
 from .._model import sections as s
-from .._model.types import BOOL, INT, REAL, RowType, Type
+from .._model.types import INT, REAL, Type
 from .._sources import pointer
 from .._syntax.tree import Snippet, Syntax
-from .effects import Context, Key, pure, shown
+from .effects import Context, Key, pure, seatless, shown
 from .expressions import infer
-from .formulas import formula, optional, source_text
+from .formulas import formula, source_text
 from .graph import use_order
 from .inference import BROKEN, BROKEN_EXPR, UNDECIDED, spelled
 from .scope import Scope
-from .world import RUN_VALUES, World, long_form
+from .world import RUN_VALUES, SEAT_VALUES, World, long_form
 
 
 def check_derived(world: World) -> dict[str, s.Derived]:
@@ -29,7 +29,7 @@ def check_perceived(world: World) -> dict[str, s.Perceived]:
     context = shown("a perceived formula")
     for name, given, value in _inferred(world, "perceived", context, world.perceived):
         world.unreserved(name, pointer("/perceived", name))
-        if not _is_one_of(world, value, (INT, REAL), "a perceived formula must give a number"):
+        if not is_one_of(world, value, (INT, REAL), "a perceived formula must give a number"):
             world.perceived[name] = BROKEN
         try:
             perceived[name] = s.Perceived(name, value, float(given.get("tolerance") or "1e-9"))
@@ -66,7 +66,7 @@ def _inferred(
             yield name, given, c.Formula(expr, at, source_text(given["value"]))
 
 
-def _is_one_of(world: World, value: c.Formula, allowed: tuple[Type, ...], rule: str) -> bool:
+def is_one_of(world: World, value: c.Formula, allowed: tuple[Type, ...], rule: str) -> bool:
     found = value.expr.type
     if found is not BROKEN and found not in allowed:
         hint = "measure it with len(xs), int(x) or a comparison"
@@ -74,56 +74,21 @@ def _is_one_of(world: World, value: c.Formula, allowed: tuple[Type, ...], rule: 
     return found in allowed
 
 
-def _run_value(name: str, at: str) -> c.Formula:
-    return c.Formula(c.RunRef(RUN_VALUES[name], name), f"{at}/{name}", name)
+def run_value(name: str, at: str) -> c.Formula:
+    return c.Formula(c.RunRef((RUN_VALUES | SEAT_VALUES)[name], name), f"{at}/{name}", name)
 
 
 def check_digest(world: World) -> dict[str, c.Formula]:
     if "digest" in world.data:
-        scope = Scope(world, pure("the digest"))
+        scope = Scope(world, seatless("the digest"))
         return {name: formula(scope, value, at) for name, value, at in world.named("digest")}
-    return default_digest({name: declared.type for name, declared in world.variables.items()})
+    types = {name: declared.type for name, declared in world.variables.items()}
+    return default_digest(types, has_players=world.has_players)
 
 
-def default_digest(variables: Mapping[str, Type]) -> dict[str, c.Formula]:
-    digest = {name: _run_value(name, "/digest") for name in ("over", "won")}
+def default_digest(variables: Mapping[str, Type], *, has_players: bool) -> dict[str, c.Formula]:
+    names = ("over", "won", "winners") if has_players else ("over", "won")
+    digest = {name: run_value(name, "/digest") for name in names}
     for name, found in variables.items():
         digest[name] = c.Formula(c.StateRef(found, name), f"/digest/{name}", name)
     return dict(sorted(digest.items()))
-
-
-def check_metrics(world: World) -> dict[str, s.Metric]:
-    if "metrics" not in world.data:
-        return {
-            name: s.Metric(name, _run_value(name, "/metrics"), None) for name in ("steps", "won")
-        }
-    metrics = {}
-    for name, entry, at in world.named("metrics"):
-        given, value_at = long_form(entry, at, "value")
-        for suffix, scope in _metric_scopes(world, given, at):
-            value = formula(scope, given["value"], value_at)
-            _is_one_of(world, value, (INT, BOOL), "a metric must be an int or a bool")
-            when = optional(scope, given, "when", at, BOOL)
-            metrics[name + suffix] = s.Metric(name + suffix, value, when)
-    return dict(sorted(metrics.items()))
-
-
-def _metric_scopes(world: World, given: dict[str, Any], at: str) -> Iterator[tuple[str, Scope]]:
-    """One scope for a plain metric; else one for each row, in which the variable is that row."""
-    scope = Scope(world, pure("a metric"))
-    if "for" not in given:
-        yield "", scope
-        return
-    scope.snippet = Snippet(f"{at}/for")
-    node = world.parse(given["for"], scope.snippet.at, "loop")
-    source = infer(scope, node.parts[-1]) if node else BROKEN_EXPR
-    if node and len(node.parts) == 2 and isinstance(source, c.AllRows):
-        row_type = RowType(source.table)
-        scope.declare(node.parts[0], row_type, "loop variable")
-        for row, index in world.tables[source.table].rows.items():
-            scope.locals[node.parts[0].text].value = c.RowLiteral(
-                row_type, source.table, row, index
-            )
-            yield f".{row}", scope
-    elif node and source.type is not BROKEN:
-        scope.error(0, "a metric's 'for' must run through a table", "write 'r in Table'")

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from .._hints import did_you_mean
 from .._limits import MAX_NESTING
+from .._model.code import Expr
 from .._model.sections import Argument, Param
-from .._model.types import MapType, RecordType, RowType, Type
+from .._model.types import INT, ListType, MapType, RecordType, RowType, Type
 from .._report import Report
 from .._sources import pointer
 from .._syntax.blocks import report_mistake
@@ -21,6 +22,7 @@ from .effects import EffectGraph
 from .inference import BASIC_TYPES, BROKEN, layers, list_of
 
 RUN_VALUES = {"over": BASIC_TYPES["bool"], "won": BASIC_TYPES["bool"], "steps": BASIC_TYPES["int"]}
+SEAT_VALUES: dict[str, Type] = {"me": INT, "mover": INT, "winners": ListType(INT)}
 _FOREIGN_TYPES = {
     **dict.fromkeys(("str", "string"), "write text"),
     **dict.fromkeys(("float", "double", "real", "number"), "use int, scaled: 1.98 is 198 per cent"),
@@ -62,9 +64,11 @@ class World:
         self.data = data
         self.report = report
         self.graph = EffectGraph(report)
+        self.has_players = "players" in data
+        self.run_values = RUN_VALUES | SEAT_VALUES if self.has_players else RUN_VALUES
         # The shared namespace: what kind of thing each name is, in words.
         self.kinds: dict[str, str] = {
-            **dict.fromkeys((*RUN_VALUES, "self"), "built-in name"),
+            **dict.fromkeys((*self.run_values, "self"), "built-in name"),
             **dict.fromkeys(("main", "policy"), "stream"),
         }
         self.whole = True
@@ -75,12 +79,17 @@ class World:
         self.record_depths: dict[str, int] = {}
         self.variables: dict[str, Declared] = {}
         self.hidden: set[str] = set()
+        self.own: set[str] = set()
         self.derived: dict[str, Type] = {}
         self.perceived: dict[str, Type] = {}
         self.functions: dict[str, Signature] = {}
         self.events: dict[str, Signature] = {}
         self.verbs: dict[str, Signature] = {}
+        self.questions: dict[str, Signature] = {}
+        """Their `with` values. Their answers' arguments are in `verbs`."""
         self.policies: set[str] = set()
+        self.argument_calls: list[Expr] = []
+        """Calls that are arguments of one that stands alone."""
 
     @cached_property
     def tables_by_row(self) -> dict[str, str]:
@@ -89,6 +98,10 @@ class World:
     def lost(self, section: str) -> bool:
         """Whether a section was reported as a whole, so that its names are not known."""
         return self.data.get(section, ()) is None
+
+    def needs_players(self, what: str, at: str) -> None:
+        if not self.has_players:
+            self.report.error(at, f"{what} needs players", 'add a "players" section', key=True)
 
     def named(self, section: str) -> Iterator[tuple[str, Any, str]]:
         """The name, value and pointer of each entry of an object section, in ASCII order."""

@@ -260,7 +260,7 @@ class Absence:
             if facts.streams or facts.writes or facts.events:
                 raise RowNeeded
             return True
-        if isinstance(node, c.ListMethod | c.Emit | c.Choose):
+        if isinstance(node, c.ListMethod | c.Emit | c.Ask | c.Choose):
             return any(map(self._holds_row, node.args))
         return isinstance(node, c.ColumnCall) and self._is_row(node.row)
 

@@ -82,5 +82,6 @@ class Blocks:
             self._analysis.changed_by(one) & (theirs.state | _locals_in(other))
             or mine.streams & theirs.streams
             or (mine.events and theirs.events)
+            or (mine.asks and (theirs.asks or "questions" in theirs.run))
             or any(isinstance(node, _JUMPS) for node in c.walk(one))
         )

@@ -27,7 +27,7 @@ _EDITABLE = ("constant", "routine", "step", "guard", "player")
 def rules_of_play(analysis: Analysis) -> set[Owner]:
     """The code that decides how a run goes and what its digest says. Invariants only watch it."""
     roots = owners_in(analysis.code, "step", "guard")
-    roots += [it for it in analysis.code if it.section in ("starts", "digest")]
+    roots += [it for it in analysis.code if it.section in ("starts", "current", "digest")]
     return analysis.reached(it for it in roots if it.section != "invariants")
 
 
@@ -62,7 +62,7 @@ class _Catalogue:
             for owner, roots in self._code.items()
             for root in roots
             for site in sites(root)
-            if not _is_left_alone(owner, site)
+            if not _is_left_alone(owner, site) and not _keeps_a_secret(analysis, owner, site)
         ]
         self._names = Names(analysis)
         self._blocks = Blocks(analysis)
@@ -185,6 +185,17 @@ def _is_left_alone(owner: Owner, site: Site) -> bool:
             return True
         inner = holder
     return isinstance(node, c.Expr) and node.type == t.REAL
+
+
+def _keeps_a_secret(analysis: Analysis, owner: Owner, site: Site) -> bool:
+    """The `me` of `hands[me]`, in code that may not read another seat's item."""
+    match site.outer:
+        case c.ItemOf(items=c.StateRef(name=name), index=c.RunRef(name="me") as index):
+            if site.node is index and analysis.spec.variables[name].own:
+                if owner.role == "routine":
+                    return not analysis.effects(owner).reads_hidden
+                return owner.role in ("guard", "player")
+    return False
 
 
 def _spelled(node: Frozen) -> str:

@@ -83,12 +83,12 @@ class Draft:
             self.put(at, value := cell_json(expr))
             text = spell(expr) if expr.type in (t.INT, t.BOOL) else value
             return formula.replace(text=text if isinstance(text, str) else "")
-        if owner.section == "metrics":
+        if path[0] == "metrics":
             expr = self._with_loop_variable(path[1], expr)
         text = written = spell(expr)
         if path[0] == "resources" and len(path) == 2:
             at += "/start"
-        elif owner.role == "constant" and path[0] != "resources":
+        elif owner.role == "constant" and path[0] not in ("resources", "players"):
             written = f"{self.json(at).value.partition('=')[0].rstrip()} = {text}"
         self.put(at, written)
         return formula.replace(at=at, text=text)

@@ -1,5 +1,6 @@
 """Other names that could stand in a name's place, and leave the spec valid."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -36,6 +37,11 @@ class Names:
         fixed = [Owner("derived", it.name) for it in self._spec.constants if it.kind == "derived"]
         return self._analysis.reached([*owners_in(self._analysis.code, "constant"), *fixed])
 
+    @cached_property
+    def _redealt(self) -> frozenset[str]:
+        """`redeal` may change only what is hidden, through any function."""
+        return self._analysis.facts(Owner("search", "")).writes
+
     def others(self, owner: Owner, root: Any, site: Site) -> Iterator[Frozen]:
         if isinstance(node := site.node, _VALUES):
             values = (
@@ -70,7 +76,13 @@ class Names:
                         yield node.replace(name=name)
 
     def _can_use(self, owner: Owner, routine: Owner, allowed: s.Effects) -> bool:
-        if not _within(self._analysis.effects(routine), allowed):
+        effects = self._analysis.effects(routine)
+        if not _within(effects, allowed) or (
+            effects.draws and effects.draws_policy < allowed.draws_policy
+        ):
+            return False
+        # `current` may not read `mover`, and only the checker knows who else runs under it.
+        if "mover" in self._analysis.facts(routine).run and owner.role == "routine":
             return False
         if routine not in self._reached:
             self._reached[routine] = self._analysis.reached([routine])
@@ -81,8 +93,9 @@ class Names:
         if isinstance(node, c.StateRef):
             variables = self._spec.variables
             secret = variables[node.name].hidden
+            fits = operator.eq if node.name in self._redealt else operator.le
             yield from (
-                c.StateRef(it.type, it.name) for it in variables.values() if it.hidden <= secret
+                c.StateRef(it.type, it.name) for it in variables.values() if fits(it.hidden, secret)
             )
         else:
             yield from (c.LocalRef(it.type, it.name) for it in _lets(root, site))
@@ -108,12 +121,21 @@ class Names:
         """A routine gets no new effect, since some caller might not be allowed it."""
         if owner.role == "routine":
             return self._analysis.effects(owner)
-        return s.Effects(reads_state=True, reads_hidden=owner.role not in ("guard", "player"))
+        seatless = owner.section in ("goals", "bounds", "invariants", "digest")
+        return s.Effects(
+            reads_state=True,
+            reads_hidden=owner.role not in ("guard", "player"),
+            reads_own=not seatless,
+            reads_me=not seatless,
+        )
 
     def _arguments(self, owner: Owner, site: Site) -> Iterator[s.Argument | s.VerbArgument]:
         spec = self._spec
         if signature := signature_of(spec, owner):
             yield from signature.args
+        if owner.section in ("verbs", "guards", "otherwise"):
+            question = spec.verbs[owner.name].question
+            yield from question.given if question else ()
         if owner.section == "columns":
             yield s.Argument("self", t.RowType(owner.name.partition(".")[0]))
         elif owner.section in ("verbs", "guards"):

@@ -105,7 +105,9 @@ def _is_condition(site: Site) -> bool:
         return any(node is condition for condition, _ in outer.branches)
     if isinstance(outer, c.Formula) and node.type == BOOL:
         holder: Any = site.parent and site.parent.outer
-        return isinstance(holder, s.Rule | s.Goal) or outer.at.startswith("/verbs/")
+        return isinstance(holder, s.Rule | s.Goal) or outer.at.startswith(
+            ("/verbs/", "/questions/")
+        )
     return False
 
 

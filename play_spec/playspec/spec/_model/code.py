@@ -55,7 +55,7 @@ class PerceivedRef(Expr):
 
 
 class RunRef(Expr):
-    """`over`, `won` or `steps`."""
+    """`over`, `won` or `steps`; with players also `me`, `mover` or `winners`."""
 
     name: str
 
@@ -222,6 +222,19 @@ class Legal(Expr):
     args: tuple[Expr, ...]
 
 
+class Asking(Expr):
+    """Whether this question is the first that waits or, without one, whether any waits."""
+
+    question: str | None
+
+
+class AskedValue(Expr):
+    """`bid.most`: a `with` value of the first waiting question."""
+
+    question: str
+    name: str
+
+
 class Formula(Frozen):
     """An expression that stands by itself in the spec, with its pointer and its source text."""
 
@@ -301,6 +314,14 @@ class Emit(Statement):
     args: tuple[Expr, ...]
 
 
+class Ask(Statement):
+    """Without a `seat`, the question is put to `me`."""
+
+    question: str
+    args: tuple[Expr, ...]
+    seat: Expr | None
+
+
 class Choose(Statement):
     verb: str
     args: tuple[Expr, ...]
@@ -361,10 +382,24 @@ AnyExpr: TypeAlias = (
     | Draw
     | ListMethod
     | Legal
+    | Asking
+    | AskedValue
     | Intrinsic
 )
 AnyStatement: TypeAlias = (
-    Let | Assign | Perform | If | For | While | Break | Continue | Return | Emit | Choose | HandOver
+    Let
+    | Assign
+    | Perform
+    | If
+    | For
+    | While
+    | Break
+    | Continue
+    | Return
+    | Emit
+    | Ask
+    | Choose
+    | HandOver
 )
 
 

@@ -11,13 +11,21 @@ Settings: TypeAlias = Mapping[str, int | bool]
 
 
 class Effects(Frozen):
-    """What a piece of code may do, however deeply. Changing a local is no effect."""
+    """What a piece of code may do, however deeply. Changing a local is no effect.
+
+    Code that `asks` also `changes`, and code that `draws_policy` also `draws`. `reads_own` is for
+    `field[me]` of an `own` field, which does not count as `reads_hidden`.
+    """
 
     changes: bool = False
     emits: bool = False
     draws: bool = False
     reads_state: bool = False
     reads_hidden: bool = False
+    reads_own: bool = False
+    reads_me: bool = False
+    draws_policy: bool = False
+    asks: bool = False
 
     @property
     def pure(self) -> bool:
@@ -105,6 +113,8 @@ class Variable(Frozen):
     hidden: bool = False
     min: Formula | None = None
     max: Formula | None = None
+    own: bool = False
+    """Whether it has an item for each seat. It is then `hidden` too."""
 
 
 class Derived(Frozen):
@@ -142,13 +152,39 @@ class Requirement(Frozen):
     otherwise: Template | None
 
 
+class Question(Frozen):
+    """`given` has the `with` values, which are locals of all the question's code."""
+
+    given: tuple[Argument, ...]
+    text: Template | None
+    otherwise: Block
+
+
 class Verb(Frozen):
+    """With a `question`, it is legal only while it is being asked."""
+
     name: str
     at: str
     args: tuple[VerbArgument, ...]
     when: Formula | None
     requires: tuple[Requirement, ...]
     body: Block
+    question: Question | None = None
+
+
+class Players(Frozen):
+    """`score` is the default where the spec gives none."""
+
+    count: Formula
+    current: Formula
+    score: Formula
+
+
+class Search(Frozen):
+    redeal: Block | None
+    rollout: str | None
+    value: Formula | None
+    depth: Formula | None
 
 
 class Rule(Frozen):
@@ -185,6 +221,7 @@ class Feedback(Frozen):
     text: Template | None
     tone: str
     size: Formula | None
+    seen: Formula | None = None
 
 
 class Policy(Frozen):
@@ -194,11 +231,17 @@ class Policy(Frozen):
 
 
 class Metric(Frozen):
-    """In a metric for each row, the row stands in the formulas as a RowLiteral."""
+    """In a metric for each row, the row stands in the formulas as a RowLiteral.
+
+    With a `loop` over a constant range, or `per_seat`, it stands for `name.int.seat`, for as many
+    ints and seats as the params give.
+    """
 
     name: str
     value: Formula
     when: Formula | None
+    loop: VerbArgument | None = None
+    per_seat: bool = False
 
 
 class Target(Frozen):
@@ -217,6 +260,7 @@ class Target(Frozen):
     exact: bool
     maximize: str | None
     hard: bool
+    seats: tuple[str, ...] | None = None
 
 
 class Expect(Frozen):

@@ -24,7 +24,8 @@ class Spec:
 class CheckedSpec(Frozen, Spec):
     """What a Spec holds for playspec's own use. Nothing in it may be changed.
 
-    Mappings are in ASCII order of their names; `constants` is in dependency order.
+    Mappings are in ASCII order of their names; `constants` is in dependency order. With
+    players, `metrics` ends in `wins.N` and `score.N`.
     """
 
     id: str
@@ -60,6 +61,14 @@ class CheckedSpec(Frozen, Spec):
     sources: Sources
     warnings: tuple[Problem, ...]
     edited: bool = False
+    players: s.Players | None = None
+    has_questions: bool = False
+    search: s.Search | None = None
+
+    @property
+    def questions(self) -> Mapping[str, s.Question]:
+        """Those of `verbs` that are questions."""
+        return {name: verb.question for name, verb in self.verbs.items() if verb.question}
 
     @property
     def variables(self) -> Mapping[str, s.Variable]:

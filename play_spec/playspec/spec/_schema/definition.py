@@ -85,6 +85,7 @@ _STATE = fixed(
     {
         "type": text("'type' or 'type = start value'."),
         "hidden": flag("Keeps this from policies and the page."),
+        "own": flag("A list with one item a seat, of which each seat sees only field[me]."),
     },
     "type",
     short=["string"],
@@ -135,6 +136,37 @@ _VERB = fixed(
         "do": block("What the action does."),
     },
 )
+_QUESTION = fixed(
+    "A verb that is legal only while it is being asked, after 'ask name(values)'.",
+    {
+        "with": array(
+            "The values that it is asked with, each as 'name: type'.", {"type": "string"}
+        ),
+        "text": text("What the seat that is asked reads. {expressions} are filled in."),
+        **{key: _VERB["properties"][key] for key in ("args", "when", "requires")},
+        "do": block("What the answer does. Without 'args', it runs as soon as its turn comes."),
+        "otherwise": block("Runs in place of 'do' when there is no legal answer."),
+    },
+)
+_PLAYERS = fixed(
+    "Several seats, which count from 0. Adds the names 'me', 'mover' and 'winners'.",
+    {
+        "count": expression("The number of seats: a constant from 1 to 16."),
+        "current": expression("The seat that moves next when no question waits."),
+        "score": expression("An int that the seat 'me' makes as large as it can."),
+    },
+    "count",
+    "current",
+)
+_SEARCH = fixed(
+    "What the built-in policy 'search:N' needs to know.",
+    {
+        "redeal": block("Turns the hidden state into another that 'me' could not tell from it."),
+        "rollout": text("The policy that plays on in a playout."),
+        "value": expression("An int that says how well 'me' stands."),
+        "depth": expression("After how many steps a playout stops and reads 'value'."),
+    },
+)
 _RULE = fixed(
     "A block that runs after an event, or once in each step.",
     {
@@ -169,6 +201,7 @@ _FEEDBACK = fixed(
         "text": text("What players read, as in 'Hit for {amount}'. Without it they see nothing."),
         "tone": choice("How the event should feel.", "reward", "penalty", "neutral"),
         "size": expression("How big the event is: an int over its arguments."),
+        "seen": expression("Whether the seat 'me' is shown the event (default true)."),
     },
 )
 _METRIC = fixed(
@@ -176,7 +209,7 @@ _METRIC = fixed(
     {
         "value": expression("The expression."),
         "when": expression("Counts only the runs in which this holds at the end."),
-        "for": text("'r in Table' makes one metric for each row, named 'metric.rowId'."),
+        "for": text("'r in Table' or 'i in range(n)' makes one metric each: 'metric.rowId'."),
     },
     "value",
     short=EXPRESSION_TYPES,
@@ -193,7 +226,8 @@ _TARGET = fixed(
             pattern=r"^(mean|min|max|p[1-9][0-9]?)$(?!\n)",
         ),
         "per": text("Another metric: measures the ratio of the two totals."),
-        "policy": _POLICY,
+        "policy": text("A policy of the spec, or the built-in 'first', 'random' or 'search:N'."),
+        "seats": array("In place of 'policy', one policy for each seat.", {"type": "string"}),
         "preset": _PRESET,
         "params": _SETTINGS,
         "from": text("A scenario: each run starts as it ends."),
@@ -298,13 +332,16 @@ SPEC = fixed(
         "derived": named("Values computed when read.", _DERIVED),
         "functions": named("Blocks that other code calls.", _FUNCTION),
         "random": _RANDOM,
+        "players": _PLAYERS,
         "setup": block("Runs once, as step 0."),
         "verbs": named("What a player can do.", _VERB),
+        "questions": named("Choices in the middle of an effect.", _QUESTION),
         "rules": array("What follows an action, in order.", _RULE),
         "goals": array("How the game ends. The first that holds decides.", _GOAL),
         "invariants": named("What must stay true. A breach is a fault.", _INVARIANT),
         "feedback": named("The events, and how players see them.", _FEEDBACK),
         "policies": named("Automatic players.", block("Lines that end in 'choose verb(args)'.")),
+        "search": _SEARCH,
         "digest": named("What hosts must agree on (default: all state).", expression("A value.")),
         "metrics": named("What is measured in each run (default: won, steps).", _METRIC),
         "targets": array("Design goals on metrics.", _TARGET),

@@ -33,6 +33,7 @@ _NAME_RULES = {
     ID_PATTERN: "use ASCII letters, digits, _, - and .",
     TITLE_PATTERN: "write one line of text, without control characters",
 }
+_HAVE_DO = ("verbs", "questions", "functions")
 # What people call a key when they have not read the manual.
 _SYNONYMS = {
     "do": ("then", "effect", "effects", "body", "run", "code", "action"),
@@ -203,7 +204,7 @@ def _type_hint(value: Any, kinds: str | list[str], path: _Path) -> str | None:
         return f'give the type too: "{type(value).__name__} = {_shown(value)}"'
     if isinstance(value, int) and len(path) == 2 and path[0] == "resources":
         return f'write {{"start": {_shown(value)}}}'
-    if isinstance(value, str | list) and len(path) == 2 and path[0] in ("verbs", "functions"):
+    if isinstance(value, str | list) and len(path) == 2 and path[0] in _HAVE_DO:
         return 'put its lines under "do": {"do": [...]}'
     if isinstance(value, str) and len(path) == 2 and path[0] == "invariants":
         return f'write {{"always": {_shown(value)}}}'

@@ -91,6 +91,10 @@ class _Builder(Transformer[Token, Syntax]):
     def emit(self, parts: _Parts) -> Syntax:
         return _recast(parts[0], "emit", "an event, as in 'emit hit(3)'")
 
+    def ask(self, parts: _Parts) -> Syntax:
+        question = _recast(parts[0], "call", "a question, as in 'ask discard(2)'")
+        return _group("ask", [question, parts[1]], question.text)
+
     def choose(self, parts: _Parts) -> Syntax:
         kind: Kind = "choose_bare" if parts[0].kind == "name" else "choose"
         return _recast(parts[0], kind, "an action or a policy, as in 'choose play(0)'")

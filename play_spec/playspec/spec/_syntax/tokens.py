@@ -81,9 +81,12 @@ class Tokens:
         self.open: list[Token] = []
         self.mistake: Mistake | None = None
         self.end = 0
+        self.in_line = False
+        self.asks = False
 
     def scan(self, text: str, base: int = 0, *, place: str = "expression") -> "Tokens":
         """Adds the tokens of `text`, an "expression", "line" or "hole" at offset `base`."""
+        self.in_line = place == "line"
         for match in TOKEN.finditer(text.rstrip(" \t\r\n")):
             group = match.lastgroup or ""
             word, offset = match[group], base + match.start(group)
@@ -111,8 +114,7 @@ class Tokens:
 
     def add(self, group: str, word: str, offset: int) -> None:
         if group == "word":
-            kind = "_LIMIT" if word == "limit" and self.after_condition() else _KINDS.get(word)
-            self.items.append(Token(kind or "NAME", word, offset))
+            self.items.append(Token(_KINDS.get(word) or self.name_kind(word), word, offset))
         elif group == "unclosed":
             raise Mistake(offset, "this text is never closed", "end it with ' on the same line")
         elif word == "--" and self.open:  # Two signs, whose operand is on the next line.
@@ -124,10 +126,19 @@ class Tokens:
             (_check_number if group == "number" else _check_text)(word, offset)
             self.items.append(Token("LITERAL", word, offset))
 
-    def after_condition(self) -> bool:
+    def name_kind(self, word: str) -> str:
+        """`limit`, `ask` and `of` are keywords only where no name could stand."""
         items = self.items
-        ends_operand = ("NAME", "LITERAL", "RPAR", "RSQB")
-        return bool(items) and items[0] == "while" and items[-1].type in ends_operand
+        if not items or items[-1].type not in ("NAME", "LITERAL", "RPAR", "RSQB"):
+            return "NAME"
+        if items[-1] == "ask" and (len(items) == 1 or items[-2] == ":") and self.in_line:
+            items[-1] = items[-1].update(type="_ASK")
+            self.asks = True
+        elif word == "of" and self.asks:
+            return "_OF"
+        elif word == "limit" and items[0] == "while":
+            return "_LIMIT"
+        return "NAME"
 
     def add_symbol(self, symbol: str, offset: int) -> None:
         if symbol not in _KINDS:

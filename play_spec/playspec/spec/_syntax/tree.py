@@ -12,7 +12,7 @@ ExpressionKind: TypeAlias = Literal[
 ]  # fmt: skip
 StatementKind: TypeAlias = Literal[
     "if", "elif", "else", "for", "while", "let", "assign", "perform", "jump", "return", "emit",
-    "choose", "choose_bare",
+    "choose", "choose_bare", "ask",
 ]  # fmt: skip
 PartKind: TypeAlias = Literal["operator", "loop", "filter", "typed", "list_type", "map_type"]
 Kind: TypeAlias = ExpressionKind | StatementKind | PartKind
@@ -57,6 +57,7 @@ class Syntax:
     | kind | text | parts |
     | name, literal, operator | itself | |
     | call, emit, choose | the name | the arguments |
+    | ask | the name | the question as a call, and the seat if there is one |
     | named | the field | the value |
     | attribute, method | the name after the dot | what is before it, then the arguments |
     | index | | the list or map, the index |

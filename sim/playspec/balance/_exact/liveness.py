@@ -91,7 +91,7 @@ class Liveness:
                 return _Access(self._reads(source) | self._block(body).reads)
             case c.While(condition=condition, limit=limit, body=body):
                 return _Access(self._reads((condition, limit)) | self._block(body).reads)
-            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Return():
+            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Ask() | c.Return():
                 return _Access(self._reads(statement))
             case c.Break() | c.Continue() | c.Choose() | c.HandOver():
                 return _Access(self._reads(statement))

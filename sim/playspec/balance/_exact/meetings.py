@@ -88,7 +88,7 @@ class _Rewriter:
                 header = rewrite(loop.replace(body=()), self._expression)
                 body = (meeting, *self._block(loop.body, scope))
                 return [_call(loop, "begin", site), header.replace(body=body)]
-            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Return() | c.Choose():
+            case c.Let() | c.Assign() | c.Perform() | c.Emit() | c.Ask() | c.Return() | c.Choose():
                 return [rewrite(statement, self._expression)]
             case c.Break() | c.Continue() | c.HandOver():
                 return [statement]

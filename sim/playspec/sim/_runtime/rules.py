@@ -44,6 +44,11 @@ class Rules:
     `read` and `write` move those variables by name, without copying: state and resources under
     their own, `over`, `won` and `steps`, and a noted value as `noted.NAME`. Each build has its
     own record classes, so between builds use `snapshot` and `restore` instead.
+
+    `seat` gives `me` and `look` sets it. Between steps it is the seat to move, or 0 once the run is
+    over: `check_seats` checks the own fields and `current`, and then leaves it so. `winners` and
+    `questions` are changed in place. A question is `(name, seat, value, ...)`, and the first waits
+    at the front.
     """
 
     events: list[tuple[Any, ...]]
@@ -74,6 +79,15 @@ class Rules:
     frame_json: Callable[[str], str] | None = None
     view: Callable[[], str] | None = None
     probes: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
+    seats: int = 1
+    seat: Callable[[], int] = int
+    look: Callable[[int], object] = int
+    check_seats: Callable[[], object] = int
+    winners: list[int] = field(default_factory=list)
+    questions: list[tuple[Any, ...]] = field(default_factory=list)
+    score: Callable[[], int] | None = None
+    seen: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
+    question_texts: Mapping[str, Callable[..., str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -81,7 +95,8 @@ class Blueprint:
     """All that is known of a game before its params are bound.
 
     `places` gives the spec's pointer for a line of `build`, counted from its first. `frames` is
-    how deep its calls may go. `steady_policies` never draw.
+    how deep its calls may go. `steady_policies` never draw. `questions` has their `with` values,
+    and is None without the section.
     """
 
     id: str
@@ -100,6 +115,10 @@ class Blueprint:
     frames: int
     build: Callable[[Mapping[str, Any], Mapping[str, Stream], Iterator[bool], Any], Rules]
     places: Mapping[int, str]
+    players: bool = False
+    questions: Mapping[str, Mapping[str, Shape]] | None = None
+    hidden: Sequence[str] = ()
+    own: Sequence[str] = ()
 
 
 def attempted(compute: Callable[..., _Shown], fallback: _Shown, *args: Any) -> _Shown:
