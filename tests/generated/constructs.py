@@ -37,7 +37,7 @@ EVERY_FAULT = set(FAULTS.split())
 EVERY_CONSTRUCT = {
     *(node.__name__ for node in (*code.Expr.__subclasses__(), *code.Statement.__subclasses__())),
     *(f"{node.__name__} {word}" for node, words in VARIANTS.items() for word in words.split()),
-}
+} - {"Intrinsic"}  # Only tools make one.
 
 
 def written_constructs(spec):

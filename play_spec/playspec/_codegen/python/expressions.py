@@ -88,6 +88,8 @@ class Expressions:
         form = FORMS.get(op.name)
         if form is None:
             return self._special(op)
+        if op.name == "not" and isinstance(inner := op.args[0], Op) and inner.name == "contains":
+            return Source("{:sum} not in {:sum}".format(*map(self.source, inner.args)), COMPARISON)
         args = [self.source(arg) for arg in op.args]
         if op.name in ("min", "max") and len(args) == 2 and not self.spelling.readable:
             (first, a), (second, b) = map(self._twice, op.args, args)

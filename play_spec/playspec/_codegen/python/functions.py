@@ -43,7 +43,19 @@ class _Printer(Expressions):
         annotation = self.spelling.annotation
         takes = ", ".join(f"{self.name(arg)}: {annotation(arg.type)}" for arg in function.args)
         head = [Line(0, f"def {name}({takes}) -> {gives}{' | None' * function.optional}:")]
-        self._block(function.body, 1)
+        match function.body:
+            case [
+                *ticks,
+                ir.Declare(_, made, ir.Op(name="list", args=[])),
+                ir.Each(_, item, None, ir.Var() as items, [ir.Do(_, ir.Op(name="push") as push)]),
+                ir.Return(_, result),
+            ] if function.pace == "helper" and result is made:
+                # Elsewhere a comprehension would slow every local that it reads.
+                loop = f"for {self.name(item)} in {self.name(items)}"
+                self._lines += [Line(1, "next(pulse)") for _ in ticks]
+                self._lines.append(Line(1, f"return [{self.source(push.args[1]).text} {loop}]"))
+            case _:
+                self._block(function.body, 1)
         if self._rebound:
             head.append(Line(1, ", ".join(sorted(self._rebound)), rebinds=True))
         return head + self._lines
