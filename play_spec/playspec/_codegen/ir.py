@@ -17,7 +17,7 @@ from playspec.spec._model.frozen import Frozen
 class Opaque(Frozen):
     """A type whose form each target picks. Only the operations made for it look inside."""
 
-    name: Literal["nothing", "action", "event", "metrics", "host"]
+    name: Literal["nothing", "action", "event", "question", "metrics", "host"]
 
 
 Type: TypeAlias = t.Type | Opaque
@@ -25,6 +25,7 @@ Type: TypeAlias = t.Type | Opaque
 NOTHING: Final = Opaque("nothing")
 ACTION: Final = Opaque("action")
 EVENT: Final = Opaque("event")
+QUESTION: Final = Opaque("question")
 METRICS: Final = Opaque("metrics")
 HOST: Final = Opaque("host")
 """A value that is only handed to a Hook."""
@@ -261,7 +262,7 @@ TICK_WORK = 500_000
 @dataclass(eq=False, repr=False)
 class Function:
     """With `cases` it has no body: it hands all its arguments to the case that the first one names,
-    by a row's id (in the table's order), an action's verb or an event's name.
+    by a row's id (in the table's order), an action's verb, or an event's or question's name.
 
     `pace` says who ticks for its work. A `helper` has no site, copies only what it must and has its
     ticks, so the passes leave it alone. An `optional` one may return an absent text.

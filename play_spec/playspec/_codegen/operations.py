@@ -99,15 +99,16 @@ _add("shuffle", gives="new", work="make")
 _add("bag", "index", "own", changes=1, work="make")
 _add("stream_position")
 
-# Actions and events, with the verb or the event as the label. `argument(it, position)` reads one
-# of the arguments that made it, from 0. `is_event(event, name, ...)` tests an event's name.
-_add("action event argument is_event")
+# Actions, events and questions, with their name as the label. `argument(it, position)` reads one
+# of the arguments that made it, from 0. A question's are its seat, which `seat_of` reads of any
+# question, then its `with` values. `is_event(it, name, ...)` tests an event's or a question's name.
+_add("action event question argument seat_of is_event")
 _add("emit", "limit", changes=0)
 
-# `param` reads the one in its label. `metrics` starts with none of them counted, and
-# `measure(metrics, value)` sets the one in its label to an int or a bool.
+# `param` reads the one in its label. `metrics` starts empty, `measure(metrics, name, value)` adds
+# an int or a bool to it, and `unmeasured(metrics, name)` a metric whose `when` fails.
 _add("param metrics")
-_add("measure", changes=0)
+_add("measure unmeasured", changes=0)
 
 # Reals are only shown, so the code of their faults never is. `finite` gives its argument if it is,
 # and `shown_real` rounds it for players. `neg` takes reals too. `attempt(call, fallback)` gives

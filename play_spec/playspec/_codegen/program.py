@@ -43,6 +43,18 @@ class Lift(NamedTuple):
     writes: list[str]
 
 
+class Seating(NamedTuple):
+    """`prepare` sets `seats`, and a runtime must refuse any but 1 to 16.
+
+    A step leaves `me` at the seat that is to move, or 0, and all that picks or takes an action
+    needs it so. A runtime sets it around what one seat is shown, and after a fault in `metrics`.
+    """
+
+    seats: Var
+    me: Var
+    winners: Var
+
+
 @dataclass
 class Program:
     """A game. Binding it gives the `variables` their initial values, in order, then calls
@@ -59,17 +71,23 @@ class Program:
     | digest(), state_json(), events_json(), metrics() | read the run out |
     | frame_json(action's JSON) | what a batch hashes for a step; not in a readable build |
     | view() | its JSON, in a probed build of a spec that has one |
+    | mover(), score() | with players: the seat to move; the score of `me` |
+    | check_seats() | with players: checks `own` fields and `current`, and sets `me` |
+    | questions_json() | with questions: the queue |
 
     | `tables` | by | |
     |---|---|---|
     | guards, refusals | verb | from its arguments: whether it is legal; why not, or absent |
     | policies | name | a legal action |
-    | texts, sizes | event | from its arguments |
+    | texts, sizes, seen | event | from its arguments |
+    | question_texts | question | from its `with` values |
     | perceived | name | its value |
     | defaults | record | a new one |
-    | derived, probes | name, pointer | in a probed build |
+    | derived | name | its JSON, if a view may read it; in a probed or readable build |
+    | probes | pointer | in a probed build |
 
     `kept` is what a save holds: state and resources, `noted.NAME`, `over`, `won` and `steps`.
+    So do the winners and `questions`, the queue; those two lists are only changed in place.
     `lines` are the pointers that an observer can hear. Calls go at most `frames` deep.
     """
 
@@ -85,6 +103,8 @@ class Program:
     lifts: list[Lift]
     steady_policies: list[str]
     lines: list[str]
+    seating: Seating | None
+    questions: Var | None
     frames: int = 0
 
 

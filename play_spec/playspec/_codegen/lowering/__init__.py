@@ -22,6 +22,8 @@ def lower(spec: CheckedSpec, target: Target, options: Options) -> tuple[Program,
     step.write_step(unit)
     shown.write_shown(unit)
     lifts = [lift(unit, migration) for migration in spec.migrations]
+    if options.probed or options.readable:
+        shown.write_derived(unit)
     if options.probed:
         trials.write_probes(unit)
         if spec.view:
@@ -39,7 +41,9 @@ def lower(spec: CheckedSpec, target: Target, options: Options) -> tuple[Program,
         unit.kept(),
         unit.events,
         lifts,
-        verbs.steady_policies(spec),
+        verbs.steady_policies(unit),
         list(unit.lines),
+        unit.seating,
+        unit.queue.waiting if unit.queue else None,
     )
     return program, unit.helpers

@@ -85,6 +85,8 @@ def _prepare(unit: Unit) -> None:
                 )
         elif it.kind != "derived" and (kept := unit.constants[key]):
             scope.set(kept, formula(scope, it.value))
+    if unit.seating and unit.spec.players:
+        scope.set(unit.seating.seats, formula(scope, unit.spec.players.count))
     scope.finish_entry("prepare")
 
 
@@ -96,5 +98,8 @@ def write_reset(unit: Unit) -> None:
     scope.set(unit.steps, number(0))
     scope.set(unit.over, FALSE)
     scope.set(unit.won, FALSE)
-    scope.do(op(ir.NOTHING, "clear", unit.events))
+    if unit.seating:
+        scope.set(unit.seating.me, number(0))
+    for items in (unit.events, *unit.kept_lists()):
+        scope.do(op(ir.NOTHING, "clear", items))
     scope.finish_entry("reset")

@@ -6,8 +6,8 @@ from typing import assert_never
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Const, Expr
-from playspec._codegen.lowering import calls, lists
-from playspec._codegen.lowering.builder import call, negation, op
+from playspec._codegen.lowering import calls, lists, queue, seats
+from playspec._codegen.lowering.builder import FALSE, call, negation, op
 from playspec._codegen.lowering.scope import Scope, copied, spliced
 from playspec.spec._model import code as c
 from playspec.spec._model import types as t
@@ -43,6 +43,8 @@ def _expression(scope: Scope, node: c.AnyExpr) -> Expr:
             return scope.op(type_, "finite", value) if node.value == float("inf") else value
         case c.StateRef():
             return scope.old.get(node.name) or unit.named[node.name]
+        case c.RunRef(_, "mover"):
+            return call(unit.entries["mover"])
         case c.ParamRef() | c.RunRef():
             return unit.named[node.name]
         case c.Comparison():
@@ -102,7 +104,13 @@ def _expression(scope: Scope, node: c.AnyExpr) -> Expr:
         case c.PerceivedRef():
             return call(unit.tables["perceived"][node.name])
         case c.Legal():
-            return call(unit.tables["guards"][node.verb], *operands(scope, node.args))
+            return _legal(scope, node)
+        case c.Asking():
+            if not unit.queue:
+                return FALSE
+            return queue.is_first(unit, node.question) if node.question else queue.any_waits(unit)
+        case c.AskedValue():
+            return queue.asked_value(scope, node)
         case c.Draw():
             return calls.draw(scope, node)
         case c.Intrinsic():
@@ -111,6 +119,13 @@ def _expression(scope: Scope, node: c.AnyExpr) -> Expr:
             raise AssertionError(f"{node} is lowered elsewhere")
         case _:
             assert_never(node)
+
+
+def _legal(scope: Scope, node: c.Legal) -> Expr:
+    guard, args = scope.unit.tables["guards"][node.verb], operands(scope, node.args)
+    if not scope.unit.seating:
+        return call(guard, *args)
+    return op(t.BOOL, "and", seats.is_to_move(scope.unit), call(guard, *map(scope.hold, args)))
 
 
 def concatenated(scope: Scope, left: Expr, right: Expr) -> Expr:

@@ -1,7 +1,11 @@
 """Reading a run out: digest, metrics, state, events and frames."""
 
+from contextlib import nullcontext
+from functools import partial
+
 from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Var
+from playspec._codegen.lowering import lists, seats
 from playspec._codegen.lowering.builder import (
     call,
     formatted,
@@ -14,6 +18,7 @@ from playspec._codegen.lowering.builder import (
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit, copied
 from playspec.spec._limits import MAX_LENGTH
+from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 
 _TEXTS = t.ListType(t.TEXT)
@@ -24,14 +29,21 @@ def write_outputs(unit: Unit) -> None:
     _metrics(unit)
     _state_json(unit)
     _events_json(unit)
+    if unit.spec.has_questions:
+        _questions_json(unit)
     if not unit.options.readable:
         _frame_json(unit)
     scope = Scope(unit)
-    for var in unit.kept().values():
+    for var in (*unit.kept().values(), *unit.kept_lists()):
         if ir.is_mutable(var.type):
             scope.set(var, copied(var))
     for var in unit.variables:
-        if var.kind == "shared" and var.initial and ir.is_mutable(var.type):
+        if (
+            var.kind == "shared"
+            and var.initial
+            and ir.is_mutable(var.type)
+            and var not in unit.kept_lists()
+        ):
             scope.set(var, op(var.type, "list"))
     scope.finish_entry("unshare")
 
@@ -52,11 +64,60 @@ def _digest(unit: Unit) -> None:
 def _metrics(unit: Unit) -> None:
     scope = Scope(unit, observed=False)
     values = scope.temporary(ir.METRICS, op(ir.METRICS, "metrics"), "values")
-    for name, metric in unit.spec.metrics.items():
-        with scope.inside(scope.when(formula(scope, metric.when)) if metric.when else scope.block):
-            scope.do(op(ir.NOTHING, "measure", values, formula(scope, metric.value), label=name))
+    for metric in unit.spec.metrics.values():
+        name: list[Expr | str] = [metric.name]
+        with scope.inside(scope.block):
+            if loop := metric.loop:
+                scope.at = loop.source.at
+                scope.block = lists.loop(scope, loop.name, loop.source.expr)
+                name += [".", scope.locals[loop.name]]
+            with seats.each_seat(scope) if metric.per_seat else nullcontext() as seat:
+                _measure(scope, values, formatted([*name, ".", seat] if seat else name), metric)
     scope.give(values)
     scope.finish_entry("metrics", ir.METRICS)
+
+
+def _measure(scope: Scope, values: Var, name: Expr, metric: s.Metric) -> None:
+    def measure() -> None:
+        scope.do(op(ir.NOTHING, "measure", values, name, formula(scope, metric.value)))
+
+    if metric.when is None:
+        measure()
+    else:
+        skip = partial(scope.do, op(ir.NOTHING, "unmeasured", values, name))
+        scope.first_of([(partial(formula, scope, metric.when), measure)], skip)
+
+
+def _questions_json(unit: Unit) -> None:
+    writers = {}
+    for name, it in unit.spec.questions.items():
+        scope = Scope(unit)
+        question = scope.argument("question", ir.QUESTION)
+        given = {
+            arg.name: unit.helpers.json(op(arg.type, "argument", question, number(i), label=name))
+            for i, arg in enumerate(it.given, 1)
+        }
+        entries: dict[str, Expr] = {
+            "name": text(f'"{name}"'),
+            "seat": op(t.INT, "seat_of", question),
+            "with": json_object((key, given[key]) for key in sorted(given)),
+        }
+        writers[name] = scope.finish_with(f"json_asked_{name}", json_object(entries.items()))
+    scope = Scope(unit, "/questions")
+    if unit.queue:
+        write = unit.switch("question_json", [ir.QUESTION], t.TEXT, writers)
+        scope.give(_each_json(scope, unit.queue.waiting, write))
+    else:
+        scope.give(text("[]"))
+    scope.finish_entry("questions_json", t.TEXT)
+
+
+def _each_json(scope: Scope, items: Var, write: ir.Function) -> Expr:
+    texts = scope.temporary(_TEXTS, op(_TEXTS, "list"), "texts")
+    item = Var(ir.item_type(items.type), "item")
+    with scope.inside(scope.each(item, items)):
+        scope.do(op(ir.NOTHING, "push", texts, call(write, item)))
+    return _bracketed(texts)
 
 
 def _state_json(unit: Unit) -> None:
@@ -89,10 +150,7 @@ def _events_json(unit: Unit) -> None:
         is_one = op(t.BOOL, "eq", op(t.INT, "len", events), number(1))
         only = call(unit.event_json, op(ir.EVENT, "first", events))
         scope.when(is_one).append(ir.Return(None, json_list([only])))
-        texts, event = scope.temporary(_TEXTS, op(_TEXTS, "list"), "texts"), Var(ir.EVENT, "event")
-        with scope.inside(scope.each(event, events)):
-            scope.do(op(ir.NOTHING, "push", texts, call(unit.event_json, event)))
-    scope.give(_bracketed(texts) if unit.event_json else text("[]"))
+    scope.give(_each_json(scope, events, unit.event_json) if unit.event_json else text("[]"))
     scope.finish_entry("events_json", t.TEXT)
 
 
@@ -119,7 +177,11 @@ def _frame_json(unit: Unit) -> None:
         "streams": json_object(streams),
         "won": json(unit.won),
     }
-    scope.give(json_list([action, events, json_object(full.items())]))
+    if unit.seating:
+        full["winners"] = json(unit.seating.winners)
+    if unit.spec.has_questions:
+        full["questions"] = call(unit.entries["questions_json"])
+    scope.give(json_list([action, events, json_object((key, full[key]) for key in sorted(full))]))
     scope.finish_entry("frame_json", t.TEXT)
 
 

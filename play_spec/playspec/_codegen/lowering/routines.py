@@ -5,10 +5,11 @@ from functools import partial
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Function
-from playspec._codegen.lowering import lists
+from playspec._codegen.lowering import lists, seats
 from playspec._codegen.lowering.expressions import expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.statements import block
+from playspec.spec._analysis import CURRENT
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -22,6 +23,8 @@ def write_routines(unit: Unit) -> None:
             function = _column(unit, spec.tables[table], spec.tables[table].functions[column])
         elif owner.section == "derived":
             function = _derived(unit, spec.derived[owner.name])
+        elif owner == CURRENT:
+            function = seats.write_current(unit)
         else:
             it = spec.functions[owner.name]
             function = write_function(unit, it.name, it.body, it.args, it.returns)

@@ -2,17 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Function, Var
 from playspec._codegen.lowering.builder import FALSE, Builder, depth_over, number, op, text
 from playspec._codegen.lowering.helpers import Helpers
-from playspec._codegen.program import Options
+from playspec._codegen.program import Options, Seating
 from playspec.spec._analysis import Analysis, Owner
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
+
+MAX_SEATS = 16
+
+
+class Queue(NamedTuple):
+    """The last `older` of those `waiting` are from earlier steps, and a new one joins at `ahead`.
+    `settled` counts those that left in this step without an answer."""
+
+    waiting: Var
+    older: Var
+    ahead: Var
+    settled: Var
 
 
 class Unit:
@@ -42,6 +54,26 @@ class Unit:
         """For a function that runs once: whether it has, and what it gave."""
         self.verbs: dict[str, Function] = {}
         self.event_json: Function | None = None
+        self.seating = self._seating() if spec.players else None
+        self.queue = self._queue() if spec.questions else None
+        self.me: Expr = self.seating.me if self.seating else number(0)
+
+    def _seating(self) -> Seating:
+        seats, me = self.constant(t.INT, "seat_count"), self.shared(t.INT, "me", number(0))
+        seats.bounds, me.bounds = ir.Bounds(1, MAX_SEATS), ir.Bounds(0, MAX_SEATS - 1)
+        winners = self.shared(ir.list_of(t.INT), "winners", op(ir.list_of(t.INT), "list"))
+        self.named |= {"me": me, "winners": winners}
+        return Seating(seats, me, winners)
+
+    def _queue(self) -> Queue:
+        type_ = ir.list_of(ir.QUESTION)
+        counts = (self.shared(t.INT, name, number(0)) for name in Queue._fields[1:])
+        return Queue(self.shared(type_, "questions", op(type_, "list")), *counts)
+
+    def kept_lists(self) -> list[Var]:
+        """The winners and the queue, of those that the game has."""
+        winners = [self.seating.winners] if self.seating else []
+        return [*winners, self.queue.waiting] if self.queue else winners
 
     def shared(self, type_: ir.Type, name: str, initial: Expr | None = None) -> Var:
         self.variables.append(Var(type_, name, "shared", initial))
@@ -90,8 +122,8 @@ class Scope(Builder):
     def take(self, args: Iterable[s.Argument]) -> list[Var]:
         return [self.argument(arg.name, arg.type) for arg in args]
 
-    def unpack(self, packed: Var, label: str, position: int, name: str, type_: t.Type) -> Var:
-        """Makes a local of one argument of an action or an event."""
+    def unpack(self, packed: Expr, label: str, position: int, name: str, type_: t.Type) -> Var:
+        """Makes a local of one argument of an action, an event or a question."""
         value = op(type_, "argument", packed, number(position), label=label)
         return self.declare(self.bind(name, type_), value)
 

@@ -1,4 +1,4 @@
-"""What players see and no rule reads: feedback, refusals and perceived values."""
+"""What players see and no rule reads: feedback, refusals, questions and perceived values."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +9,7 @@ from playspec._codegen.lowering.builder import ABSENT, call, formatted, negation
 from playspec._codegen.lowering.expressions import expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.verbs import check_arguments, unless
+from playspec.spec._analysis import Owner
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -25,9 +26,26 @@ def write_shown(unit: Unit) -> None:
             scope = _reading(unit, event)
             size = formula(scope, event.size)
             unit.tables["sizes"][name] = scope.finish_with(f"size_{name}", size)
+        if event.seen:
+            scope = _reading(unit, event)
+            seen = formula(scope, event.seen)
+            unit.tables["seen"][name] = scope.finish_with(f"seen_{name}", seen)
+    for name, question in unit.spec.questions.items():
+        if question.text:
+            scope = Scope(unit, observed=False)
+            scope.take(question.given)
+            shown = template(scope, question.text)
+            unit.tables["question_texts"][name] = scope.finish_with(f"ask_{name}", shown)
     for name, verb in unit.spec.verbs.items():
         if verb.requires:
             unit.tables["refusals"][name] = _refusal(unit, verb)
+
+
+def write_derived(unit: Unit) -> None:
+    for name, derived in unit.spec.derived.items():
+        if derived.public or not derived.effects.reads_hidden:
+            value = unit.helpers.json(call(unit.routines[Owner("derived", name)]))
+            unit.tables["derived"][name] = Scope(unit).finish_with(f"_json_of_{name}", value)
 
 
 def _reading(unit: Unit, event: s.Feedback) -> Scope:

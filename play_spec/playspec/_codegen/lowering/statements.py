@@ -5,7 +5,7 @@ from typing import assert_never
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Const, Expr, Var
-from playspec._codegen.lowering import changes, lists
+from playspec._codegen.lowering import changes, lists, queue, seats
 from playspec._codegen.lowering.builder import TRUE, call, negation, number, op
 from playspec._codegen.lowering.expressions import expression, operands
 from playspec._codegen.lowering.scope import Scope, Unit, copied
@@ -50,6 +50,8 @@ def _statement(scope: Scope, node: c.AnyStatement) -> None:
             scope.give(changes.standing_alone(scope, node.value) if node.value else None)
         case c.Emit():
             _emit(scope, node)
+        case c.Ask():
+            _ask(scope, node)
         case c.Choose():
             _choose(scope, node)
         case c.HandOver():
@@ -87,6 +89,15 @@ def _emit(scope: Scope, node: c.Emit) -> None:
         scope.report("event", node.at, op(ir.HOST, "parsed", written))
 
 
+def _ask(scope: Scope, node: c.Ask) -> None:
+    values = [scope.hold(copied(value)) for value in operands(scope, node.args)]
+    seat = scope.unit.me
+    if node.seat is not None:
+        seat = scope.hold(expression(scope, node.seat))
+        seats.check_seat(scope, seat, node.at)
+    queue.join(scope, op(ir.QUESTION, "question", seat, *values, label=node.question))
+
+
 def _choose(scope: Scope, node: c.Choose) -> None:
     assert scope.no_choice is not None
     args: list[Const | Var] = list(map(scope.hold, operands(scope, node.args)))
@@ -100,4 +111,4 @@ def _choose(scope: Scope, node: c.Choose) -> None:
 
 def is_always_legal(unit: Unit, name: str) -> bool:
     verb = unit.spec.verbs[name]
-    return not (verb.args or verb.when or verb.requires)
+    return not (verb.args or verb.when or verb.requires or unit.queue)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Function, Var
+from playspec._codegen.lowering import queue, seats
 from playspec._codegen.lowering.builder import (
     ABSENT,
     FALSE,
@@ -19,8 +20,10 @@ from playspec._codegen.lowering.builder import (
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.routines import write_function
 from playspec._codegen.lowering.scope import Scope, Unit, copied
+from playspec._codegen.lowering.settling import write_settle
 from playspec._codegen.lowering.statements import block
 from playspec._codegen.operations import MAX_EVENTS
+from playspec.spec._analysis import CURRENT
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 
@@ -28,7 +31,8 @@ _BREAKS = {"conserved": None, "never_falls": "lt", "never_rises": "gt"}
 
 
 class _Rules(NamedTuple):
-    """`drain` handles the events from `handled` on, and `plain` tries the rules without `on`."""
+    """`drain` handles the events from `handled` on, and settles questions. `plain` tries the rules
+    without `on`."""
 
     handled: Var
     drain: Function | None
@@ -41,6 +45,8 @@ def write_step(unit: Unit) -> None:
     _checks(checking, checking.argument("renew", t.BOOL))
     check = checking.finish_entry("check")
     rules = _rules(unit)
+    if unit.spec.players:
+        seats.write_seats(unit, unit.spec.players, unit.routines[CURRENT])
 
     setting_up = Scope(unit)
     block(setting_up, unit.spec.setup)
@@ -68,19 +74,23 @@ def write_step(unit: Unit) -> None:
 
 
 def _step(scope: Scope, first: Expr, rules: _Rules) -> None:
-    """All of a step but its checks."""
+    """All of a step but its bounds and invariants."""
     unit, scope.at = scope.unit, "/verbs"
     scope.add(ir.Tick(scope.at))
+    queue.begin_step(scope)
     scope.do(first)
     if rules.drain:
         scope.set(rules.handled, number(0))
         has_events = op(t.BOOL, "gt", op(t.INT, "len", unit.events), number(0))
-        scope.when(has_events).append(ir.Do(scope.at, call(rules.drain)))
+        with scope.inside(scope.block if unit.queue else scope.when(has_events)):
+            scope.do(call(rules.drain))
     if rules.plain:
         scope.do(call(rules.plain))
     goals = unit.spec.goals
     scope.first_of((partial(_is_reached, scope, it), partial(_end, scope, it)) for it in goals)
     scope.at = None
+    if unit.seating:
+        scope.do(call(unit.entries["check_seats"]))
 
 
 def _rules(unit: Unit) -> _Rules:
@@ -90,6 +100,8 @@ def _rules(unit: Unit) -> _Rules:
     handled = unit.shared(t.INT, "handled", number(0))
     listeners = {on: _listener(unit, unit.spec.feedback[on], it) for on, it in rules.items() if on}
     drain = _drain(unit, handled, listeners) if listeners else None
+    if unit.queue:
+        drain = write_settle(unit, drain)
     if None not in rules:
         return _Rules(handled, drain, None)
     scope = Scope(unit)
@@ -149,8 +161,12 @@ def _is_reached(scope: Scope, goal: s.Goal) -> Expr:
 
 def _end(scope: Scope, goal: s.Goal) -> None:
     unit = scope.unit
-    scope.set(unit.won, formula(scope, goal.won))
+    scope.set(unit.won, (seats.find_winners if unit.seating else formula)(scope, goal.won))
     scope.set(unit.over, TRUE)
+    if unit.queue:
+        scope.do(op(ir.NOTHING, "clear", unit.queue.waiting))
+    if unit.seating:
+        scope.report("write", goal.at, op(ir.HOST, "tuple", text("winners")), ABSENT)
     for var in (unit.won, unit.over):
         scope.report("write", goal.at, op(ir.HOST, "tuple", text(var.name)), var)
 

@@ -1,14 +1,14 @@
-"""What tools ask of a run: derived values, and each piece of code in scenarios and targets."""
+"""What tools ask of a run: each piece of code in scenarios and targets."""
 
 from collections.abc import Iterator, Sequence
 
 from playspec._codegen.ir import Function
-from playspec._codegen.lowering.builder import call, json_list
+from playspec._codegen.lowering import queue
+from playspec._codegen.lowering.builder import json_list
 from playspec._codegen.lowering.expressions import expression, operands
-from playspec._codegen.lowering.routines import write_function
 from playspec._codegen.lowering.scope import Scope, Unit
+from playspec._codegen.lowering.statements import block
 from playspec._codegen.program import sides_of
-from playspec.spec._analysis import Owner
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 
@@ -18,16 +18,15 @@ def write_probes(unit: Unit) -> None:
     probes = unit.tables["probes"]
     for scenario in unit.spec.scenarios:
         if scenario.given is not None:
-            probes[f"{scenario.at}/given"] = write_function(unit, "_given", scenario.given)
+            scope = Scope(unit)
+            queue.begin_step(scope)
+            block(scope, scenario.given)
+            probes[f"{scenario.at}/given"] = scope.finish("_given")
         for piece in _pieces(scenario):
             probes.update(_probes(unit, piece))
     for target in unit.spec.targets:
         if target.until:
             probes.update(_probes(unit, target.until))
-    for name, derived in unit.spec.derived.items():
-        if derived.public or not derived.effects.reads_hidden:
-            value = unit.helpers.json(call(unit.routines[Owner("derived", name)]))
-            unit.tables["derived"][name] = Scope(unit).finish_with(f"_json_of_{name}", value)
 
 
 def _pieces(scenario: s.Scenario) -> Iterator[c.Formula | c.Action | s.EventPattern]:

@@ -1,14 +1,16 @@
 """Guards, the list of legal actions, verbs and policies."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Function, Var
-from playspec._codegen.lowering import lists
+from playspec._codegen.lowering import lists, queue
 from playspec._codegen.lowering.builder import FALSE, TRUE, call, negation, number, op
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit
-from playspec._codegen.lowering.statements import block, is_always_legal
+from playspec._codegen.lowering.statements import block
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -27,7 +29,15 @@ def unless(scope: Scope, test: Expr, result: Expr) -> None:
 
 
 def check_arguments(scope: Scope, verb: s.Verb, otherwise: Expr) -> None:
-    """Makes each argument one of the function's, and tests that it is in its list."""
+    """Makes each argument one of the function's, and tests that it is in its list.
+
+    Before that, it tests that the queue of questions lets this verb be used.
+    """
+    if verb.question:
+        unless(scope, queue.is_first(scope.unit, verb.name), otherwise)
+        queue.read_given(scope, verb)
+    elif scope.unit.queue:
+        scope.when(queue.any_waits(scope.unit)).append(ir.Return(scope.at, otherwise))
     for arg in verb.args:
         scope.reach(arg.source.at)
         var = Var(arg.type, arg.name)
@@ -67,31 +77,63 @@ def _verb(unit: Unit, verb: s.Verb, likes: list[Var]) -> Function:
         var.like = like
         if isinstance(arg.type, t.RowType):
             scope.used(var)
+    if verb.question:
+        queue.read_given(scope, verb)
+        queue.leave(scope)
     block(scope, verb.body)
     return scope.finish(f"do_{verb.name}", pace="caller")
 
 
+@contextmanager
+def each_legal(scope: Scope, verb: s.Verb) -> Iterator[None]:
+    """Inside, statements run for each legal choice of the arguments of a verb that has some."""
+    with scope.inside(scope.block):
+        for arg in verb.args:
+            scope.reach(arg.source.at)
+            repeats = not _is_distinct(scope.unit.spec, arg.source.expr)
+            scope.block = lists.loop(scope, arg.name, arg.source.expr, distinct=repeats)
+        for condition in _conditions(verb):
+            lists.skip_unless(scope, formula(scope, condition))
+        yield
+
+
 def _legal(unit: Unit, guards: dict[str, Function]) -> dict[str, list[Var]]:
     """Gives the variables that run through each verb's arguments."""
-    scope, listed = Scope(unit), {}
-    actions = scope.temporary(_ACTIONS, op(_ACTIONS, "list"), "actions")
-    for name, verb in unit.spec.verbs.items():
-        scope.at = None
-        with scope.inside(scope.block):
-            for arg in verb.args:
-                scope.reach(arg.source.at)
-                repeats = not _is_distinct(unit.spec, arg.source.expr)
-                scope.block = lists.loop(scope, arg.name, arg.source.expr, distinct=repeats)
-            for condition in _conditions(verb) if verb.args else ():
-                lists.skip_unless(scope, formula(scope, condition))
-            if not (verb.args or is_always_legal(unit, name)):
-                scope.block = scope.when(call(guards[name]))
-            listed[name] = [scope.locals[arg.name] for arg in verb.args]
-            action = op(ir.ACTION, "action", *listed[name], label=name)
-            scope.at = verb.args[0].source.at if verb.args else None
-            scope.do(op(ir.NOTHING, "push", actions, action))
-    unit.entries["legal"] = scope.finish_with("legal", actions)
+    listed: dict[str, list[Var]] = {}
+
+    def finish(scope: Scope, name: str, verbs: list[s.Verb]) -> Function:
+        actions = scope.temporary(_ACTIONS, op(_ACTIONS, "list"), "actions")
+        for verb in verbs:
+            listed[verb.name] = _list(scope, verb, actions, guards.get(verb.name))
+        return scope.finish_with(name, actions)
+
+    verbs, answers = unit.spec.verbs, {}
+    for name in unit.spec.questions:
+        scope = Scope(unit)
+        scope.args.append(Var(ir.QUESTION, "question"))
+        queue.read_given(scope, verbs[name])
+        answers[name] = finish(scope, f"answers_to_{name}", [verbs[name]])
+    scope = Scope(unit)
+    if answers:
+        answering = call(
+            unit.switch("answers", [ir.QUESTION], _ACTIONS, answers), queue.first(unit)
+        )
+        scope.when(queue.any_waits(unit)).append(ir.Return(None, answering))
+    unit.entries["legal"] = finish(scope, "legal", [it for it in verbs.values() if not it.question])
     return listed
+
+
+def _list(scope: Scope, verb: s.Verb, actions: Var, guard: Function | None) -> list[Var]:
+    scope.at = None
+    if guard is None:
+        where = each_legal(scope, verb)
+    else:
+        where = scope.inside(scope.when(call(guard)) if _conditions(verb) else scope.block)
+    with where:
+        args = [scope.locals[arg.name] for arg in verb.args]
+        scope.at = verb.args[0].source.at if verb.args else None
+        scope.do(op(ir.NOTHING, "push", actions, op(ir.ACTION, "action", *args, label=verb.name)))
+    return args
 
 
 def _is_distinct(spec: CheckedSpec, node: c.Expr) -> bool:
@@ -146,11 +188,13 @@ def _policy(unit: Unit, policy: s.Policy) -> Function:
     return scope.finish(f"policy_{policy.name}", ir.ACTION, "caller")
 
 
-def steady_policies(spec: CheckedSpec) -> list[str]:
+def steady_policies(unit: Unit) -> list[str]:
     """Policies that are sure not to draw."""
+    spec = unit.spec
     own = [
         name
         for name, policy in spec.policies.items()
-        if not any(isinstance(node, c.Draw | c.HandOver) for node in c.walk(policy.body))
+        if not unit.analysis.facts(policy.body).streams
+        and not any(isinstance(node, c.HandOver) for node in c.walk(policy.body))
     ]
     return own if "first" in spec.policies else [*own, "first"]

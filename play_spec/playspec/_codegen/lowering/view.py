@@ -1,11 +1,12 @@
 """The view, as JSON text."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Var
-from playspec._codegen.lowering import lists
+from playspec._codegen.lowering import lists, seats
 from playspec._codegen.lowering.builder import call, formatted, json_list, op, text
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit
@@ -78,20 +79,41 @@ def _parts(scope: Scope, widget: s.Widget, names: dict[str, Var]) -> list[Expr |
             add(key, _quoted(scope, node))
     for key, value in widget.values.items():
         add(key, written(scope, value.expr, scope.helpers.json, "null"))
-    for key, action in widget.actions.items():
-        add(key, _quoted(scope, _action_text(action)))
+    if widget.actions:
+        with _offered(scope, parts) as offer:
+            for key, action in widget.actions.items():
+                offer += [f',"{key}":', scope.hold(_quoted(scope, _action_text(action)))]
     if widget.widgets is not None:
         add("widgets", _children(scope, widget.widgets, names))
     if widget.item is not None:
         add("items", _children(scope, [widget.item.replace(loop=widget.loop)], names))
-    if widget.buttons is not None:
-        add("items", _children(scope, widget.buttons, names))
+    if widget.type == "actions":
+        with _offered(scope, parts, ',"items":[]') as offer:
+            if widget.buttons is not None:
+                offer += [',"items":', _children(scope, widget.buttons, names)]
     if confirm := widget.texts.get("confirm"):
-        parts.append(entry := scope.temporary(t.TEXT, text("")))
-        asks = widget.confirm_when
-        with scope.inside(scope.when(formula(scope, asks)) if asks else scope.block):
-            scope.set(entry, formatted([',"confirm":', _quoted(scope, confirm)]))
+        with _offered(scope, parts) as offer:
+            offer.append(entry := scope.temporary(t.TEXT, text("")))
+            asks = widget.confirm_when
+            with scope.inside(scope.when(formula(scope, asks)) if asks else scope.block):
+                scope.set(entry, formatted([',"confirm":', _quoted(scope, confirm)]))
     return [*parts, "}"]
+
+
+@contextmanager
+def _offered(
+    scope: Scope, parts: list[Expr | str], otherwise: str = ""
+) -> Iterator[list[Expr | str]]:
+    """Gives a list for the parts that only the seat to move is shown."""
+    offer: list[Expr | str] = []
+    if scope.unit.seating is None:
+        yield offer
+        parts.append(scope.hold(formatted(offer)))
+        return
+    parts.append(shown := scope.temporary(t.TEXT, text(otherwise)))
+    with scope.inside(scope.when(seats.is_to_move(scope.unit))):
+        yield offer
+        scope.set(shown, formatted(offer))
 
 
 def _action_text(action: c.Action) -> c.Template:

@@ -146,9 +146,9 @@ class Ownership:
         gives = OPERATIONS[value.name].gives
         if gives == "own" or (gives == "new" and ir.is_flat(value.type)):
             return FRESH
-        # An event is not mutable, yet the lists and records in it are its own.
-        if value.name == "argument" and isinstance(value.args[0], Var):
-            return frozenset((value.args[0],))
+        # An event or a question is not mutable, yet the lists and records in it are its own.
+        if value.name == "argument" and (root := ir.root_of(value.args[0])):
+            return frozenset((root,))
         return FRESH.union(*args)
 
 

@@ -25,7 +25,16 @@ def access_functions(program: Program, spelling: Spelling) -> Iterator[list[Line
 
     snapshots = _Snapshots(spelling)
     held = [(kept[key], var.type) for key, var in program.kept.items() if key != "steps"]
-    frozen = tuple_of(snapshots.converted("frozen", type_, name) for name, type_ in held)
+    seating, lists = program.seating, [program.questions] if program.questions else []
+    if seating:
+        me = spelling.shared[seating.me]
+        yield _function("seat() -> int", [f"return {me}"])
+        yield _function("look(_seat: int) -> None", [f"{me} = _seat"], [me])
+        held.append((me, t.INT))
+        lists.append(seating.winners)
+    names = [steps, *(name for name, _ in held)]
+    held += [(f"{spelling.shared[var]}[:]", var.type) for var in lists]
+    frozen = tuple_of(snapshots.converted("frozen", it, k.removesuffix("[:]")) for k, it in held)
     sets = [
         f"{name} = {snapshots.converted('thawed', type_, f'saved[{position}]')}"
         for position, (name, type_) in enumerate(held)
@@ -57,9 +66,9 @@ class _Snapshots:
         self.functions: list[list[Line]] = []
 
     def converted(self, job: str, type_: ir.Type, value: str) -> str:
-        if not ir.is_mutable(type_):
+        if not (ir.is_mutable(type_) or type_ == ir.QUESTION):
             return value
-        if ir.is_flat(type_):
+        if ir.is_flat(type_) and ir.item_type(type_) != ir.QUESTION:
             return f"{'tuple' if job == 'frozen' else 'list'}({value})"
         if (job, type_) not in self._names:
             name = self._names[job, type_] = f"_{job}{len(self._names)}"
@@ -69,7 +78,18 @@ class _Snapshots:
             self.functions.append(_function(f"{name}(_it: Any) -> {gives}", lines))
         return f"{self._names[job, type_]}({value})"
 
+    def _question(self, job: str) -> str:
+        cases = []
+        for name, question in self._spelling.spec.questions.items():
+            types = [t.TEXT, t.INT, *(arg.type for arg in question.given)]
+            if any(map(ir.is_mutable, types)):
+                parts = (self.converted(job, it, f"_it[{i}]") for i, it in enumerate(types))
+                cases.append(f"{tuple_of(parts)} if _it[0] == {string(name)} else ")
+        return f"{''.join(cases)}_it"
+
     def _body(self, job: str, type_: ir.Type) -> str:
+        if type_ == ir.QUESTION:
+            return self._question(job)
         if not isinstance(type_, t.RecordType):
             items = f"[{self.converted(job, ir.item_type(type_), '_item')} for _item in _it]"
             return f"tuple({items})" if job == "frozen" else items

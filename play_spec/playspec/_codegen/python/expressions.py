@@ -16,7 +16,7 @@ from playspec._codegen.python.operations import (
     UNARY,
     Source,
 )
-from playspec._codegen.python.spelling import Spelling, list_of, string, tuple_of
+from playspec._codegen.python.spelling import Spelling, string, tuple_of
 from playspec.spec._limits import MAX_LENGTH
 from playspec.spec._model import types as t
 
@@ -160,7 +160,7 @@ class Expressions:
                 return Source(f"{spelling.streams[op.label]}.pick({source(args[0]):lazy}{ids})")
             case "tuple":
                 return Source(tuple_of(self._texts(args)))
-            case "event":
+            case "event" | "question":
                 return Source(tuple_of([string(op.label), *self._texts(args)]))
             case "action":
                 rows_by_id = [
@@ -174,8 +174,6 @@ class Expressions:
             case "is_event":
                 names = ", ".join(self._texts(args[1:]))
                 return Source(f"{source(args[0])}[0] in {{{names}}}", COMPARISON)
-            case "metrics":
-                return Source(f"dict.fromkeys({list_of(map(string, spelling.spec.metrics))})")
             case "attempt":
                 call, fallback = args
                 assert isinstance(call, ir.Call)

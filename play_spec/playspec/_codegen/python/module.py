@@ -29,6 +29,7 @@ _TICKED = [
     Line(1, "next(pulse)"),
     Line(1, "return value"),
 ]
+_UNLISTED = ("prepare", "unshare", "mover")
 _OWN_ENTRIES = ("progress", "read", "write", "snapshot", "restore")
 
 
@@ -93,7 +94,12 @@ def _parts(program: Program, spelling: Spelling) -> Iterator[list[Line]]:
 def _rules(program: Program, spelling: Spelling) -> str:
     names = spelling.functions
     fields = {"events": spelling.shared[program.events]} | {name: name for name in _OWN_ENTRIES}
-    fields |= {k: names[it] for k, it in program.entries.items() if k not in ("prepare", "unshare")}
+    fields |= {k: names[it] for k, it in program.entries.items() if k not in _UNLISTED}
+    if seating := program.seating:
+        fields |= {"seats": spelling.shared[seating.seats], "seat": "seat", "look": "look"}
+        fields["winners"] = spelling.shared[seating.winners]
+    if program.questions:
+        fields["questions"] = spelling.shared[program.questions]
     for name, table in program.tables.items():
         fields[name] = dict_of((key, names[function]) for key, function in table.items())
     versions = [it.migration.to for it in program.lifts if it.block]
@@ -153,6 +159,16 @@ def _blueprint(program: Program, spelling: Spelling, places: dict[int, str]) -> 
         yield f"    {name}={{"
         yield from (f"        {string(key)}: {text}," for key, text in entries.items())
         yield "    },"
+    if spec.players:
+        yield "    players=True,"
+    if spec.has_questions:
+        given = (
+            (name, dict_of((arg.name, shape(arg.type)) for arg in it.given))
+            for name, it in spec.questions.items()
+        )
+        yield f"    questions={dict_of(given)},"
+    yield f"    hidden={list_of(string(k) for k, it in spec.variables.items() if it.hidden)},"
+    yield f"    own={list_of(string(k) for k, it in spec.variables.items() if it.own)},"
     yield f"    streams={list_of(map(string, spec.streams))},"
     yield f"    steady_policies={list_of(map(string, program.steady_policies))},"
     yield f"    retired={list_of(map(string, spec.retired))},"

@@ -94,6 +94,9 @@ FORMS: dict[str, Form] = {
     "clear": Form("{0:atom}.clear()"),
     "bool_text": Form('"true" if {0:or} else "false"', TERNARY),
     "param": Form("params[{label}]"),
-    "measure": Form("{0}[{label}] = {1}"),
+    "metrics": Form("{{}}"),
+    "measure": Form("{0}[{1}] = {2}"),
+    "unmeasured": Form("{0}[{1}] = None"),
+    "seat_of": Form("{0:atom}[1]"),
 }
 """The rest depend on types or on their number of arguments: see `Expressions._special`."""

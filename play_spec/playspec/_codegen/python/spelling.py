@@ -12,13 +12,14 @@ from playspec._codegen.program import Program
 from playspec.spec._model import types as t
 
 # What the printer's own text defines, besides names that begin with an underscore.
-_OWN = """BLUEPRINT Game build observer old params progress pulse read restore saved snapshot
-streams write""".split()  # noqa: SIM905
+_OWN = """BLUEPRINT Game build look observer old params progress pulse read restore saved seat
+snapshot streams write""".split()  # noqa: SIM905
 _CLASS_WORDS = (*keyword.kwlist, "int", "bool", "str", "list", "self", "mro")
 _OPAQUE = {
     "nothing": "None",
     "action": "Action",
     "event": "tuple[Any, ...]",
+    "question": "tuple[Any, ...]",
     "metrics": "dict[str, int | None]",
     "host": "Any",
 }

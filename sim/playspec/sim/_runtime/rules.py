@@ -85,6 +85,7 @@ class Rules:
     check_seats: Callable[[], object] = int
     winners: list[int] = field(default_factory=list)
     questions: list[tuple[Any, ...]] = field(default_factory=list)
+    questions_json: Callable[[], str] | None = None
     score: Callable[[], int] | None = None
     seen: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
     question_texts: Mapping[str, Callable[..., str]] = field(default_factory=dict)
