@@ -1,9 +1,12 @@
+import html
 import re
+import shlex
 from html.parser import HTMLParser
 
 import pytest
 
 from playspec.balance._exact.limits import Limits
+from playspec.balance._report.plots import joined
 from support.balancing import DIE, lasting
 from support.cli import playspec, write_spec
 from support.paths import ASHDECK
@@ -104,3 +107,30 @@ def test_it_never_overwrites_a_spec(tmp_path):
     before = path.read_bytes()
     assert playspec("report", path, "-o", path).status == 2
     assert path.read_bytes() == before
+
+
+def test_each_quoted_command_gives_the_pages_figures(tmp_path):
+    game = DIE | {
+        "tables": {"Hand": ["left", "right"]},
+        "verbs": {"roll": {"args": ["hand in Hand"], "do": "face = main.roll(1, 6)"}},
+        "rules": [{"id": "nudge", "when": "face == 4", "do": "face = 5"}],
+        "targets": [{"id": "easy", "metric": "won", "min": 0.9}],
+    }
+    outcome, _, page = report(write_spec(tmp_path, **game), tmp_path, "--runs", 60, "--seed", 7)
+    shown = outcome.json
+    assert "1 missed (easy)" in page.text
+    quoted = re.findall(r"<code>playspec ((?:simulate|sweep) .*?)</code>", page.source)
+    again = [playspec(*shlex.split(html.unescape(it)), "--json").json for it in {*quoted}]
+    for key, figures in {
+        "targets": shown["simulate"]["targets"],
+        "points": shown["curves"][0]["points"],
+        "sensitivity": shown["sensitivity"]["sensitivity"],
+        "without": shown["mechanics"]["without"],
+        **{key: shown[key] for key in ("choices", "over_time", "experience")},
+    }.items():
+        assert figures
+        assert figures in [it.get(key) for it in again], key
+
+
+def test_a_curve_joins_only_neighbouring_values():
+    assert str(joined([1, 2, 9], [5, 6, 7])) == "([1, 2, nan, 9], [5, 6, nan, 7])"

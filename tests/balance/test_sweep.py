@@ -175,3 +175,90 @@ def test_bad_usage_is_named(flags, said):
     outcome = playspec("sweep", ASHDECK, *flags)
     assert outcome.status == 2
     assert said in outcome.err
+
+
+# The score is 10 * 3 + 1 * 20 = 50.
+KIT = lasting(
+    1,
+    params={"base": 2},
+    tables={
+        "Tool": {
+            "columns": {"size": "int = 1", "worth": "int", "kept": "bool = true"},
+            "rows": [{"id": "saw", "size": 10, "worth": "base + 1"}, {"id": "awl", "worth": 20}],
+        }
+    },
+    verbs={"go": {}},
+    policies={"default": "choose go"},
+    metrics={"score": "sum([it.size * it.worth for it in Tool if it.kept])"},
+    targets=[{"id": "aim", "metric": "score", "min": 60}],
+)
+
+
+@pytest.mark.parametrize("host", ["py", "ts"])
+def test_a_cell_is_set_and_varied_like_a_param(tmp_path, host):
+    flags = ("--set", "Tool.awl.size=2", "--runs", 2, "--host", host)
+    alone = result_of("simulate", tmp_path, KIT, *flags)
+    assert (alone["targets"][0]["value"], alone["params"]) == (70, {"Tool.awl.size": 2})
+    axes = ("--vary", "Tool.saw.size=0,1", "--vary", "Tool.awl.kept")
+    assert means(result_of("sweep", tmp_path, KIT, *flags, *axes), "score") == [0, 40, 3, 43]
+
+
+def test_a_cell_is_set_in_solve(tmp_path):
+    found = result_of("solve", tmp_path, KIT, "--set", "Tool.awl.kept=false")
+    assert found["metrics"]["score"]["mean"] == 30
+
+
+def test_a_tables_cells_are_ranked(tmp_path):
+    found = result_of("sweep", tmp_path, KIT, "--sensitivity", "Tool", "--runs", 2)
+    assert [(it["param"], it["value"], it["effect"]) for it in found["sensitivity"]] == [
+        ("Tool.awl.size", 1, 40),
+        ("Tool.saw.worth", 3, 20),
+        ("Tool.saw.size", 10, 6),
+        ("Tool.awl.worth", 20, 4),
+    ]
+    assert found["ranking"]["settled"]
+
+
+def test_a_goal_is_answered_for_each_policy(tmp_path):
+    game = KIT | {
+        "state": {"bonus": "int"},
+        "verbs": {"go": {}, "run": {"do": "bonus = 9"}},
+        "policies": {"slow": "choose go", "fast": "choose run"},
+        "metrics": {"score": "3 * Tool.saw.size + bonus"},
+    }
+    flags = ("--vary", "Tool.saw.size", "--vary", "policy=slow,fast", "--goal", "score=60")
+    goals = result_of("sweep", tmp_path, game, *flags, "--runs", 2)["goals"]
+    assert [(it["settings"]["policy"], it["value"]) for it in goals] == [("slow", 20), ("fast", 17)]
+
+
+def test_the_strongest_comes_first_and_what_ends_the_game_is_left_out(tmp_path):
+    game = {
+        "tables": {"Hat": ["cap", "fez", "veil"]},
+        "state": {"score": "int", "clock": "int", "worn": "Hat"},
+        "verbs": {"go": {"do": ["worn = Hat.fez", "score += 5 * int(worn == Hat.fez)"]}},
+        "rules": [
+            {"id": "curse", "do": "score -= 9"},
+            {"id": "tick", "do": "clock += 1"},
+            {"id": "gift", "do": "score += 2"},
+        ],
+        "goals": [{"id": "end", "when": "clock == 1 and steps > 0 or clock > 1", "won": True}],
+        "metrics": {"score": "score"},
+    }
+    flags = ("--without", "rules,Hat.fez", "--runs", 2, "--max-steps", 9)
+    found = result_of("sweep", tmp_path, game, *flags)
+    assert [it["name"] for it in found["without"]] == ["Hat.fez", "rules.gift", "rules.curse"]
+    [skipped] = found["skipped"]
+    assert "cannot end without rules.tick: 0 of 20" in skipped["reason"]
+
+
+def test_overlapping_intervals_are_no_ranking(tmp_path):
+    rules = [{"id": name, "do": "face += main.roll(0, 1)"} for name in ("one", "two")]
+    path = write_spec(
+        tmp_path,
+        **lasting(
+            1, state={"face": "int"}, verbs={"go": {}}, rules=rules, metrics={"face": "face"}
+        ),
+    )
+    text = playspec("sweep", path, "--without", "rules", "--runs", 30).out
+    assert "not a ranking" in text
+    assert "1-2" in text

@@ -129,3 +129,18 @@ def test_a_fault_that_only_a_target_meets_fails_check(tmp_path):
     outcome = check(tmp_path, game, metric="odd", params={"need": 1})
     assert outcome.status == 1
     assert outcome.json["specs"][0]["failures"][0]["fault"] == "division_by_zero"
+
+
+def test_a_known_miss_is_counted_and_a_stale_mark_warns(tmp_path):
+    aim = {"id": "aim", "metric": "won", "min": 0.9, "hard": True, "known_miss": "Dice are cruel."}
+    path = write_spec(tmp_path, **DIE, targets=[aim, aim | {"id": "also"}])
+    flags = ("--hosts", "py,ts", "--seeds", "1..2", "--no-playthrough")
+    checked = playspec("check", path, *flags)
+    assert checked.status == 0
+    assert "2 targets missed for a known reason" in checked.out
+    assert "aim" not in checked.out + checked.err
+    simulated = playspec("simulate", path, "--runs", 100)
+    assert (simulated.status, simulated.err) == (0, "")
+    assert "known miss aim: Dice are cruel." in simulated.out
+    stale = playspec("check", path, *flags, "--set", "need=1")
+    assert "it is marked as a known miss" in stale.out + stale.err

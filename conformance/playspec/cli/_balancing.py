@@ -73,10 +73,10 @@ def read_setting(
         spec,
         resolve_policy(spec, policy or base.policy),
         base.preset if preset is None else preset,
-        {**base.params, **params},
+        base.params,
         base.max_steps if max_steps is None else max_steps,
         base.part,
-    )
+    ).with_params(params)
     setting.machine()
     return setting
 

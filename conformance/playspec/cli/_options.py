@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from playspec.cli._output import warn
 from playspec.conformance._seeds import MAX_SEED, Seeds
+
+if TYPE_CHECKING:
+    from playspec.spec._model.spec import CheckedSpec
 
 SpecArgument = Annotated[
     Path,
@@ -35,7 +38,9 @@ PresetsOption = Annotated[
 ]
 SetOption = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Set a param. May be repeated."),
+    typer.Option(
+        "--set", metavar="NAME=VALUE", help="Set a param or a table's cell. May be repeated."
+    ),
 ]
 MaxStepsOption = Annotated[
     int | None,
@@ -65,7 +70,7 @@ def parse_seeds(text: str) -> Seeds:
 
 
 def parse_settings(settings: Sequence[str] | None) -> dict[str, int | bool]:
-    """The params of `--set`. Whether the spec has them is checked when they are bound."""
+    """The params and cells of `--set`. Whether the spec has them is checked when they are bound."""
     params: dict[str, int | bool] = {}
     for setting in settings or ():
         name, _, value = (part.strip() for part in setting.partition("="))
@@ -79,6 +84,20 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, int | bool]:
             message = f"{setting!r} is not NAME=VALUE, with a whole number, true or false"
             raise typer.BadParameter(message, param_hint="--set")
     return params
+
+
+def with_settings(
+    spec: "CheckedSpec", settings: Sequence[str] | None
+) -> tuple["CheckedSpec", dict[str, int | bool]]:
+    """The spec with the cells of `--set` changed, and its params."""
+    from playspec.balance._knobs import split
+
+    params, cells = split(parse_settings(settings))
+    if not cells:
+        return spec, params
+    from playspec.spec._edits import with_cells
+
+    return with_cells(spec, cells), params
 
 
 def at_most_one(**options: object) -> None:

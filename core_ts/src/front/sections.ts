@@ -39,6 +39,7 @@ const TABLE = {
   digest: { keyedBy: "name" },
   metrics: { keyedBy: "name", short: "value" },
   targets: { keyedBy: "id" },
+  experience: { inPart: "only here" },
   scenarios: { keyedBy: "id" },
   perceived: { keyedBy: "name", short: "value" },
   view: { inPart: "only here" },

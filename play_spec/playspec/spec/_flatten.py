@@ -16,7 +16,7 @@ from ._sources import Node, SourceFile, Sources, pointer
 Reader = Callable[[str], str | bytes]
 
 _NOT_IN_A_PART = ("spec_version", "id", "title", "version", "extends", "include")
-_IN_ONE_FILE = ("setup", "random", "view", "players", "search")
+_IN_ONE_FILE = ("setup", "random", "view", "players", "search", "experience")
 _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")
 
 

@@ -5,7 +5,6 @@ from typing import Any
 from playspec.balance._sampling.tally import Account, Sample
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import is_rate, summary
-from playspec.balance._variants import as_written
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec._model.spec import CheckedSpec
 
@@ -41,7 +40,7 @@ def _in_order(spec: CheckedSpec) -> list[str]:
 
 
 def place_json(spec: CheckedSpec, at: str) -> Result:
-    location = as_written(spec).locate(at)
+    location = spec.locate(at)
     return {"at": at, "file": location.file, "line": location.line, "text": location.text.strip()}
 
 

@@ -1,25 +1,31 @@
 """One way to play a spec, which many seeds share."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from playspec.balance._knobs import Knob, cells_of, split
 from playspec.sim._chance import Source
 from playspec.sim._observer import Observer
 from playspec.sim._program import CompiledMachine, bind, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.sim._scenarios import machine_after
 from playspec.spec import Problem, SpecError
+from playspec.spec._edits import with_cells
 from playspec.spec._hints import did_you_mean, listed
 from playspec.spec._model.sections import Target
 from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._model.types import BOOL
 
 Params = Mapping[str, int | bool]
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`."""
+    """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`.
+
+    `cells` only says which cells were set: `spec` already holds their values.
+    """
 
     spec: CheckedSpec
     policy: str = "default"
@@ -27,9 +33,36 @@ class Setting:
     params: Params = field(default_factory=dict)
     max_steps: int = MAX_STEPS
     part: Target | None = None
+    cells: Params = field(default_factory=dict)
 
-    def with_params(self, params: Params) -> "Setting":
-        return replace(self, params={**self.params, **params})
+    def with_params(self, values: Params) -> "Setting":
+        """Sets params and cells. Raises SpecError for a bad cell."""
+        params, cells = split(values)
+        fresh = {name: value for name, value in cells.items() if self.cells.get(name) != value}
+        return replace(
+            self,
+            spec=with_cells(self.spec, fresh),
+            params={**self.params, **params},
+            cells={**self.cells, **cells},
+        )
+
+    def knobs(self, names: Iterable[str]) -> dict[str, Knob]:
+        """These params and cells, with the values that they have in this setting."""
+        cells, params = cells_of(self.spec), self.machine().params
+        wanted = [*names]
+        read = {name: cells[name] for name in wanted if name in cells}
+        values: dict[str, Any] = dict(params)
+        if read:
+            # A cell may be a formula of params, so the reference works it out.
+            probe = self.spec.replace(metrics=read)
+            for name, value in bind(probe, params).metrics().items():
+                values[name] = bool(value) if read[name].value.expr.type == BOOL else value
+        return {
+            name: Knob(values[name], it.min, it.max)
+            if (it := self.spec.params.get(name))
+            else Knob(values[name])
+            for name in wanted
+        }
 
     def machine(
         self, observer: Observer | None = None, source: Source | None = None
@@ -72,7 +105,8 @@ class Setting:
         return self.policy_name, tuple(sorted(self.overrides.items())), self.max_steps, part
 
     def to_json(self) -> dict[str, Any]:
-        return {"policy": self.policy_name, "preset": self.preset, "params": dict(self.params)}
+        params = {**self.params, **self.cells}
+        return {"policy": self.policy_name, "preset": self.preset, "params": params}
 
 
 def bad_input(spec: CheckedSpec, message: str, hint: str | None = None) -> SpecError:

@@ -7,7 +7,8 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from playspec.balance._doubts.survey import doubts
-from playspec.balance._render.wording import place
+from playspec.balance._knobs import split
+from playspec.balance._render.wording import is_known_miss, place
 from playspec.balance._results import Result, endings_json
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job, Ratio
@@ -49,14 +50,21 @@ class Trial:
 
 
 def setting_of(spec: CheckedSpec, target: Target, trial: Trial) -> Setting:
-    params = {**trial.params, **target.params}
+    """`spec` already holds the trial's cells."""
+    params, cells = split({**trial.params, **target.params})
     part = target if target.from_scenario or target.until else None
-    return Setting(spec, target.policy or "default", target.preset, params, trial.max_steps, part)
+    policy = target.policy or "default"
+    return Setting(spec, policy, target.preset, params, trial.max_steps, part, cells)
 
 
 def fails(verdict: Result) -> bool:
     """A hard target fails when it is missed, and also when it could not be measured."""
-    return bool(verdict["hard"] and verdict["status"] in ("missed", "unmeasured"))
+    return bool(verdict["hard"] and is_news(verdict))
+
+
+def is_news(verdict: Result) -> bool:
+    """Whether it is missed or unmeasured, and the spec does not already say so."""
+    return verdict["status"] in ("missed", "unmeasured") and not is_known_miss(verdict)
 
 
 def judge_targets(
@@ -241,6 +249,7 @@ def _verdict(
         "id": target.id,
         "status": status or "unmeasured",
         "hard": target.hard,
+        "known_miss": target.known_miss,
         "metric": target.metric,
         "stat": target.stat,
         "per": target.per,

@@ -1,31 +1,14 @@
-"""Specs made from a spec, to measure what it does not measure itself."""
+"""Which metric an analysis looks at, and a spec that measures it."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
-from weakref import WeakKeyDictionary
 
 from playspec.balance._setting import Setting, unknown_name
-from playspec.spec._load import load_data
+from playspec.spec._edits import with_run_metrics
 from playspec.spec._model.spec import CheckedSpec
 
 ALWAYS_THERE = ("won", "steps")
-
-_originals: WeakKeyDictionary[CheckedSpec, CheckedSpec] = WeakKeyDictionary()
-
-
-def variant(spec: CheckedSpec, **sections: Any) -> CheckedSpec:
-    """The spec with these sections replaced, or dropped for None. Raises SpecError."""
-    data = {key: part for key, part in {**spec.flattened, **sections}.items() if part is not None}
-    made = load_data(data, spec.path)
-    _originals[made] = as_written(spec)
-    return made
-
-
-def as_written(spec: CheckedSpec) -> CheckedSpec:
-    """The spec whose files a variant's pointers should lead into."""
-    return _originals.get(spec, spec)
 
 
 def measuring(spec: CheckedSpec, metrics: Iterable[str]) -> CheckedSpec:
@@ -34,9 +17,7 @@ def measuring(spec: CheckedSpec, metrics: Iterable[str]) -> CheckedSpec:
     for name in missing:
         if name not in ALWAYS_THERE:
             raise unknown_name(spec, "metric", name, sorted({*spec.metrics, *ALWAYS_THERE}))
-    if not missing:
-        return spec
-    return variant(spec, metrics={**spec.flattened["metrics"], **{name: name for name in missing}})
+    return with_run_metrics(spec, missing) if missing else spec
 
 
 def by_interest(spec: CheckedSpec) -> list[str]:

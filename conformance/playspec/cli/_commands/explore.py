@@ -21,8 +21,8 @@ def command(
 
     as_csv = as_csv or excel
     shared.at_most_one(csv=as_csv, json=as_json)
-    params = shared.parse_settings(settings)
-    found = explore(load_file(spec), preset, params, limits_of(max_states, max_seconds), max_steps)
+    game, params = shared.with_settings(load_file(spec), settings)
+    found = explore(game, preset, params, limits_of(max_states, max_seconds), max_steps)
     if as_json:
         print_json(found.to_json())
     elif as_csv:

@@ -33,9 +33,9 @@ def command(
     from playspec.web._browser import Browser
     from playspec.web._playthrough import DEFAULT_MAX_STEPS, VIEWPORTS, Plan, play_through
 
-    game = load_file(spec)
+    game, params = options.with_settings(load_file(spec), settings)
     steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
-    case = make_case(game, policy, preset, options.parse_settings(settings), steps)
+    case = make_case(game, policy, preset, params, steps)
     plans = (
         Plan(seed, name, case.policy, case.overrides, case.preset, case.max_steps)
         for seed in ([game.seed] if seeds is None else options.parse_seeds(seeds))

@@ -19,6 +19,7 @@ def command(
     runs: balancing.RunsOption = None,
     seed: balancing.BaseSeedOption = None,
     metric: balancing.MetricOption = None,
+    over_time: balancing.OverTimeOption = None,
     policy: shared.PolicyOption = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
@@ -50,8 +51,8 @@ def command(
     file.parent.mkdir(parents=True, exist_ok=True)  # To fail now, and not after all the work.
     with balancing.open_sampler(None, jobs, cluster) as sampler:
         names = [name.strip() for name in hosts.split(",")]
-        checked = checked_items(game, names, tuning, sampler.processes, sampler.progress)
-        report = gather(sampler, setting, tuning, metric, runs, seed)
+        checked = checked_items(game, names, setting.params, sampler.processes, sampler.progress)
+        report = gather(sampler, setting, tuning, metric, runs, seed, over_time or ())
     report["checklist"] = items = checklist(game, report, checked)
     write_atomic(file, report_page(report, spec_argument(game)))
     if as_json:

@@ -38,8 +38,7 @@ def command(
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
     shared.at_most_one(replay=replay, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
-    overrides = shared.parse_settings(settings)
-    game = load_file(spec)
+    game, overrides = shared.with_settings(load_file(spec), settings)
     with contextlib.closing(open_builtin(host)) as player:
         if replay:
             played = running.adjusted_replay(replay, game, preset, overrides, max_steps)

@@ -50,7 +50,7 @@ def command(
     from playspec.balance._render.simulation import simulation_csv, simulation_text
     from playspec.balance._render.wording import verdict_sentence
     from playspec.balance._simulate import Extras, simulate
-    from playspec.balance._targets import fails
+    from playspec.balance._targets import fails, is_news
     from playspec.cli._output import print_csv, print_json, say, warn
 
     as_csv = as_csv or excel
@@ -77,7 +77,7 @@ def command(
         say(simulation_text(result))
     balancing.show_warnings(result, *result["targets"])
     for verdict in result["targets"]:
-        if verdict["status"] in ("missed", "unmeasured"):
+        if is_news(verdict):
             warn(f"{'error' if verdict['hard'] else 'warning'}: {verdict_sentence(verdict)}")
     faulted = any(found["faulted"] for found in (result, *result["targets"]))
     return int(faulted or any(map(fails, result["targets"])))

@@ -47,8 +47,7 @@ def command(
     as_csv = as_csv or excel
     shared.at_most_one(maximize=maximize, minimize=minimize, policy=policy)
     shared.at_most_one(csv=as_csv, json=as_json)
-    params = shared.parse_settings(settings)
-    game = load_file(spec)
+    game, params = shared.with_settings(load_file(spec), settings)
     question = Question(policy, preset, params, maximize, minimize, start, max_steps=max_steps)
     if target is not None:
         question = within_target(find_target(game, target), question)

@@ -1,4 +1,6 @@
+import os
 import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -12,15 +14,22 @@ _GOAL = re.compile(r"\s*([^=\s]+)\s*=\s*([-+]?(?:\d{1,30}\.?\d*|\.\d+))\s*(%?)\s
 
 def command(
     spec: shared.SpecArgument,
+    knobs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TABLE]...",
+            help="After --sensitivity: the tables, rows, columns, cells or params to rank.",
+        ),
+    ] = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME=A..B[:STEP]",
-            help="A param, `policy` or `preset`, and its values. May be repeated.",
+            help="A param, a cell, `policy` or `preset`, and its values. May be repeated.",
         ),
     ] = None,
     sensitivity: Annotated[
-        bool, typer.Option("--sensitivity", help="Rank all params by their effect.")
+        bool, typer.Option("--sensitivity", help="Rank all params, or a TABLE's cells.")
     ] = False,
     nudge: Annotated[
         int, typer.Option(metavar="PERCENT", min=1, help="How far --sensitivity moves a param.")
@@ -56,7 +65,7 @@ def command(
     as_csv: shared.CsvOption = False,
     excel: shared.ExcelOption = False,
     table: Annotated[
-        Literal["points", "flips", "pairs"] | None,
+        Literal["points", "flips", "pairs", "goals"] | None,
         typer.Option(help="The table to print as CSV, if not the main one."),
     ] = None,
 ) -> int:
@@ -76,24 +85,28 @@ def command(
     shared.at_most_one(vary=vary, sensitivity=sensitivity, without=without)
     shared.at_most_one(shard=shard, goal=goal, sensitivity=sensitivity, without=without)
     shared.at_most_one(goal=goal, metric=metric)
-    if goal is not None and len(vary or ()) != 1:
-        raise typer.TyperException("--goal needs one --vary, to say which param to search")
+    if goal is not None and not vary:
+        raise typer.TyperException("--goal needs a --vary, to say which param or cell to search")
+    if knobs and not sensitivity:
+        raise typer.TyperException(f"unexpected extra argument {knobs[0]!r}")
+    if knobs and not os.path.exists(spec) and os.path.exists(knobs[-1]):  # noqa: PTH110
+        spec, knobs = Path(knobs[-1]), [str(spec), *knobs[:-1]]  # --sensitivity Card SPEC
     if not (vary or sensitivity or without):
         raise typer.TyperException("say what to sweep: --vary, --sensitivity or --without")
     metric, wanted = (metric, None) if goal is None else _parse_goal(goal)
     written = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
-    axes = read_axes(written.spec, vary or ())
+    axes = read_axes(written, vary or ())
     base, metric = focused(written, metric, target)
     with balancing.open_sampler(host, jobs, cluster) as sampler:
         bench = Bench(sampler, base, metric, base.spec.seed if seed is None else seed, runs, budget)
         if sensitivity:
-            result = sweep_sensitivity(bench, nudge)
+            result = sweep_sensitivity(bench, nudge, knobs or ())
         elif without:
             result = sweep_mechanics(bench, without)
         elif wanted is None:
             result = sweep_grid(bench, axes, scale.parse_shard(shard))
         else:
-            result = sweep_goal(bench, axes[0], wanted)
+            result = sweep_goal(bench, axes, wanted)
     result["warnings"] = bench.warnings(result["points"])
     if as_json:
         print_json(result)

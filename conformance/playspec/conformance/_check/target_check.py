@@ -51,7 +51,8 @@ def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult
                 Failure("target", sentence, at=target.at, place=place, **context)
             )
         elif (
-            verdict["status"] != "met"
+            (verdict["status"] != "met" and not wording.is_known_miss(verdict))
+            or (verdict["status"] == "met" and verdict["known_miss"])
             or verdict["unfinished"]
             or (verdict["exact"] and verdict["note"])
         ):

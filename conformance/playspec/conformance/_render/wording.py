@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from playspec.balance._render.wording import is_known_miss
 from playspec.conformance._difference import field_path
 from playspec.conformance._findings import Coverage, Divergence, Failure, Finding, Place, SpecResult
 from playspec.spec._hints import clipped, plural
@@ -53,6 +54,8 @@ def summary(result: SpecResult) -> str:
         parts.append("lock held")
     if result.edge_runs:
         parts.append(plural(result.edge_runs, "edge run"))
+    if known := sum(map(is_known_miss, result.targets)):
+        parts.append(f"{plural(known, 'target')} missed for a known reason")
     for host, count in result.excused.items():
         parts.append(f"{host} is excused {plural(count, 'known failure')}")
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])

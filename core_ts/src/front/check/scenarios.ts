@@ -61,6 +61,7 @@ const TARGET_KEYS = [
   "exact",
   "maximize",
   "hard",
+  "known_miss",
 ] as const;
 const STAT = /^(mean|min|max|p[1-9]\d?)$/;
 
@@ -192,6 +193,7 @@ export function checkTargets(
     if (policy) checkPolicyName(names, policy);
     rest.exact?.bool();
     rest.hard?.bool();
+    rest.known_miss?.text("title");
     return {
       id,
       from: from ? (scenarios.get(from.text()) ?? from.fail("there is no such scenario")) : null,

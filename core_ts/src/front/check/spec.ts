@@ -29,6 +29,7 @@ function sectionsOf(root: Entry) {
   );
   if (sections.spec_version.value !== 1) sections.spec_version.fail("spec_version is 1");
   sections.$schema?.text();
+  sections.experience?.fields([], ["frustration_budget"]).frustration_budget?.int(0);
   return sections;
 }
 

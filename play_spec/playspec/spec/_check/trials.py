@@ -207,6 +207,7 @@ def check_target(
         maximize=given.get("maximize"),
         hard=bool(given.get("hard")),
         seats=tuple(given["seats"] or ()) if "seats" in given else None,
+        known_miss=given.get("known_miss"),
     )
 
 

@@ -5,7 +5,7 @@ pointers lead into that JSON, and `locate` still leads from them to the lines of
 """
 
 from .catalogue import edits_of, rules_of_play
-from .data import with_cells, with_param, without_rule
+from .data import with_cells, with_param, with_run_metrics, without_rule
 from .edit import KINDS, Edit
 from .rows import RowNeeded, only_play, without_row
 
@@ -18,6 +18,7 @@ __all__ = [
     "rules_of_play",
     "with_cells",
     "with_param",
+    "with_run_metrics",
     "without_row",
     "without_rule",
 ]

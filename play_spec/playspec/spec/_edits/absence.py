@@ -260,6 +260,8 @@ class Absence:
             if facts.streams or facts.writes or facts.events:
                 raise RowNeeded
             return True
+        if isinstance(node, c.Assign):
+            return self._holds_row(node.value) and not self._draws(node.value)
         if isinstance(node, c.ListMethod | c.Emit | c.Ask | c.Choose):
             return any(map(self._holds_row, node.args))
         return isinstance(node, c.ColumnCall) and self._is_row(node.row)

@@ -1,6 +1,6 @@
 """Edits of cells, params, and the lists of rules and goals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from .._analysis import rewrite_code
 from .._analysis.sections import with_constants
@@ -9,6 +9,7 @@ from .._hints import did_you_mean
 from .._limits import MAX_INT
 from .._model import code as c
 from .._model import types as t
+from .._model.sections import Metric
 from .._model.spec import CheckedSpec
 from .._sources import pointer
 from .._spelling import spell
@@ -69,6 +70,17 @@ def with_param(spec: CheckedSpec, name: str, value: int | bool) -> CheckedSpec:
         f"{param.at}/value" if isinstance(draft.json(param.at).value, dict) else param.at, value
     )
     draft.update(params={**spec.params, name: param.replace(value=value)})
+    return draft.done()
+
+
+def with_run_metrics(spec: CheckedSpec, names: Iterable[str]) -> CheckedSpec:
+    """Adds `won` or `steps` to a spec that lists its metrics and leaves them out."""
+    draft, metrics = Draft(spec), dict(spec.metrics)
+    for name in names:
+        draft.put(at := pointer("/metrics", name), name)
+        value = c.RunRef(t.BOOL if name == "won" else t.INT, name)
+        metrics[name] = Metric(name, c.Formula(value, at, name), None)
+    draft.update(metrics=dict(sorted(metrics.items(), key=lambda it: it[0].partition(".")[0])))
     return draft.done()
 
 

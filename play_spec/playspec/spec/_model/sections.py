@@ -260,6 +260,7 @@ class Target(Frozen):
     exact: bool
     maximize: str | None
     hard: bool
+    known_miss: str | None
     seats: tuple[str, ...] | None = None
 
 

@@ -235,6 +235,9 @@ _TARGET = fixed(
         "exact": flag("Solves exactly, rather than sampling."),
         "maximize": text("A metric: measures under optimal play for it."),
         "hard": flag("A miss fails 'check', rather than warning."),
+        "known_miss": text(
+            "Why the game misses it. 'check' then only counts the miss.", pattern=TITLE_PATTERN
+        ),
     },
     "id",
     "metric",
@@ -345,6 +348,14 @@ SPEC = fixed(
         "digest": named("What hosts must agree on (default: all state).", expression("A value.")),
         "metrics": named("What is measured in each run (default: won, steps).", _METRIC),
         "targets": array("Design goals on metrics.", _TARGET),
+        "experience": fixed(
+            "Settings for the measures of experience.",
+            {
+                "frustration_budget": typed(
+                    "integer", "Penalties in a row that a player will bear (default 3).", minimum=0
+                )
+            },
+        ),
         "scenarios": array("Worked examples.", _SCENARIO),
         "perceived": named("Formulas for feel, which no rule can read.", _PERCEIVED),
         "view": VIEW,

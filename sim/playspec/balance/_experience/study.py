@@ -26,7 +26,7 @@ from playspec.balance._statistics import (
     mean_of,
     wilson,
 )
-from playspec.balance._variants import as_written, focused
+from playspec.balance._variants import focused
 from playspec.sim._actions import action_text
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec import SpecError
@@ -81,7 +81,7 @@ class Study:
             names = [f"experience.{known}" for known in self._families]
             hint = did_you_mean(f"experience.{name}", names) or f"there are {', '.join(names)}"
             message = f"unknown measure 'experience.{name}'"
-            raise SpecError([as_written(self._spec).problem(at, message, hint)])
+            raise SpecError([self._spec.problem(at, message, hint)])
         return self._families[name]()[name]
 
     def to_json(self) -> Result:

@@ -30,12 +30,14 @@ def simulation_text(result: Data) -> str:
         ledger_table(name, account, result["runs"])
         for name, account in result.get("ledger", {}).items()
     ]
-    targets = [targets_table(result["targets"])] if result.get("targets") else []
+    verdicts = result.get("targets", ())
+    reasons = [f"known miss {line}" for line in w.known_misses(verdicts)]
+    targets = text_of(targets_table(verdicts), reasons) if verdicts else ""
     experience = experience_text(result["experience"]) if "experience" in result else ""
     metrics = text_of(head, metrics_table(result), uncounted(result))
     steps = over_time_text(result.get("over_time", {}))
     choices = choices_text(result["choices"]) if "choices" in result else ""
-    return text_of(metrics, *ledgers, *targets, experience, steps, choices)
+    return text_of(metrics, *ledgers, targets, experience, steps, choices)
 
 
 def uncounted(result: Data) -> str:
@@ -84,7 +86,7 @@ def targets_table(verdicts: Sequence[Data]) -> Table:
     rows = [
         [
             verdict["id"] + " (hard)" * verdict["hard"],
-            w.STATUS[verdict["status"]],
+            w.status(verdict),
             w.found_value(verdict),
             w.wanted(verdict),
             "; ".join(filter(None, [w.measured(verdict), w.setting(verdict), w.remarks(verdict)])),
@@ -113,6 +115,7 @@ def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
     elif table == "targets":
         keys = ["id", "status", "hard", "metric", "stat", "per", "min", "max"]
         keys += ["value", "low", "high", "exact", "runs", "faulted", "unfinished", "note"]
+        keys += ["known_miss"]
         yield keys
         yield from ([verdict[key] for key in keys] for verdict in result.get("targets", ()))
     else:

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from playspec.balance._knobs import is_cell
 from playspec.balance._render import wording as w
+from playspec.balance._render.ranking import rank_text, ranking_lines
 from playspec.balance._render.table import Table, text_of
 from playspec.balance._render.wording import Data
 
@@ -18,7 +20,8 @@ _RELATIONS = {
 
 def sweep_text(result: Data) -> str:
     points = result["points"]
-    runs = w.plural(points[0]["runs"] if points else 0, "run")
+    counts = sorted({point["runs"] for point in points}) or [0]
+    runs = f"{counts[0]:,} to " * (len(counts) > 1) + w.plural(counts[-1], "run")
     head = [f"{result['spec']}: {w.setting(result)}"]
     head += [f"{w.plural(len(points), 'setting')}, {runs} each on the same seeds"]
     if result.get("grid", {}).get("sampled"):
@@ -28,18 +31,28 @@ def sweep_text(result: Data) -> str:
         ]
     parts: list[str | Table | list[str]] = [head]
     if "sensitivity" in result:
-        parts += [sensitivity_table(result), still_sentence(result)]
+        parts += [sensitivity_table(result), still_sentence(result) or order_notes(result)]
     elif "without" in result:
-        parts += [mechanics_table(result), [it["reason"] for it in result["skipped"]]]
+        parts += [mechanics_table(result) if result["without"] else "", order_notes(result)]
+        parts.append([f"Left out, as {it['reason']}." for it in result["skipped"]])
     else:
         parts.append(points_table(result))
     if result.get("pairs"):
         parts.append(pairs_table(result))
-    if "goal" in result:
-        parts.append(goal_sentence(result))
+    parts.append([goal_sentence(result, goal) for goal in result.get("goals", ())])
     if "flips" in result and "shard" not in result:
         parts.append([flip_sentence(result, flip) for flip in result["flips"]] or _steady(result))
     return text_of(*parts, list(_fault_lines(points)))
+
+
+def order_notes(result: Data) -> list[str]:
+    if "sensitivity" in result:
+        return ranking_lines(result["ranking"], result["sensitivity"], "param")
+    return ranking_lines(result["ranking"], result["without"], "name")
+
+
+def _given(settings: Data) -> str:
+    return ", ".join(f"{name}={shown(value)}" for name, value in settings.items())
 
 
 def shown(value: object) -> str:
@@ -52,7 +65,7 @@ def _fault_lines(points: Sequence[Data]) -> Iterator[str]:
     """Each kind of fault once, with the first setting that met it."""
     seen = set()
     for point in points:
-        changed = ", ".join(f"{name}={shown(it)}" for name, it in point["settings"].items())
+        changed = _given(point["settings"])
         for fault in point["faults"]:
             if (kind := (fault["fault"], fault["at"])) not in seen:
                 seen.add(kind)
@@ -77,7 +90,7 @@ def points_table(result: Data) -> Table:
 
 
 def flip_sentence(result: Data, flip: Data) -> str:
-    given = ", ".join(f"{name}={shown(value)}" for name, value in flip["settings"].items())
+    given = _given(flip["settings"])
     passing = (
         f"{result['metric']} {flip['direction']} through {w.amount(flip['level'], result['rate'])}"
     )
@@ -124,10 +137,13 @@ def sensitivity_table(result: Data) -> Table:
             " → ".join(w.amount(found[end]["mean"], rate) for end in ("down", "up")),
             w.change(found["effect"], rate),
             w.change_interval(found, rate),
+            rank_text(found),
         ]
         for found in result["sensitivity"]
     ]
-    return Table(["param", "moved", result["metric"], "effect", "95% interval"], "<>>>>", rows)
+    kind = "cell" if all(is_cell(it["param"]) for it in result["sensitivity"]) else "param"
+    heads = [kind, "moved", result["metric"], "effect", "95% interval", "place"]
+    return Table(heads, "<>>>>>", rows)
 
 
 def still_sentence(result: Data) -> str:
@@ -144,12 +160,13 @@ def mechanics_table(result: Data) -> Table:
             *(w.amount(found[key], rate) for key in ("with", "without")),
             w.change(found["adds"], rate),
             w.change_interval(found, rate),
+            rank_text(found),
             w.mishaps(found),
         ]
         for found in result["without"]
     ]
-    heads = ["mechanic", f"{result['metric']} with it", "without", "it adds", "95% interval", ""]
-    return Table(heads, "<>>>><", rows)
+    heads = ["mechanic", f"{result['metric']} with it", "without", "it adds", "95% interval"]
+    return Table([*heads, "place", ""], "<>>>>><", rows)
 
 
 def pairs_table(result: Data) -> Table:
@@ -166,8 +183,13 @@ def pairs_table(result: Data) -> Table:
     return Table(["pair", "beyond their sum", "95% interval", ""], "<>><", rows)
 
 
-def goal_sentence(result: Data) -> str:
-    goal, rate = result["goal"], result["rate"]
+def goal_sentence(result: Data, goal: Data) -> str:
+    text, given = _answer(result, goal), _given(goal["settings"])
+    return f"With {given}, {text[0].lower()}{text[1:]}" if given else text
+
+
+def _answer(result: Data, goal: Data) -> str:
+    rate = result["rate"]
     wanted = f"{result['metric']} = {w.amount(goal['wanted'], rate)}"
     if goal["value"] is None:
         return f"No run gave {result['metric']} a value."
@@ -184,7 +206,7 @@ def goal_sentence(result: Data) -> str:
 
 
 def sweep_csv(result: Data, table: str | None) -> Iterator[Sequence[object]]:
-    """`points`, `flips` or `pairs`; by default the ranking, if the sweep made one."""
+    """`points`, `flips`, `pairs` or `goals`; by default the ranking, if the sweep made one."""
     ranking = next((key for key in ("sensitivity", "without") if key in result), "points")
     if (table := table or ranking) == "points":
         yield from _points_csv(result["points"])
@@ -199,7 +221,9 @@ def _flat(found: Data) -> Iterator[tuple[str, object]]:
     for key, value in found.items():
         if isinstance(value, dict):
             yield from ((f"{key}.{name}", item) for name, item in value.items())
-        else:
+        elif key == "rank":
+            yield from zip(("rank.best", "rank.worst"), value or (None, None), strict=True)
+        elif key != "jump":
             yield key, shown(value) if isinstance(value, list) else value
 
 

@@ -1,7 +1,7 @@
 """Numbers and findings in a designer's words, for the terminal and the page alike."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from playspec.spec._hints import plural as plural
@@ -172,8 +172,24 @@ def found_value(verdict: Data) -> str:
     return estimate(verdict, verdict["rate"], "value")
 
 
+def is_known_miss(verdict: Data) -> bool:
+    return bool(verdict["known_miss"]) and verdict["status"] in ("missed", "too_close")
+
+
+def status(verdict: Data) -> str:
+    is_known = is_known_miss(verdict) and verdict["status"] == "missed"
+    return "known miss" if is_known else STATUS[verdict["status"]]
+
+
 def remarks(verdict: Data) -> str:
-    return "; ".join(filter(None, [verdict["note"], mishaps(verdict)]))
+    stale = "it is marked as a known miss" if verdict["known_miss"] else ""
+    return "; ".join(
+        filter(None, [verdict["note"], mishaps(verdict), stale * (verdict["status"] == "met")])
+    )
+
+
+def known_misses(verdicts: Sequence[Data]) -> list[str]:
+    return [f"{it['id']}: {it['known_miss']}" for it in verdicts if is_known_miss(it)]
 
 
 def verdict_sentence(verdict: Data) -> str:

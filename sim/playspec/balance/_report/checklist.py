@@ -1,6 +1,5 @@
 """Whether the game is ready. Each item is `ok`, `warn` or `fail`, and says on what evidence."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from playspec.balance._render import wording as w
@@ -91,8 +90,16 @@ def _targets(verdicts: list[Result]) -> Result:
     title = "Targets are met"
     if not verdicts:
         return item("targets", title, "warn", "The spec has no targets to hold it to.")
-    counts = Counter(verdict["status"] for verdict in verdicts)
-    summary = ", ".join(f"{counts[key]} {text}" for key, text in w.STATUS.items() if counts[key])
-    status = "ok" if counts["met"] == len(verdicts) else "warn"
-    failed = [w.verdict_sentence(verdict) for verdict in verdicts if fails(verdict)]
-    return item("targets", title, "fail" if failed else status, f"{summary}.", failed)
+    parts = []
+    for key, text in w.STATUS.items():
+        if ids := [verdict["id"] for verdict in verdicts if verdict["status"] == key]:
+            parts.append(f"{len(ids)} {text}" + f" ({', '.join(ids)})" * (key != "met"))
+    summary = ", ".join(parts)
+    status = "ok" if all(verdict["status"] == "met" for verdict in verdicts) else "warn"
+    details = [
+        w.verdict_sentence(it) + (f". Known: {it['known_miss']}" if w.is_known_miss(it) else "")
+        for it in verdicts
+        if it["status"] != "met"
+    ]
+    status = "fail" if any(map(fails, verdicts)) else status
+    return item("targets", title, status, f"{summary}.", details)

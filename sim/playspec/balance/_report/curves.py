@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from playspec.balance._results import Result
-from playspec.balance._sweep.axes import Axis, whole_range
+from playspec.balance._sweep.axes import Axis, as_declared, whole_range
 from playspec.balance._sweep.bench import Bench, Point
 from playspec.balance._sweep.flips import find_flips, readings_of
 
@@ -18,7 +18,11 @@ def curves(bench: Bench) -> list[Result]:
     """Those that flip come first."""
     spec = bench.base.spec
     today = bench.base.machine().params
-    axes = [Axis(name, whole_range(spec, name)) for name in spec.params if type(today[name]) is int]
+    axes = [
+        Axis(name, whole_range(as_declared(bench.base, name)))
+        for name in spec.params
+        if type(today[name]) is int
+    ]
     axes = [axis for axis in axes if len(axis.values) > 1]
     if len(axes) > MAX_CURVES:
         axes = _strongest(replace(bench, lines=bench.lines // 2), axes)

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -13,13 +13,17 @@ from playspec.balance._experience.study import Study
 from playspec.balance._playing import Playing
 from playspec.balance._report.curves import curves
 from playspec.balance._results import Result
+from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Params, Setting
-from playspec.balance._simulate import Extras, simulate
+from playspec.balance._simulate import DEFAULT_LINES, DEFAULT_RUNS, Extras, simulate
 from playspec.balance._sweep.bench import Bench
 from playspec.balance._sweep.mechanics import sweep_mechanics
 from playspec.balance._sweep.sensitivity import sweep_sensitivity
 from playspec.balance._variants import by_interest, focused
+from playspec.balance._watching.batches import Batch
+from playspec.balance._watching.choices import choices
+from playspec.balance._watching.over_time import over_time
 from playspec.sim import Fault, GaveUp
 from playspec.spec import SpecError
 from playspec.spec._model.types import INT
@@ -31,6 +35,9 @@ MAX_MECHANICS = 24
 # Each mechanic that is taken out makes a spec to load and compile.
 MAX_CHARACTERS_LOADED = 400_000
 _MAX_PLAYERS = 24
+WATCHED_LINES = 10_000_000
+MAX_WATCHED_RUNS = 2000
+_MAX_FOLLOWED = 6
 
 
 def gather(
@@ -40,28 +47,42 @@ def gather(
     metric: str | None = None,
     runs: int | None = None,
     seed: int | None = None,
+    followed: Sequence[str] = (),
 ) -> Result:
-    """`runs` is for the main simulation, and caps those of the other analyses."""
+    """`runs` is for the main simulation, and caps those of the other analyses.
+
+    `followed` names what to plot over time, if not the resources.
+    """
     spec = setting.spec
     seed = spec.seed if seed is None else seed
     base, metric = focused(setting, metric)
+    # Settled now, so that one --runs repeats both the metrics and the targets.
+    runs = runs or affordable_runs(base, DEFAULT_LINES, DEFAULT_RUNS)
+    watched = range(affordable_runs(base, WATCHED_LINES, min(runs, MAX_WATCHED_RUNS), MIN_RUNS))
     bench = Bench(sampler, base, metric, seed, None, lines=LINES_A_SECTION, fewest_runs=MIN_RUNS)
-    bench = replace(bench, most_runs=min(bench.most_runs, runs or bench.most_runs))
+    bench = replace(bench, most_runs=min(bench.most_runs, runs))
     result = simulate(sampler, base, runs, seed, Extras(tuning))
     # Small changes show nothing in a metric that is the same in every run.
     varied = (name for name in (metric, *by_interest(spec)) if result["metrics"][name]["sd"])
     close_up = replace(bench, metric=next(varied, metric))
     sections: dict[str, Callable[[], object]] = {
         "run": lambda: one_run(setting, seed),
+        "over_time": lambda: over_time(
+            sampler, Batch(setting, seed, watched), followed or _moving(report["run"])
+        ),
+        "choices": lambda: choices(sampler, Batch(base, seed, watched), close_up.metric),
         "players": lambda: _players(bench),
         "curves": lambda: curves(bench),
         "sensitivity": lambda: sweep_sensitivity(close_up) if spec.params else None,
         "mechanics": lambda: _mechanics(close_up),
         "solve": lambda: _solution(setting),
         "explore": lambda: _exploration(setting),
-        "experience": lambda: Study(base, sampler, seed, close_up.metric, runs=runs).to_json(),
+        "experience": lambda: Study(
+            base, sampler, seed, close_up.metric, runs=bench.most_runs
+        ).to_json(),
     }
     report: Result = {"spec": spec.id, "title": spec.title, "metric": metric, "rate": bench.rate}
+    report |= {"max_steps": setting.max_steps, "most_runs": bench.most_runs}
     report |= {"simulate": result, "skipped": {}}
     for done, (name, analyse) in enumerate(sections.items()):
         sampler.progress(f"report: {name}", done, len(sections))
@@ -100,6 +121,11 @@ def one_run(setting: Setting, seed: int) -> Result:
         note()
         end = "unfinished" if not machine.over else "won" if machine.won else "lost"
     return {"seed": seed, "steps": machine.steps, "end": end, "levels": levels}
+
+
+def _moving(run: Result | None) -> list[str]:
+    levels = run["levels"].items() if run else ()
+    return [name for name, series in levels if len(set(series)) > 1][:_MAX_FOLLOWED]
 
 
 def _players(bench: Bench) -> list[Result]:

@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from playspec.balance._render import experience, simulation, sweep
+from playspec.balance._render import experience, simulation, sweep, watching
 from playspec.balance._render import wording as w
 from playspec.balance._render.table import Table
 from playspec.balance._render.templates import templates_in
 from playspec.balance._render.wording import Data
 from playspec.balance._report.plots import Plotter
+from playspec.sim._runtime.machine import MAX_STEPS
 
 MAX_PLOTS = 12
 _LONGEST_FRACTION = 60
@@ -21,9 +22,15 @@ def report_page(report: Data, path: str) -> str:
     """`path` is the spec's, for the commands that the page quotes."""
     templates = templates_in(Path(__file__).parent)
 
-    def command(name: str, *flags: object) -> str:
-        setting = w.setting_flags(report["simulate"])[2 if name == "explore" else 0 :]
-        return shlex.join(["playspec", name, path, *setting, *map(str, flags)])
+    def command(name: str, *flags: object, runs: int | None = None, **changed: object) -> str:
+        """With `runs`, it plays the very runs that the page shows."""
+        setting = w.setting_flags({**report["simulate"], **changed})
+        words = ["playspec", name, path, *setting[2 if name == "explore" else 0 :], *flags]
+        if runs:
+            words += ["--seed", report["simulate"]["seed"], "--runs", runs]
+        if (runs or name == "run") and report["max_steps"] != MAX_STEPS:
+            words += ["--max-steps", report["max_steps"]]
+        return shlex.join(map(str, words))
 
     templates.globals.update(w=w, sweep=sweep, share_of=_share_of)
     templates.filters["getitem"] = operator.getitem
@@ -33,7 +40,9 @@ def report_page(report: Data, path: str) -> str:
         command=command,
         brief=in_brief(report),
         charted=_charted(report["simulate"]),
-        moving=_moving(report["run"]),
+        watching=watching,
+        followed=[it for it in (report["over_time"] or {}).items() if it[1]["steps"]],
+        varied=_varied,
         gauge=_gauge,
         exact_table=_exact_table(report),
         simulation=simulation,
@@ -57,6 +66,8 @@ def in_brief(report: Data) -> list[str]:
         if point["policy"] == "random" != result["policy"] and point["preset"] == result["preset"]:
             theirs = w.amount(point["metrics"][metric]["mean"], rate)
             lines.append(f"Playing at random gives {theirs}.")
+    if missed := [it["id"] for it in result["targets"] if it["status"] == "missed"]:
+        lines.append(f"It misses the target{'s' * (len(missed) > 1)} {', '.join(missed)}.")
     flipping = [curve for curve in report["curves"] or () if curve["flips"] and rate]
     for curve in sorted(flipping, key=_nearness):
         where = sweep.flip_place(curve["flips"][0])
@@ -73,9 +84,15 @@ def _charted(result: Data) -> list[tuple[str, Data]]:
     return [(name, it) for name, it in metrics if not it["rate"] and it["sd"]][:MAX_PLOTS]
 
 
-def _moving(run: Data | None) -> list[tuple[str, Sequence[int]]]:
-    levels = run["levels"].items() if run else ()
-    return [(name, series) for name, series in levels if len(set(series)) > 1][:MAX_PLOTS]
+def _varied(points: Sequence[Data]) -> list[str]:
+    """The flags that make `sweep` play these points."""
+    values = {
+        name: dict.fromkeys(sweep.shown(point["settings"][name]) for point in points)
+        for name in points[0]["settings"]
+    }
+    return [
+        word for name, each in values.items() for word in ("--vary", f"{name}={','.join(each)}")
+    ]
 
 
 def _exact_table(report: Data) -> Table:

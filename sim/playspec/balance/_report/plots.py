@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -44,7 +45,6 @@ _ROUND = (1, 2, 5, 10)
 _LEAST_MARGIN = 5
 _WIDTH_INCHES = 3.6
 _PREFIXES = ((10**15, "e15"), (10**12, "T"), (10**9, "B"), (10**6, "M"), (10**4, "k"))
-_MAX_DRAWN_STEPS = 1000
 
 
 class Plotter:
@@ -63,14 +63,23 @@ class Plotter:
             axes.axvline(found["mean"], color=MARK, linewidth=1.5)
             return self._svg(axes, f"Histogram of {name}, from {found['min']} to {found['max']}")
 
-    def levels(self, name: str, series: Sequence[int]) -> Markup:
-        steps = [*range(0, len(series) - 1, len(series) // _MAX_DRAWN_STEPS + 1), len(series) - 1]
-        values = [series[step] for step in steps]
-        with self._axes(height=1.7, x_label="step") as axes:
-            axes.step(steps, values, where="post", color=ACCENT, linewidth=1.6)
-            axes.fill_between(steps, values, step="post", color=ACCENT, alpha=0.12, linewidth=0)
-            axes.yaxis.set_major_locator(MaxNLocator(5, steps=_ROUND, integer=True))
-            return self._svg(axes, f"{name} after each step, from {series[0]} to {series[-1]}")
+    def band(self, name: str, found: Data) -> Markup:
+        """A rate's median is only ever 0 or 1, so its mean is drawn."""
+        by_step, rate = {it["step"]: it for it in found["steps"]}, found["rate"]
+        steps = range(min(by_step), max(by_step) + 1)
+        line, low, high = (
+            [by_step[step][key] if step in by_step else math.nan for step in steps]
+            for key in ("mean" if rate else "median", "p10", "p90")
+        )
+        with self._axes(height=1.7, share=rate, x_label="step") as axes:
+            axes.step(steps, line, where="mid", color=ACCENT, linewidth=1.6)
+            if not rate:
+                axes.fill_between(steps, low, high, step="mid", color=ACCENT, alpha=0.2, lw=0)
+                axes.yaxis.set_major_locator(MaxNLocator(5, steps=_ROUND, integer=True))
+            thin = next((it for it in by_step.values() if 10 * it["runs"] < found["runs"]), None)
+            if thin and thin["step"] > steps[0]:
+                axes.axvspan(thin["step"] - 0.5, steps[-1], color=FAINT, alpha=0.15, linewidth=0)
+            return self._svg(axes, f"{name} after each step")
 
     def curve(self, curve: Data, metric: str, rate: bool) -> Markup:
         param = curve["param"]
@@ -84,8 +93,8 @@ class Plotter:
                 if flip["width"] is not None:
                     axes.axvspan(flip["from"], flip["to"], color=MARK, alpha=0.16, linewidth=0)
                 axes.axvline(flip["at"], color=MARK, linewidth=1.2)
-            axes.fill_between(xs, low, high, color=ACCENT, alpha=0.18, linewidth=0)
-            axes.plot(xs, mean, color=ACCENT, linewidth=1.8, marker="o", markersize=2.5)
+            axes.vlines(xs, low, high, color=ACCENT, alpha=0.4, linewidth=2.5)
+            axes.plot(*joined(xs, mean), color=ACCENT, linewidth=1.2, marker="o", markersize=3.2)
             axes.axvline(curve["value"], color=FAINT, linewidth=1, linestyle=":")
             top = ("data", "axes fraction")
             axes.annotate("now", (curve["value"], 1.02), xycoords=top, ha="center")
@@ -122,8 +131,8 @@ class Plotter:
 
     def _svg(self, axes: Axes, description: str) -> Markup:
         text = io.StringIO()
-        figure = axes.get_figure(root=True)
-        assert figure is not None
+        figure = axes.figure
+        assert isinstance(figure, Figure)
         unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(text, format="svg", transparent=True, metadata=unsigned)
         found = re.search(r'<svg[^>]*(viewBox="[^"]*")[^>]*>(.*)', text.getvalue(), re.S)
@@ -134,6 +143,16 @@ class Plotter:
         for colour, variable in _VARIABLES.items():
             body = body.replace(colour, f"var({variable})")
         return Markup(f'<svg role="img" aria-label="{escape(description)}" {found[1]}>{body}')
+
+
+def joined(xs: Sequence[int], ys: Sequence[float]) -> tuple[list[float], list[float]]:
+    """Points for a line that breaks wherever a value between two of them was not measured."""
+    line: tuple[list[float], list[float]] = ([], [])
+    for i, point in enumerate(zip(xs, ys, strict=True)):
+        gap = [math.nan] * (i > 0 and xs[i] - xs[i - 1] > 1)
+        for side, value in zip(line, point, strict=True):
+            side += [*gap, value]
+    return line
 
 
 def _close_up(flip: Data, today: int, left: float, right: float) -> tuple[float, float]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from playspec.balance._knobs import Knob, cells_of, is_cell
 from playspec.balance._setting import Setting, bad_input, unknown_name
-from playspec.balance._variants import as_written
 from playspec.spec import SpecError
+from playspec.spec._edits import with_cells
 from playspec.spec._limits import MAX_INT
 from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._settings import setting_problem
@@ -22,7 +23,7 @@ _OPEN_RANGE_LEAST = 10
 
 
 class Axis(NamedTuple):
-    """`name` is a param's, or else `policy` or `preset`. Ints are in rising order."""
+    """`name` is a param's or a cell's, or else `policy` or `preset`. Ints are in rising order."""
 
     name: str
     values: Sequence[Any]
@@ -40,36 +41,45 @@ class Axis(NamedTuple):
 
 
 def applied(setting: Setting, changes: dict[str, Any]) -> Setting:
-    params = {name: value for name, value in changes.items() if name in setting.spec.params}
+    params = {name: value for name, value in changes.items() if is_knob(setting.spec, name)}
     others = {name: value for name, value in changes.items() if name not in params}
-    changed = replace(setting, **others).with_params(params)
-    if as_written(setting.spec) is not setting.spec:
-        replace(changed, spec=as_written(setting.spec)).machine()  # Errors name the real lines.
-    return changed
+    return replace(setting, **others).with_params(params)
 
 
-def read_axes(spec: CheckedSpec, texts: Sequence[str]) -> list[Axis]:
-    axes = [_read_axis(spec, text) for text in texts]
+def is_knob(spec: CheckedSpec, name: str) -> bool:
+    return name in spec.params or is_cell(name)
+
+
+def read_axes(setting: Setting, texts: Sequence[str]) -> list[Axis]:
+    spec, axes = setting.spec, [_read_axis(setting, text) for text in texts]
     names = [axis.name for axis in axes]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise bad_input(spec, f"--vary names {twice} twice", f"join them, as in {twice}=1..5,9")
     return axes
 
 
-def whole_range(spec: CheckedSpec, name: str) -> range:
-    """An int param's bounds. Where it has none, from 0 to a few times its value."""
-    param = spec.params[name]
+def as_declared(setting: Setting, name: str) -> Knob:
+    """A param's range goes by its own value, whatever the preset."""
+    param = setting.spec.params.get(name)
+    return Knob(param.value, param.min, param.max) if param else setting.knobs([name])[name]
+
+
+def whole_range(param: Knob) -> range:
+    """An int's bounds. Where it has none, from 0 to a few times its value."""
     reach = min(MAX_INT, max(_OPEN_RANGE_LEAST, _OPEN_RANGE_FACTOR * abs(param.value)))
     low = (0 if param.value >= 0 else -reach) if param.min is None else param.min
     high = (reach if param.value >= 0 else 0) if param.max is None else param.max
     return range(low, high + 1)
 
 
-def _read_axis(spec: CheckedSpec, text: str) -> Axis:
+def _read_axis(setting: Setting, text: str) -> Axis:
+    spec = setting.spec
     name, equals, listed = (part.strip() for part in text.partition("="))
     words = [word.strip() for word in listed.split(",")] if equals else None
-    if name in spec.params:
-        return Axis(name, _param_values(spec, name, words, text))
+    if is_cell(name) and name not in (cells := cells_of(spec)):
+        raise unknown_name(spec, "int or bool cell", name, [*cells])
+    if is_knob(spec, name):
+        return Axis(name, _knob_values(spec, name, as_declared(setting, name), words, text))
     if name == "policy":
         policies = [*dict.fromkeys([*spec.policies, "random", "first"])]
         return Axis(name, _named(spec, name, words or policies, [*policies, "default"]))
@@ -87,21 +97,24 @@ def _named(spec: CheckedSpec, kind: str, words: list[str], known: list[str]) -> 
     return [*dict.fromkeys(words)]
 
 
-def _param_values(
-    spec: CheckedSpec, name: str, words: list[str] | None, text: str
+def _knob_values(
+    spec: CheckedSpec, name: str, knob: Knob, words: list[str] | None, text: str
 ) -> Sequence[Any]:
-    if isinstance(spec.params[name].value, bool):
+    if isinstance(knob.value, bool):
         chosen = [part.strip().lower() for word in words or () for part in word.split("..")]
         if not {*chosen} <= {"false", "true"}:
-            raise bad_input(spec, f"param {name!r} is a bool", f"write --vary {name}=false,true")
+            kind = "cell" if is_cell(name) else "param"
+            raise bad_input(spec, f"{kind} {name!r} is a bool", f"write --vary {name}=false,true")
         return [word == "true" for word in dict.fromkeys(chosen or ("false", "true"))]
     ranges = [_read_range(spec, word, text) for word in words] if words else []
     for each in ranges:
         for end in (each[0], each[-1]):
-            if problem := setting_problem(spec.params, name, end):
-                raise SpecError([as_written(spec).problem(spec.params[name].at, *problem)])
+            if is_cell(name):
+                with_cells(spec, {name: end})
+            elif problem := setting_problem(spec.params, name, end):
+                raise SpecError([spec.problem(spec.params[name].at, *problem)])
     if len(ranges) < 2:
-        return ranges[0] if ranges else whole_range(spec, name)
+        return ranges[0] if ranges else whole_range(knob)
     if sum(map(len, ranges)) > _LONGEST_LIST:
         raise bad_input(spec, f"--vary {text} lists over {_LONGEST_LIST:,} values", "give a step")
     return sorted({value for each in ranges for value in each})

@@ -1,6 +1,8 @@
-"""`--goal`: the value of a param that brings a metric's mean nearest to a figure."""
+"""`--goal`: the value of a param or cell that brings a metric's mean nearest to a figure."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise, product
 
 from playspec.balance._results import Result
 from playspec.balance._setting import bad_input
@@ -12,16 +14,32 @@ SCANNED_VALUES = 9
 NEAR_ENOUGH = 0.1
 
 
-def sweep_goal(bench: Bench, axis: Axis, wanted: float) -> Result:
-    """Scans the range, then halves the stretch nearest to today's value that holds the goal."""
+def sweep_goal(bench: Bench, axes: Sequence[Axis], wanted: float) -> Result:
+    """Searches the one range of ints, once for each combination of the other axes."""
     spec = bench.base.spec
-    if not axis.is_numeric:
-        raise bad_input(spec, f"--goal needs an int param to vary, which {axis.name} is not")
+    ranges = [axis for axis in axes if axis.is_numeric]
+    if len(ranges) != 1:
+        given = " and ".join(axis.name for axis in ranges or axes)
+        cause = f"and is given {given}" if ranges else f"which {given} is not"
+        raise bad_input(spec, f"--goal needs one int param or cell to vary, {cause}")
     if bench.rate and not 0 <= wanted <= 1:
         hint = f"write {bench.metric}=0.4 or {bench.metric}=40%"
         raise bad_input(spec, f"{bench.metric} is a rate, so its goal lies from 0 to 1", hint)
+    others = [axis for axis in axes if not axis.is_numeric]
+    names, goals, points = [axis.name for axis in others], [], []
+    for values in product(*(axis.values for axis in others)):
+        changed = dict(zip(names, values, strict=True))
+        goal, played = _find(replace(bench, base=applied(bench.base, changed)), ranges[0], wanted)
+        goals.append({"settings": changed, **goal})
+        points += [point | {"settings": changed | point["settings"]} for point in played]
+    alone = {"goal": goals[0]} if len(goals) == 1 else {}
+    return bench.result(points, varied=[*names, ranges[0].name], **alone, goals=goals)
+
+
+def _find(bench: Bench, axis: Axis, wanted: float) -> tuple[Result, list[Result]]:
+    """Scans the range, then halves the stretch nearest to today's value that holds the goal."""
     search = _Search(bench, axis, wanted)
-    today = bench.base.machine().params[axis.name]
+    today = bench.base.knobs([axis.name])[axis.name].value
     stretches = [ends for ends in pairwise(search.known()) if search.holds_goal(*ends)]
     near = search.known()
     if stretches:
@@ -43,8 +61,7 @@ def sweep_goal(bench: Bench, axis: Axis, wanted: float) -> Result:
         "reached": reached,
         "jump": sides if stretches and not reached else None,
     }
-    points = [point for _, point in sorted(search.points.items())]
-    return bench.result(points, varied=[axis.name], goal=goal)
+    return goal, [point for _, point in sorted(search.points.items())]
 
 
 def _distance(value: int, axis: Axis, low: int, high: int) -> int:

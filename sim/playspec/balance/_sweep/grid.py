@@ -8,7 +8,7 @@ from typing import Any
 
 from playspec._workers.shard import WHOLE, Shard
 from playspec.balance._results import Result
-from playspec.balance._sweep.axes import Axis, applied
+from playspec.balance._sweep.axes import Axis, applied, is_knob
 from playspec.balance._sweep.bench import Bench, Point, interaction
 from playspec.balance._sweep.flips import find_flips, readings_of
 
@@ -73,7 +73,7 @@ def _flips(bench: Bench, axes: Sequence[Axis], points: list[Result]) -> list[Res
 def _corners(bench: Bench, axes: Sequence[Axis], runs: int) -> list[Result]:
     """Whether two params, each going from its first value to its last, help each other."""
     if len(axes) != 2 or any(
-        a.name not in bench.base.spec.params or not a.values[1:] for a in axes
+        not is_knob(bench.base.spec, a.name) or not a.values[1:] for a in axes
     ):
         return []
     names = [axis.name for axis in axes]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from playspec.balance._setting import Setting, bad_input, unknown_name
-from playspec.balance._variants import ALWAYS_THERE, as_written, measuring
+from playspec.balance._variants import ALWAYS_THERE, measuring
 from playspec.spec import SpecError
 from playspec.spec._edits import RowNeeded, only_play, without_row, without_rule
 from playspec.spec._model.spec import CheckedSpec
@@ -37,7 +37,7 @@ def mechanics_named(spec: CheckedSpec, names: Sequence[str]) -> dict[str, bool]:
 def without(setting: Setting, mechanics: Sequence[str], metric: str) -> Setting:
     """Raises SpecError, at the line that still needs a row."""
     refusal = f"the game cannot be played without {' and '.join(mechanics)}"
-    spec = only_play(as_written(setting.spec), setting.part)
+    spec = only_play(setting.spec, setting.part)
     rules = {f"{RULES}.{rule.id}": rule.id for rule in spec.rules}
     try:
         # A rule that is out cannot need a row, so rules go first.

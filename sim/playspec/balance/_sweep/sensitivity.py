@@ -1,29 +1,36 @@
-"""`--sensitivity`: nudges every param both ways, and then the strongest two at a time."""
+"""`--sensitivity`: nudges each param or cell both ways, and then the strongest two at a time."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
+from playspec.balance._knobs import Knob, cells_of, is_cell
+from playspec.balance._ranking import rank
 from playspec.balance._results import Result
-from playspec.balance._setting import Setting, bad_input
+from playspec.balance._setting import bad_input, unknown_name
 from playspec.balance._statistics import contrast, estimate_json
-from playspec.balance._sweep.axes import whole_range
+from playspec.balance._sweep.axes import as_declared, whole_range
 from playspec.balance._sweep.bench import Bench, Point, by_size, interaction
+from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._model.types import INT
 
 DEFAULT_NUDGE = 10
 PAIRED_PARAMS = 6
 
 
-def sweep_sensitivity(bench: Bench, nudge: int = DEFAULT_NUDGE) -> Result:
-    """`nudge` is in per cent of a param's value."""
+def sweep_sensitivity(
+    bench: Bench, nudge: int = DEFAULT_NUDGE, names: Sequence[str] = ()
+) -> Result:
+    """`nudge` is in per cent of a value. With no `names`, it takes every param."""
     base = bench.base
-    if not base.spec.params:
-        raise bad_input(base.spec, "the spec has no params to rank")
-    values = base.machine().params
+    knobs = base.knobs(_knobs_named(base.spec, names))
+    values = {name: knob.value for name, knob in knobs.items()}
     points: list[Point] = [({}, base)]
     ends: dict[str, list[int]] = {}
-    for name in base.spec.params:
+    for name, knob in knobs.items():
         ends[name] = [0, 0]
-        for side, value in enumerate(_nudged(base, name, values[name], nudge)):
-            if value != values[name] and (moved := base.with_params({name: value})).binds():
+        declared = knob if is_cell(name) else as_declared(base, name)
+        for side, value in enumerate(_nudged(knob, whole_range(declared), nudge)):
+            if value != knob.value and (moved := base.with_params({name: value})).binds():
                 ends[name][side] = len(points)
                 points.append(({name: value}, moved))
     runs = bench.runs_each(points[:1], len(points))
@@ -45,15 +52,40 @@ def sweep_sensitivity(bench: Bench, nudge: int = DEFAULT_NUDGE) -> Result:
     ]
     ranked = by_size(effects, "effect")
     paired, pairs = _pairs(bench, ranked, runs, bench.budget - len(points))
-    return bench.result(played + paired, nudge=nudge, sensitivity=ranked, pairs=pairs)
+    ranking = rank(ranked, "param", "effect", runs, by_size=True)
+    return bench.result(
+        played + paired, nudge=nudge, sensitivity=ranked, ranking=ranking, pairs=pairs
+    )
 
 
-def _nudged(setting: Setting, name: str, value: int, nudge: int) -> tuple[int, int]:
-    """At least 1 each way, within the bounds. From 0, it goes by the param's range instead."""
-    param = setting.spec.params[name]
+def _knobs_named(spec: CheckedSpec, names: Sequence[str]) -> list[str]:
+    """A table, a row (`Card.bash`) or a column (`Card.damage`) stands for its int cells."""
+    if not names and not spec.params:
+        hint = "name a table to rank its cells, as in --sensitivity " + next(iter(spec.tables), "")
+        raise bad_input(spec, "the spec has no params to rank", hint if spec.tables else None)
+    groups = {name: [name] for name in spec.params}
+    for cell, metric in cells_of(spec).items():
+        table, row, column = cell.split(".")
+        groups[cell] = [cell]
+        for group in {table, f"{table}.{row}", f"{table}.{column}"}:
+            if metric.value.expr.type == INT:
+                groups.setdefault(group, []).append(cell)
+    chosen = [part.strip() for listed in names for part in listed.split(",")] or [*spec.params]
+    for name in chosen:
+        if name in spec.tables and name not in groups:
+            raise bad_input(spec, f"the table {name} has no int cells to rank")
+        if name not in groups:
+            known = sorted(groups, key=lambda it: it.count("."))
+            raise unknown_name(spec, "param, table, row, column or cell", name, known)
+    return [*dict.fromkeys(knob for name in chosen for knob in groups[name])]
+
+
+def _nudged(param: Knob, whole: range, nudge: int) -> tuple[int, int]:
+    """At least 1 each way, within the bounds. From 0, it goes by the `whole` range instead."""
+    value = param.value
     if isinstance(value, bool):
         return False, True
-    step = max(1, ((abs(value) or len(whole_range(setting.spec, name)) - 1) * nudge + 50) // 100)
+    step = max(1, ((abs(value) or len(whole) - 1) * nudge + 50) // 100)
     down, up = value - step, value + step
     least = min(0, value) if param.min is None and value >= 0 else param.min
     return (
