@@ -206,6 +206,7 @@ def game_with(lines):
         (["for it in [Gem.ruby] + repeat(Gem.ruby, max(1, 2)): n += it.worth"], 0),
         (["let it = Gem.ruby", "n = 3 if it in bag else len([Slot(gem=it), Slot()])"], 1),
         (["if not Gem.ruby in bag:", "  n = 8", "  return", "g = Gem.ruby"], 8),
+        (["g = Gem.ruby", "n = g.worth"], 2),
         (["n = int(main.pick(Gem) != Gem.ruby)"], 1),
     ],
 )
@@ -215,7 +216,7 @@ def test_a_row_can_go_however_it_is_mentioned(lines, n, kernel):
     assert json.loads(Session(edited).answer(TRACE)["frames"][0]["digest"])["n"] == n
 
 
-@pytest.mark.parametrize("line", ["g = Gem.ruby", "seen[Gem.ruby] = main.roll(1, 2)"])
+@pytest.mark.parametrize("line", ["n = int(Gem.ruby)", "seen[Gem.ruby] = main.roll(1, 2)"])
 def test_a_line_that_needs_the_row_is_named(line):
     with pytest.raises(RowNeeded) as raised:
         without_row(only_play(game_with(["n = 1", line])), "Gem", "ruby")

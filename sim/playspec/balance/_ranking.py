@@ -41,7 +41,7 @@ def rank(
         if not i or min(it.low for it in entries[:i]) > max(it.high for it in entries[i:]):
             groups.append([])
         groups[-1].append(entry.found[name])
-    overlaps = [
+    overlaps: list[Result] = [
         {"pair": [a.found[name], b.found[name]], "runs": needed}
         for a, b in pairwise(entries)
         if _overlap(a, b) and (needed := _runs_to_part(a, b, runs))

@@ -29,8 +29,8 @@ def ranking_lines(ranking: Data, findings: Sequence[Data], name: str) -> list[st
         lines.append("The runs tell no two apart.")
     if nearest := ranking["next"]:
         more, most = (n - ranking["runs"] for n in (nearest["runs"], ranking["runs_to_settle"]))
-        pair = " against ".join(nearest["pair"])
-        text = f"About {more:,} more runs (--runs {nearest['runs']}) would settle {pair}"
+        names = " against ".join(nearest["pair"])
+        text = f"About {more:,} more runs (--runs {nearest['runs']}) would settle {names}"
         rest = f", and {most:,} more the whole order" if most != more else ""
         lines.append(f"{text}{rest}, if the figures hold.")
     return lines

@@ -22,7 +22,8 @@ class RowArgument(NamedTuple):
 
     def row(self, spec: CheckedSpec, action: Action, state: Mapping[str, Any]) -> str:
         value: Any = action[self.position]
-        return spec.tables[self.table].rows[state[self.slots_of][value]] if self.slots_of else value
+        rows = spec.tables[self.table].rows
+        return str(rows[state[self.slots_of][value]] if self.slots_of else value)
 
     def rows(
         self, spec: CheckedSpec, actions: Sequence[Action], state: Mapping[str, Any]
