@@ -136,6 +136,14 @@ def deep(session: nox.Session) -> None:
 
 
 @nox.session
+def windows(session: nox.Session) -> None:
+    """Run the main commands on Windows' own Python and Node, under Wine. Needs micromamba."""
+    if shutil.which("wine") is None:
+        bootstrap.apt_install("wine", "wine64")
+    run(session, "pytest", "-m", "windows", "tests/windows", *session.posargs)
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check style, formatting and the direction of imports."""
     run(session, "ruff", "check")

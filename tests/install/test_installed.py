@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 from support.paths import ROOT
 
 UV = str(Path(sys.executable).with_name("uv"))
+PINS = ("--constraints", ROOT / "requirements.txt")
 
 
 def run(*command, cwd, env=None):
@@ -36,10 +38,10 @@ def repository(tmp_path_factory):
     return folder
 
 
-def check_a_new_game(requirement, folder):
-    run(UV, "venv", "--python", sys.executable, "env", cwd=folder)
-    pins = ["--constraints", ROOT / "requirements.txt"]
-    run(UV, "pip", "install", "--python", "env", *pins, requirement, cwd=folder)
+def check_a_new_game(requirement, folder, python=sys.executable, versions=PINS):
+    """Gives a function that runs the installed command in the new game's folder."""
+    run(UV, "venv", "--python", python, "env", cwd=folder)
+    run(UV, "pip", "install", "--python", "env", *versions, requirement, cwd=folder)
 
     # A PATH with the system's programs but no Node, which playspec must then bring.
     programs = folder / "programs"
@@ -59,12 +61,41 @@ def check_a_new_game(requirement, folder):
     result = json.loads(run(playspec, *arguments, cwd=folder / "my game", env=env))
     assert result["ok"]
     assert result["specs"][0]["hosts"] == ["py", "ts", "web"]
+    return lambda *arguments: run(playspec, *arguments, cwd=folder / "my game", env=env)
+
+
+def use_every_dependency(playspec):
+    playspec("check", "--hosts", "py", "--seeds", "1..2", "--fuzz", "10")
+    playspec("simulate", ".", "--runs", "200")
+    playspec("report", ".", "--runs", "100", "-o", "report.html")
+    playspec("diff", ".", ".")
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(UV, "build", "--python", sys.executable, "--out-dir", folder, cwd=repository)
+    (built,) = folder.glob("*.whl")
+    return built
 
 
 @pytest.mark.deep
-def test_from_a_wheel(repository, tmp_path):
-    run(UV, "build", "--python", sys.executable, "--out-dir", tmp_path / "dist", cwd=repository)
-    (wheel,) = (tmp_path / "dist").glob("*.whl")
+def test_with_the_lowest_versions_allowed(wheel, tmp_path):
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    versions = ("--resolution", "lowest-direct", *needs)
+    use_every_dependency(check_a_new_game(wheel, tmp_path, versions=versions))
+
+
+@pytest.mark.deep
+def test_with_the_newest_python_and_packages(wheel, tmp_path):
+    run("micromamba", "create", "-qy", "-c", "conda-forge", "-p", "./new", "python", cwd=tmp_path)
+    python = tmp_path / "new" / "bin" / "python"
+    run(python, "-c", "import sys; assert sys.version_info >= (3, 14)", cwd=tmp_path)
+    use_every_dependency(check_a_new_game(wheel, tmp_path, python, versions=()))
+
+
+@pytest.mark.deep
+def test_from_a_wheel(wheel, tmp_path):
     assert {
         name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist() if "-" not in name
     } == {"playspec"}
