@@ -6,13 +6,13 @@ has a run that feels the difference.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from playspec.conformance._cases import all_policies
 from playspec.conformance._edges.instrument import instrumented
 from playspec.conformance._edges.ledger import Ledger
-from playspec.conformance._edges.probe import Edge
+from playspec.conformance._edges.probe import MEASURED, Edge
 from playspec.conformance._edges.runs import EdgeRun, Edges
 from playspec.conformance._edges.trials import HORIZON, Branching, Felt, Player, Trial
 from playspec.conformance._edges.variation import Knobs, style
@@ -25,6 +25,7 @@ from playspec.spec._model.spec import CheckedSpec
 
 MAX_RUN_STEPS = 2000
 _STEPS_FELT_IN_A_RUN = 3
+_GAPS_HEARD = range(-12, 13)
 
 
 class Allowance(NamedTuple):
@@ -60,6 +61,15 @@ def survey(spec: CheckedSpec, runs: Iterable[EdgeRun]) -> Edges:
     return search.ledger.result()
 
 
+def runs_near(
+    spec: CheckedSpec, places: Collection[str], starts: Iterable[EdgeRun], work: int
+) -> list[EdgeRun]:
+    """Many varied runs, grown from `starts`, that pass the code at these pointers."""
+    search = _Search(spec, Allowance(work, work, FULL.patience), None, all_policies(spec))
+    trials = search.around(places, starts)
+    return [EdgeRun(it.seed, it.overrides, list(map(list, it.actions))) for it in trials]
+
+
 class _Search:
     def __init__(
         self,
@@ -86,6 +96,7 @@ class _Search:
         self._moves: Counter[Edge] = Counter()
         self._spent: Counter[Edge] = Counter()
         self._feeling = 0
+        self._on_trial: Callable[[Trial, dict[Edge, list[int]]], None] = lambda *_: None
         self._work_for_an_edge = self._work // max(1, len(self.ledger.open))
 
     def run(self, progress: Callable[[int, int], None]) -> None:
@@ -98,6 +109,53 @@ class _Search:
             end = self._probe.work + (self._work - self._probe.work) * share // shares
             shares -= share
             self._round(settings, free, end, progress)
+
+    def around(self, places: Collection[str], starts: Iterable[EdgeRun]) -> list[Trial]:
+        """Closes in on the edges at these places, and then varies the runs that pass there."""
+        ledger, probe, chance = self.ledger, self._probe, self._chance
+        here = {number for number, site in enumerate(ledger.sites) if site.at in places}
+        for edge in [it for it in ledger.open if it[0] not in here]:
+            ledger.close(edge)
+        tried: list[Trial] = []
+        leads: dict[Edge, tuple[Trial, int]] = {}
+
+        def note(trial: Trial, hits: dict[Edge, list[int]]) -> None:
+            tried.append(trial)
+            for edge, steps in hits.items():
+                if edge not in leads or chance.chance(1, 3):
+                    leads[edge] = trial, chance.pick(steps)
+
+        self._on_trial = note
+        self._work_for_an_edge = self._work // (8 * max(1, len(ledger.open)))
+        for run in starts:
+            self._try(Trial(run.seed, run.overrides), list(map(tuple, run.actions)), HORIZON // 4)
+        probe.work = 0
+        settings = [{}, {}, *self._presets]
+        self._round([{}], False, self._work // 6, lambda *_: None)
+        self._round(settings, bool(self._knobs.bounds), self._work // 2, lambda *_: None)
+        for edge in list(ledger.open):
+            ledger.close(edge)
+        for number in here:
+            site = ledger.sites[number]
+            probe.wanted[number] = _GAPS_HEARD if site.kind in MEASURED else set(site.values)
+        while probe.work < self._work and not self._player.stalled:
+            probe.work += 1
+            free = bool(self._knobs.bounds) and chance.chance(1, 2)
+            if not tried or chance.chance(1, 4):
+                self._explore(chance.pick(settings), free)
+                continue
+            if leads and chance.chance(3, 4):
+                trial, step = chance.pick(list(leads.values()))
+            else:
+                trial = chance.pick(tried)
+                step = chance.roll(0, len(trial.actions))
+            if free:
+                other = Trial(trial.seed, self._knobs.scattered(trial.overrides))
+                self._try(other, trial.actions[:step], HORIZON)
+            else:
+                back = chance.pick((0, 1, 2, 4, 8))
+                self._grow(trial, step - back, back + HORIZON)
+        return tried
 
     def follow(self, run: EdgeRun) -> None:
         script = iter(map(tuple, run.actions))
@@ -183,6 +241,8 @@ class _Search:
         hits = self._player.play(
             trial, style(self._player, self._chance, policy, script, steps, max_work)
         )
+        if hits is not None:
+            self._on_trial(trial, hits)
         ledger, gained = self.ledger, []
         due: dict[int, list[Edge]] = {}
         for heard, at in (hits or {}).items():

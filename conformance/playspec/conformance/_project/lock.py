@@ -11,7 +11,7 @@ from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._cases import make_case, make_cases
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Case, Params, Progress
-from playspec.conformance._playing import RunHash, play, play_hashed, step_now, steps_of
+from playspec.conformance._playing import Played, RunHash, play, play_hashed, step_now, steps_of
 from playspec.conformance._project.config import Config, read_config
 from playspec.conformance._project.lock_file import (
     Lock,
@@ -24,7 +24,7 @@ from playspec.conformance._project.lock_file import (
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._seeds import BOUNDARY_SEEDS, Seeds
 from playspec.sim import Fault, GaveUp, SaveError
-from playspec.sim._program import bind
+from playspec.sim._program import CompiledMachine, bind
 from playspec.sim._runtime.saves import read_save, write_save
 from playspec.spec import SpecError
 from playspec.spec._files import spare_spec, write_atomic
@@ -160,11 +160,7 @@ def play_again(unit: tuple[CheckedSpec, LockedPlay, int], _: Kept) -> LockedPlay
     totals: Counter[str] = Counter()
     counts: Counter[str] = Counter()
     for seed in old.seeds:
-        if lock_format == 1:
-            run = play(machine, seed, case.policy, case.max_steps)
-            hashed = run.short_hash()
-        else:
-            run, hashed = play_hashed(machine, seed, case.policy, case.max_steps)
+        run, hashed = locked_run(machine, seed, case, lock_format)
         hashes.append(hashed)
         faults += run.fault is not None
         unfinished += run.fault is None and not machine.over
@@ -175,6 +171,15 @@ def play_again(unit: tuple[CheckedSpec, LockedPlay, int], _: Kept) -> LockedPlay
     names = sorted(counts, key=lambda name: (name != "won", name != "steps", name))[:_MAX_MEANS]
     means = {name: round(totals[name] / counts[name], 2) for name in names}
     return replace(old, hashes=hashes, means=means, faults=faults, unfinished=unfinished)
+
+
+def locked_run(
+    machine: CompiledMachine, seed: int, case: Case, lock_format: int
+) -> tuple[Played, str]:
+    if lock_format == 1:
+        run = play(machine, seed, case.policy, case.max_steps)
+        return run, run.short_hash()
+    return play_hashed(machine, seed, case.policy, case.max_steps)
 
 
 def edge_hash(spec: CheckedSpec, run: EdgeRun) -> str:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from playspec._workers.jobs import Jobs
-from playspec.conformance._cases import all_policies, make_cases
+from playspec.conformance._cases import all_policies, make_case, make_cases
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Params, case_label
 from playspec.conformance._project.config import Config
-from playspec.conformance._project.lock import edge_hash, opened_hash, play_again
+from playspec.conformance._project.lock import edge_hash, locked_run, opened_hash, play_again
 from playspec.conformance._project.lock_file import Lock, LockedPlay
 from playspec.sim import SaveError
+from playspec.sim._program import bind
 from playspec.spec import SpecError
 from playspec.spec._hints import plural
 from playspec.spec._model.spec import CheckedSpec
@@ -61,6 +62,24 @@ def lock_changes(
     yield from map(LockChange, setting_changes(spec, lock.params, lock.presets))
     yield from _edge_changes(spec, lock)
     yield from map(LockChange, _save_changes(spec, lock))
+
+
+def breaks(spec: CheckedSpec, lock: Lock) -> bool:
+    """Stops at the first change. The policies and presets are taken to be the lock's.
+
+    Raises SpecError if locked params no longer load, and GaveUp.
+    """
+    if any(setting_changes(spec, lock.params, lock.presets)):
+        return True
+    if any(edge_hash(spec, run) != hashed for run, hashed in lock.edge_runs):
+        return True
+    for old in lock.plays:
+        case = make_case(spec, old.policy, old.preset, old.overrides, old.max_steps)
+        machine = bind(spec, case.params)
+        for seed, hashed in zip(old.seeds, old.hashes, strict=True):
+            if locked_run(machine, seed, case, lock.format)[1] != hashed:
+                return True
+    return any(_save_changes(spec, lock))
 
 
 def _moves(old: LockedPlay, new: LockedPlay) -> str:

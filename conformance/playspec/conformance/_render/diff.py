@@ -77,12 +77,12 @@ def _headline(play: PlayDiff) -> str:
 
 def _notes(play: PlayDiff) -> Iterator[str]:
     if parting := play.parting:
-        yield _parting_text(parting, {})
+        yield parting_text(parting, {})
     if play.old_faults or play.new_faults:
         yield f"runs that fault, and count in no metric: {play.old_faults} → {play.new_faults}"
 
 
-def _parting_text(parting: Parting, params: Params) -> str:
+def parting_text(parting: Parting, params: Params) -> str:
     action = f", {parting.action}" if parting.action else ""
     values = f"{parting.field} {shown(parting.old)} → {shown(parting.new)}"
     run = EdgeRun(parting.seed, params, []).label
@@ -110,7 +110,7 @@ def _figures(movement: Movement) -> tuple[str, ...]:
 def _closing_lines(diff: Diff) -> list[str]:
     lines = [f"Not compared: {', '.join(diff.not_compared)}."] if diff.not_compared else []
     if (edges := diff.edges).parting:
-        first = _parting_text(edges.parting, edges.params)
+        first = parting_text(edges.parting, edges.params)
         lines.append(f"Edge runs: {edges.differing:,} of {edges.runs:,} play differently; {first}.")
     lines += [f"Breaks a lock: {text}." for text in diff.breaks_lock]
     saves = _stored("Old saves", diff.saves, "still open", "with the same digest")
