@@ -111,7 +111,7 @@ def test_the_interval_of_a_mean_is_the_paired_t_interval():
     old, new, pairs = [3, 9, 4, 7, 5], [5, 9, 8, 6, 9], Pairs()
     for pair in zip(old, new, strict=True):
         pairs.add(*pair)
-    movement = pairs.movement()
+    movement = pairs.movement(is_rate=False)
     expected = stats.ttest_rel(new, old).confidence_interval()
     assert (movement.low, movement.high) == pytest.approx(tuple(expected))
 
@@ -122,5 +122,5 @@ def test_the_interval_of_a_rate_covers_the_true_change():
         pairs = Pairs()
         for draw in (chance.random() for _ in range(200)):
             pairs.add(draw < 0.5, 0.05 < draw < 0.65)
-        covered += pairs.movement().low <= 0.1 <= pairs.movement().high
+        covered += pairs.movement(True).low <= 0.1 <= pairs.movement(True).high
     assert 460 <= covered <= 490

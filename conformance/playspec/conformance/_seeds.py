@@ -48,6 +48,13 @@ class Seeds:
     def __iter__(self) -> Iterator[int]:
         return itertools.chain.from_iterable(self.ranges)
 
+    def nth(self, index: int) -> int:
+        for part in self.ranges:
+            if index < len(part):
+                return part[index]
+            index -= len(part)
+        raise IndexError(index)
+
     def __len__(self) -> int:
         return sum(map(len, self.ranges))
 

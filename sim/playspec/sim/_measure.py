@@ -6,7 +6,7 @@ from typing import Any
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind, settings_checked
 from playspec.sim._protocol import MeasuredAccount, MeasuredFault, Measurement
-from playspec.sim._runtime.canonical import Action
+from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.settings import unknown
@@ -72,8 +72,13 @@ def measure(
     max_steps: int = MAX_STEPS,
     target: str | None = None,
     ledger: bool = False,
+    sample: int = 0,
+    seed_of: Callable[[int], int] | None = None,
 ) -> Measurement:
-    """Runs `start` to `start + count - 1` of a batch. Of a target, it uses `from` and `until`."""
+    """Runs `start` to `start + count - 1` of a batch, or of the seeds that `seed_of` gives.
+
+    Of a target, it uses `from` and `until`. It gives the actions of the first `sample` runs.
+    """
     book = _Ledger(spec) if ledger else None
     runner = _Runner(spec, find_target(spec, target) if target else None, params, preset, book)
     choose, reseed = runner.machine.policy(policy), runner.machine.seeder(policy)
@@ -84,9 +89,13 @@ def measure(
     found: Measurement = {"ends": "", "steps": steps, "metrics": metrics, "faults": faults}
     for index in range(start, start + count):
         values: Mapping[str, int | None] = {}
+        chooser = choose
+        if index - start < sample:
+            found.setdefault("actions", []).append(taken := [])
+            chooser = _noting(choose, taken)
         try:
-            reseed(batch_seed(base_seed, index))
-            end = runner.machine.call(runner.run, choose, max_steps)
+            reseed(seed_of(index) if seed_of else batch_seed(base_seed, index))
+            end = runner.machine.call(runner.run, chooser, max_steps)
             values = runner.machine.metrics()
         except Fault as fault:
             end = "f"
@@ -106,6 +115,14 @@ def measure(
         found["ledger"] = book.to_json()
     found["ends"] = "".join(ends)
     return found
+
+
+def _noting(choose: Callable[[], Action], taken: list[list[Json]]) -> Callable[[], Action]:
+    def noted() -> Action:
+        taken.append(list(action := choose()))
+        return action
+
+    return noted
 
 
 class _Runner:

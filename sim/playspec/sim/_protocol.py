@@ -100,6 +100,8 @@ class Measurement(TypedDict):
     metrics: NotRequired[dict[str, list[int | None]]]
     counts: NotRequired[dict[str, list[list[int]]]]
     """In place of `metrics`, if `counted`: each metric's values, and how many runs gave each."""
+    actions: NotRequired[list[list[list[Json]]]]
+    """Those of the first `sample` runs."""
     ledger: NotRequired[dict[str, MeasuredAccount]]
     gave_up_at: NotRequired[str]
 

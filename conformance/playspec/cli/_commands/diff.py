@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from playspec.cli import _options as shared
+from playspec.cli._scale_options import ClusterOption, JobsOption
 
 _VERSION_HELP = "A file, a folder, or REV:path in git."
 
@@ -20,11 +21,14 @@ def command(
     presets: shared.PresetsOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
+    jobs: JobsOption = None,
+    cluster: ClusterOption = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print for a pull request.")] = False,
     as_json: shared.JsonOption = False,
 ) -> int:
     """Show what a change to a spec does to play."""
-    from playspec.cli._output import print_json, progress
+    from playspec.cli._balancing import open_sampler
+    from playspec.cli._output import print_json
     from playspec.conformance._diff.effects import DiffOptions, diff_specs
     from playspec.conformance._project.config import Config, read_config
     from playspec.conformance._project.lock import read_lock
@@ -45,8 +49,8 @@ def command(
         # A broken lock is for `check` to report.
         with contextlib.suppress(SpecError):
             stored = read_lock(lock_path(spec)) if Path(argument).exists() else stored
-    with progress() as show:
-        diff = diff_specs(before, after, options, config, show, stored)
+    with open_sampler("py", jobs, cluster) as sampler:
+        diff = diff_specs(before, after, options, config, sampler, stored)
     if as_json:
         print_json(diff_json(diff))
     else:

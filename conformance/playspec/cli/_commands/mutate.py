@@ -35,7 +35,7 @@ def command(
 
     wanted = _percent("0" if least is None else least)
     game = load_checked(spec)
-    with progress() as show, contextlib.closing(open_jobs(jobs, None)) as processes:
+    with progress() as show, open_jobs(jobs, None) as processes:
         found = mutate(game, processes, sample, seed, show)
         added = hold_witnesses(game, found, show) if update else 0
     for warning in found.warnings:

@@ -1,14 +1,16 @@
 """The changes of play that seeds miss: those that would break a lock of either version."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from playspec._workers.jobs import Jobs
+from playspec.balance._sampling.sampler import Sampler
 from playspec.conformance._diff.parting import Parting, Version, parting_of
+from playspec.conformance._diff.witness import WORK, find_witness
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._edges.search import FULL, SMALL, find_edges
-from playspec.conformance._findings import Params, Progress
+from playspec.conformance._findings import Params
 from playspec.conformance._project.config import Config
 from playspec.conformance._project.lock import LockOptions, make_lock, opened_hash
 from playspec.conformance._project.lock_changes import lock_changes, replayed
@@ -17,6 +19,7 @@ from playspec.sim import GaveUp, SaveError
 from playspec.sim._program import bind
 from playspec.spec import SpecError
 from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._sources import pointer
 
 
 @dataclass
@@ -41,18 +44,24 @@ def held_edges(
     options: LockOptions,
     config: Config,
     stored: Lock | None,
-    progress: Progress,
+    sampler: Sampler,
 ) -> tuple[EdgeDiff, list[str]]:
     """Locks the old version in memory, and holds the new one to it. Raises GaveUp.
 
     Gives what else than an edge run breaks that lock. `stored` brings more runs and older saves.
     """
-    with contextlib.closing(Jobs(1)) as jobs:
-        lock = make_lock(old, options, config, jobs, progress)
-        changes = list(lock_changes(new, lock, replayed(new, lock, jobs)))
+    lock = make_lock(old, options, config, sampler.processes, sampler.progress)
+    changes = list(lock_changes(new, lock, replayed(new, lock, sampler.processes)))
     runs = [run for each in (lock, stored) if each for run, _ in each.edge_runs]
     steps = config.max_steps if options.max_steps is None else options.max_steps
-    edges = _compare(old, new, [*runs, *find_edges(new, FULL, steps).runs])
+    edges = _compare(old, new, runs)
+    if not edges.differing:
+        runs += find_edges(new, FULL, steps).runs
+        for one, other in ((old, new), (new, old)):
+            places = set(_changed_places(one.flattened, other.flattened))
+            witness = find_witness(one, other, places, runs, 3 * WORK)
+            runs += [witness.cut(steps or len(witness.actions))] if witness else []
+        edges = _compare(old, new, runs)
     breaks = [it.text for it in changes if not it.edge_run]
     for version, (save, _) in stored.saves.items() if stored else ():
         before, after = _opened(old, save), _opened(new, save)
@@ -60,6 +69,22 @@ def held_edges(
             how = "opens as another game" if after else "no longer opens"
             breaks.append(f"a save of version {version} {how}")
     return edges, breaks
+
+
+def _changed_places(one: Any, other: Any, at: str = "") -> Iterator[str]:
+    """The pointers of the values in `one` that `other` does not have there."""
+    if one != other:
+        yield at
+        if isinstance(one, dict | list):
+            mine, theirs = (_by_key(it) for it in (one, other))
+            for key, value in mine.items():
+                yield from _changed_places(value, theirs.get(key), pointer(at, key))
+
+
+def _by_key(value: Any) -> dict[Any, Any]:
+    if isinstance(value, list):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else {}
 
 
 def _opened(spec: CheckedSpec, save: str) -> str | None:

@@ -1,23 +1,25 @@
 """Plays two versions of a spec on the same seeds."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from playspec.balance._sampling.chunks import Job
+from playspec.balance._sampling.sampler import Sampler
+from playspec.balance._setting import Setting
+from playspec.balance._statistics import is_rate
 from playspec.conformance._cases import (
     all_policies,
     is_probe,
-    make_case,
     make_cases,
     resolve_policy,
 )
 from playspec.conformance._diff.edges import EdgeDiff, held_edges, quick_edges
 from playspec.conformance._diff.edits import Edit, edits_between
-from playspec.conformance._diff.paired import Movement, Pairs
+from playspec.conformance._diff.paired import Movement
 from playspec.conformance._diff.parting import Parting, Version, parting_of
-from playspec.conformance._findings import Case, Params, Progress
-from playspec.conformance._playing import Played, play_hashed
+from playspec.conformance._diff.seeds import Compared, Run, compare_chunk
+from playspec.conformance._findings import Case, Params
 from playspec.conformance._project.config import Config
 from playspec.conformance._project.lock import Lock, LockOptions
 from playspec.conformance._seeds import Seeds
@@ -27,7 +29,6 @@ from playspec.sim._program import bind, blueprint_of
 from playspec.sim._runs import replay
 from playspec.sim._runtime.port import glimpse
 from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_save
-from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._stored import replay_text
 from playspec.spec import SpecError
 from playspec.spec._model.spec import CheckedSpec
@@ -36,9 +37,6 @@ DEFAULT_RUNS = 1000
 MIN_DEFAULT_RUNS = 30
 # A policy that playspec.toml gives fewer seeds than this is taken to be slow.
 _FEW_SEEDS = 200
-STORED_RUNS = 20
-"""Of each case, how many runs are also tried as an old save and an old replay."""
-_PARTINGS_TRACED = 5
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ def diff_specs(
     new: CheckedSpec,
     options: DiffOptions,
     config: Config,
-    progress: Progress = lambda *_: None,
+    sampler: Sampler,
     stored: Lock | None = None,
 ) -> Diff:
     """`stored` is a lock of either version, if one is at hand."""
@@ -106,16 +104,14 @@ def diff_specs(
     diff.not_compared = _unshared("policy", all_policies(old), all_policies(new))
     diff.not_compared += _unshared("preset", list(old.presets), list(new.presets))
     cases = _shared_cases(old, new, options, config)
-    for done, case in enumerate(cases):
-        progress("comparing", done, len(cases))
-        before = make_case(old, case.policy, case.preset, options.overrides, case.max_steps)
-        seeds = _seeds(options, config.seeds_of(case.policy))
-        diff.plays.append(_Comparison(old, new, before, case, diff).play(seeds))
+    jobs = [_job(old, new, case, options, config.seeds_of(case.policy)) for case in cases]
+    for job, compared in zip(jobs, sampler.fold(jobs, compare_chunk, "comparing"), strict=True):
+        diff.plays.append(_Comparison(job.settings[0], job.settings[1], diff).read(compared))
     if diff.play_changed:
         diff.edges = quick_edges(old, new, max(case.max_steps for case in cases))
     elif diff.edits:
         locking = LockOptions(options.max_steps)
-        diff.edges, diff.breaks_lock = held_edges(old, new, locking, config, stored, progress)
+        diff.edges, diff.breaks_lock = held_edges(old, new, locking, config, stored, sampler)
     return diff
 
 
@@ -141,69 +137,76 @@ def _shared_cases(
     return [case for case in shared if case.policy != "first" or not is_probe(new, "first")]
 
 
-def _seeds(options: DiffOptions, configured: Seeds | None) -> Iterable[int]:
+def _job(
+    old: CheckedSpec, new: CheckedSpec, case: Case, options: DiffOptions, configured: Seeds | None
+) -> Job:
     """Mixed seeds, since the first draws of 1, 2, 3 march in step and would bias a rate."""
+    settings = [
+        Setting(spec, case.policy, case.preset, options.overrides, case.max_steps)
+        for spec in (old, new)
+    ]
     if options.seeds:
-        return options.seeds
+        return Job(settings, len(options.seeds), 1, seeds=options.seeds.nth)
     runs = DEFAULT_RUNS
     if configured and len(configured) < _FEW_SEEDS:
         runs = max(MIN_DEFAULT_RUNS, len(configured))
-    return (batch_seed(1, index) for index in range(options.runs or runs))
+    return Job(settings, options.runs or runs, 1)
+
+
+def _is_rate(spec: CheckedSpec, name: str) -> bool:
+    return is_rate(spec, name) if name in spec.metrics else name == "won"
 
 
 class _Comparison:
-    def __init__(
-        self, old: CheckedSpec, new: CheckedSpec, old_case: Case, new_case: Case, diff: Diff
-    ) -> None:
-        self._old_spec, self._new_spec = old, new
-        self._old, self._new = bind(old, old_case.params), bind(new, new_case.params)
-        self._case = old_case
+    def __init__(self, old: Setting, new: Setting, diff: Diff) -> None:
+        self._old_spec, self._new_spec = old.spec, new.spec
+        self._old, self._new = old.machine(), new.machine()
+        self._setting = old
         self._diff = diff
 
-    def play(self, seeds: Iterable[int]) -> PlayDiff:
-        case = self._case
-        result = PlayDiff(case.policy, case.preset)
-        pairs: defaultdict[str, Pairs] = defaultdict(Pairs)
-        for seed in seeds:
-            old, old_hash = play_hashed(self._old, seed, case.policy, case.max_steps)
-            new, new_hash = play_hashed(self._new, seed, case.policy, case.max_steps)
-            result.runs += 1
-            result.old_faults += old.fault is not None
-            result.new_faults += new.fault is not None
-            for name, before in old.metrics.items():
-                if before is not None and (now := new.metrics.get(name)) is not None:
-                    pairs[name].add(before, now)
-            if old_hash != new_hash:
-                result.differing += 1
-                if result.differing <= _PARTINGS_TRACED:
-                    parting = self._parting(seed, old, new)
-                    if result.parting is None or parting.step < result.parting.step:
-                        result.parting = parting
-            if result.runs <= STORED_RUNS and not old.fault:
-                self._try_save(seed, old)
-                self._try_replay(seed, old)
-        result.metrics = {name: each.movement() for name, each in pairs.items()}
-        return result
+    def read(self, compared: Compared) -> PlayDiff:
+        for run in compared.first_runs:
+            if not run.fault:
+                self._try_save(run)
+                self._try_replay(run)
+        partings = (self._parting(*runs) for runs in compared.first_differing)
+        specs = self._old_spec, self._new_spec
+        return PlayDiff(
+            self._setting.policy,
+            self._setting.preset,
+            compared.runs,
+            compared.differing,
+            compared.old_faults,
+            compared.new_faults,
+            min(partings, key=lambda it: it.step, default=None),
+            {
+                name: pairs.movement(all(_is_rate(spec, name) for spec in specs))
+                for name, pairs in compared.metrics.items()
+            },
+        )
 
-    def _parting(self, seed: int, old: Played, new: Played) -> Parting:
+    def _parting(self, old: Run, new: Run) -> Parting:
+        seed = old.seed
         both = enumerate(zip(old.actions, new.actions, strict=False))
         shared = next((i for i, (a, b) in both if a != b), min(len(old.actions), len(new.actions)))
         versions = Version(self._old_spec, self._old), Version(self._new_spec, self._new)
         if parting := parting_of(*versions, seed, old.actions[:shared], part_later=True):
             return parting
-        faults = [run.fault for run in (old, new) if run.fault and run.fault.step <= shared]
+        faults = [run.fault for run in (old, new) if run.fault and run.fault[0] <= shared]
         if faults:
-            codes = (run.fault.code if run.fault in faults else None for run in (old, new))
-            return Parting(seed, min(fault.step for fault in faults), None, "fault", *codes)
+            codes = (
+                run.fault[1] if run.fault and run.fault in faults else None for run in (old, new)
+            )
+            return Parting(seed, min(faults)[0], None, "fault", *codes)
         moves = (
             action_text(spec, run.actions[shared]) if run.actions[shared:] else None
             for spec, run in ((self._old_spec, old), (self._new_spec, new))
         )
         return Parting(seed, shared + 1, None, "action", *moves)
 
-    def _try_save(self, seed: int, run: Played) -> None:
+    def _try_save(self, run: Run) -> None:
         saves = self._diff.saves
-        self._old.start(seed)
+        self._old.start(run.seed)
         for action in run.actions[: len(run.actions) // 2]:
             self._old.act(tuple(action))
         saves.tried += 1
@@ -214,10 +217,10 @@ class _Comparison:
         except (SaveError, Fault) as error:
             saves.problem = saves.problem or str(error)
 
-    def _try_replay(self, seed: int, run: Played) -> None:
-        replays = self._diff.replays
+    def _try_replay(self, run: Run) -> None:
+        replays, seed = self._diff.replays, run.seed
         replays.tried += 1
-        text = replay_text(self._old_spec, seed, self._case.params, run.actions)
+        text = replay_text(self._old_spec, seed, self._old.params, run.actions)
         try:
             stored = json.loads(text)
             read_header(blueprint_of(self._new_spec), stored, REPLAY_FORMAT, ["actions"])
@@ -227,7 +230,7 @@ class _Comparison:
             return
         if "digest" in reply:
             replays.opened += 1
-            replays.same += reply["digest"] == run.digest
+            replays.same += reply["digest"] == replay(self._old, seed, run.actions).get("digest")
         elif replays.problem is None:
             step = reply.get("refused", reply.get("step"))
             what = "refuses its action" if "refused" in reply else f"faults ({reply['fault']})"

@@ -28,19 +28,23 @@ class Pairs:
 
     def __init__(self) -> None:
         self._count = self._old = self._new = self._squares = 0
-        self._is_rate = True
 
-    def add(self, old: int | bool, new: int | bool) -> None:
+    def add(self, old: int, new: int) -> None:
         self._count += 1
         self._old += old
         self._new += new
         self._squares += (new - old) ** 2
-        self._is_rate &= isinstance(old, bool) and isinstance(new, bool)
 
-    def movement(self) -> Movement:
+    def absorb(self, other: "Pairs") -> None:
+        self._count += other._count
+        self._old += other._old
+        self._new += other._new
+        self._squares += other._squares
+
+    def movement(self, is_rate: bool) -> Movement:
         n, total = self._count, self._new - self._old
-        low, high = self._rate_interval() if self._is_rate else self._mean_interval()
-        return Movement(self._old / n, self._new / n, total / n, low, high, n, self._is_rate)
+        low, high = self._rate_interval() if is_rate else self._mean_interval()
+        return Movement(self._old / n, self._new / n, total / n, low, high, n, is_rate)
 
     def _rate_interval(self) -> tuple[float, float]:
         """Agresti and Min's: half a run in each cell keeps it honest when few runs flip."""

@@ -1,6 +1,6 @@
 """The unit of work: some runs of one job. A chunk can be pickled, and played anywhere."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -36,7 +36,7 @@ class Ratio(NamedTuple):
 class Job:
     """Settings that are played on the same seeds: so many `runs` of a batch, from index `first`.
 
-    `metrics` names the columns to tally, if not all.
+    `metrics` names the columns to tally, if not all. `seeds` gives other seeds, by index.
     """
 
     settings: Sequence[Setting]
@@ -46,6 +46,10 @@ class Job:
     ledger: bool = False
     metrics: Sequence[str] | None = None
     first: int = 0
+    seeds: Callable[[int], int] | None = None
+
+    def seed_of(self, index: int) -> int:
+        return self.seeds(index) if self.seeds else batch_seed(self.seed, index)
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,11 @@ def play_chunk(chunk: Chunk, kept: Kept) -> Tally:
     return Tally(chunk.number, samples, exact_products(paired) if job.ratios else [])
 
 
+def runs_of(setting: Setting, chunk: Chunk, _: Kept) -> Measurement:
+    """With the actions and the metrics of every run."""
+    return on_reference(setting, chunk.job, chunk.start, chunk.count, sample=chunk.count)
+
+
 def _measure(setting: Setting, chunk: Chunk, kept: Kept) -> Measurement:
     job, start = chunk.job, chunk.start
     if chunk.host == "py":
@@ -103,7 +112,9 @@ def _columns(reply: Measurement, names: Sequence[str] | None) -> dict[str, Colum
     return {name: column(name) for name in names or reply.get("counts") or reply.get("metrics", ())}
 
 
-def on_reference(setting: Setting, job: Job, start: int, count: int) -> Measurement:
+def on_reference(
+    setting: Setting, job: Job, start: int, count: int, sample: int = 0
+) -> Measurement:
     reply = measure(
         setting.spec,
         job.seed,
@@ -114,6 +125,8 @@ def on_reference(setting: Setting, job: Job, start: int, count: int) -> Measurem
         max_steps=setting.max_steps,
         target=setting.part.id if setting.part else None,
         ledger=job.ledger,
+        sample=sample,
+        seed_of=job.seeds,
     )
     return _unless_given_up(reply, job, start)
 
@@ -139,6 +152,6 @@ def _on_kernel(
 def _unless_given_up(reply: Measurement, job: Job, start: int) -> Measurement:
     """Giving up ends the job: each such run takes long, and hosts need not agree on which."""
     if (position := reply["ends"].find("g")) >= 0:
-        seed = batch_seed(job.seed, start + position)
+        seed = job.seed_of(start + position)
         raise GaveUp(reply.get("gave_up_at", ""), f"a step with seed {seed} is too long or large")
     return reply

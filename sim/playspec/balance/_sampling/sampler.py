@@ -1,10 +1,12 @@
 """Cuts jobs into chunks, chooses the host that plays them, and adds up their tallies."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from time import process_time
+from typing import Protocol, Self, TypeVar
 
 from playspec._workers.errors import HostError
-from playspec._workers.jobs import Jobs
+from playspec._workers.jobs import Jobs, Kept
 from playspec.balance._sampling.chunks import (
     Chunk,
     HostName,
@@ -27,6 +29,17 @@ _MAX_CHECKED_RUNS = 32
 _MAX_CELLS = 2**21
 
 
+class Foldable(Protocol):
+    """What the runs of a chunk come to. `job` is the chunk's `number`."""
+
+    job: int
+
+    def absorb(self, other: Self) -> None: ...
+
+
+Folded = TypeVar("Folded", bound=Foldable)
+
+
 class Sampler:
     """With no `host`, it takes the fastest, and falls back on the reference with a warning."""
 
@@ -45,6 +58,12 @@ class Sampler:
 
     def sample(self, jobs: Sequence[Job], label: str = "playing") -> list[Tally]:
         """Each job's tally. Raises SpecError for a bad setting, and GaveUp."""
+        return self.fold(jobs, play_chunk, label)
+
+    def fold(
+        self, jobs: Sequence[Job], work: Callable[[Chunk, Kept], Folded], label: str
+    ) -> list[Folded]:
+        """As `sample`, for any `work` on chunks. Each job's results are absorbed in order."""
         for job in jobs:
             for setting in job.settings:
                 setting.machine()
@@ -56,20 +75,28 @@ class Sampler:
         fastest: HostName = "ts" if self._spent_sec > _WORTH_STARTING_NODE_SEC else "py"
         host = self._host or fastest
         chunks = (c for n, job in enumerate(jobs) for c in _chunks(job, n, costs[n], host))
+        shown = label if work_sec > _WORTH_SHOWING_SEC[host] else None
         try:
-            return self._fold(jobs, chunks, label if work_sec > _WORTH_SHOWING_SEC[host] else None)
+            return self._fold(jobs, chunks, work, shown)
         except (HostError, HostsDiffer) as error:
             if self._host or host == "py" or getattr(error, "host", "ts") != "ts":
                 raise error if isinstance(error, HostError) else _broken(error) from None
             self._warn(f"{error}; playing on the reference instead, which is slower")
             self._host = "py"
-            return self.sample(jobs, label)
+            return self.fold(jobs, work, label)
 
-    def _fold(self, jobs: Sequence[Job], chunks: Iterator[Chunk], label: str | None) -> list[Tally]:
-        tallies: dict[int, Tally] = {}
+    def _fold(
+        self,
+        jobs: Sequence[Job],
+        chunks: Iterable[Chunk],
+        work: Callable[[Chunk, Kept], Folded],
+        label: str | None,
+    ) -> list[Folded]:
+        tallies: dict[int, Folded] = {}
         done, total = 0, sum(job.runs * len(job.settings) for job in jobs)
-        for tally in self.processes.map(play_chunk, chunks):
-            done += sum(sample.runs for sample in tally.samples)
+        units, played = tee(chunks)
+        for tally, chunk in zip(self.processes.map(work, units), played, strict=True):
+            done += chunk.count * len(chunk.job.settings)
             if tallies.setdefault(tally.job, tally) is not tally:
                 tallies[tally.job].absorb(tally)
             if label:
