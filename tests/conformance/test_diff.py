@@ -1,5 +1,6 @@
 import json
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -105,6 +106,25 @@ def test_a_revision_reads_its_base_from_that_revision(tmp_path, monkeypatch):
         outcome = playspec("diff", "--", old, Path())
         assert outcome.status == 2
         assert words in outcome.err
+
+
+def test_a_branch_that_only_the_remote_has_is_named(tmp_path, monkeypatch):
+    write_spec(tmp_path, **COUNTDOWN)
+    commit_all(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    subprocess.run(["git", "update-ref", "refs/remotes/origin/trunk", "HEAD"], check=True)
+    outcome = playspec("diff", "trunk:play_spec.json", ".")
+    assert outcome.status == 2
+    assert "has only origin/trunk" in outcome.err
+    assert not diffed("origin/trunk:play_spec.json", ".", "--runs", "1")["play_changed"]
+
+
+def test_a_new_special_case_is_found_with_no_lock(tmp_path):
+    game = COUNTDOWN | {"params": {"luck": {"value": 0, "min": 0, "max": 5000}}}
+    before, after = (write_spec(tmp_path / name, **game) for name in ("a", "b"))
+    edit(after, '"fuel -= 3"', '"fuel -= 3", "if luck == 777 and steps == 4: fuel += 1"')
+    edges = diffed(before, after, "--runs", "2")["edges"]
+    assert (edges["params"], edges["parting"]["field"]) == ({"luck": 777}, "fuel")
 
 
 def test_the_interval_of_a_mean_is_the_paired_t_interval():

@@ -5,7 +5,7 @@ import pytest
 
 from support.cli import playspec, write_spec
 from support.git import commit_all
-from support.paths import ROOT
+from support.paths import EXAMPLES, ROOT
 from support.planted import COUNTDOWN, copy_ashdeck, edit
 
 QUICK = ("--hosts", "py", "--seeds", "1")
@@ -111,11 +111,121 @@ def test_a_damaged_lock_is_bad_input(spec, old, new, words):
     assert words in outcome.err
 
 
-def test_a_lock_of_the_first_format_still_holds_and_can_still_fail(tmp_path):
-    folder = shutil.copytree(ROOT / "tests" / "formats" / "lock-1", tmp_path / "sample")
-    assert not lock_failures(folder / "game.json", "--locked")
-    edit(folder / "game.json", "roll(1, 6)", "roll(1, 5)")
-    assert lock_failures(folder / "game.json")
+def assert_noticed(old, new):
+    assert "play has changed" in lock_failures(new, "--locked")[0]["message"]
+    outcome = playspec("diff", old, new, "--runs", "2", "--policy", "default")
+    assert outcome.out.startswith("Play changed")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("turn > turnLimit", "turn >= turnLimit"),
+        ('"when": "playerHp <= 0"', '"when": "playerHp < 0"'),
+        ("let wound = max(0, enemyAttack - block)", "let wound = max(1, enemyAttack - block)"),
+        ("let wound = max(0, enemyAttack - block)", "let wound = enemyAttack - block"),
+    ],
+)
+def test_edges_that_only_other_params_reach_are_held(locked_ashdeck, spec, old, new):
+    edit(spec, old, new)
+    assert_noticed(locked_ashdeck, spec)
+
+
+@pytest.mark.parametrize("lock_again", [False, pytest.param(True, marks=pytest.mark.deep)])
+def test_a_goal_that_is_met_to_the_coin_is_held(tmp_path, lock_again):
+    old = shutil.copytree(EXAMPLES / "lucky_dice", tmp_path / "old")
+    if lock_again:
+        for file in old.glob("*.lock*.json"):
+            file.unlink()
+        assert playspec("lock", old).status == 0
+    new = shutil.copytree(old, tmp_path / "new")
+    edit(new / "pipeline.json", "coins >= coinGoal", "coins > coinGoal")
+    assert_noticed(old, new)
+
+
+DUEL = {
+    "params": {"spare": 1},
+    "state": {"hp": "int = 4"},
+    "verbs": {
+        "hit": {"do": ["hp -= 1", "emit struck(1)"]},
+        "flee": {"when": "hp < 2", "do": ["hp = 0"]},
+    },
+    "goals": [{"id": "end", "when": "hp == 0", "won": True}],
+    "feedback": {"struck": {"args": ["amount: int"], "text": "Ouch."}},
+    "digest": {"hp": "hp"},
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"won": true', '"won": false'),
+        ("emit struck(1)", "emit struck(2)"),
+        ("emit struck(1)", "if hp > 0: emit struck(1)"),
+        ("hp < 2", "hp <= 2"),
+    ],
+)
+def test_what_the_digest_leaves_out_is_held(tmp_path, old, new):
+    before = write_spec(tmp_path / "old", **DUEL)
+    assert playspec("lock", before).status == 0
+    after = shutil.copytree(before.parent, tmp_path / "new") / before.name
+    edit(after, old, new)
+    assert_noticed(before, after)
+
+
+def test_a_param_that_no_run_feels_is_held(tmp_path):
+    before, after = (write_spec(tmp_path / name, **DUEL) for name in ("old", "new"))
+    assert playspec("lock", after).status == 0
+    edit(after, '"spare": 1', '"spare": 2')
+    assert "param spare: 1 → 2" in lock_failures(after)[0]["message"]
+    assert playspec("diff", before, after, "--runs", "2", "--json").json["play_changed"]
+
+
+def test_saves_of_every_version_seen_must_go_on_opening(tmp_path):
+    spec = write_spec(tmp_path, **DUEL, version=1)
+    assert playspec("lock", spec).status == 0
+    renamed = json.loads(json.dumps(DUEL).replace("hp", "life")) | {"digest": {"hp": "life"}}
+    write_spec(tmp_path, **renamed, version=1)
+    assert "a save of version 1 no longer opens" in lock_failures(spec)[0]["message"]
+    write_spec(tmp_path, **renamed, version=2)
+    assert "saves of version 1 no longer open" in playspec("lock", spec).err
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (("--set", "spare=3"), "made with --set spare=3"),
+        (("--max-steps", "1"), "made with --max-steps 1"),
+        (("--policy", "first"), "holds only policy first"),
+    ],
+)
+def test_a_weak_lock_says_so_when_it_is_written_and_when_it_holds(tmp_path, flags, words):
+    spec = write_spec(tmp_path, **DUEL)
+    assert words in playspec("lock", spec, *flags).err
+    outcome = playspec("check", spec, *QUICK, "--locked")
+    assert outcome.status == 0
+    assert words in outcome.err
+
+
+@pytest.mark.parametrize("sample", ["lock-1", "lock-2"])
+def test_a_lock_with_no_runs_or_of_another_spec_says_so(tmp_path, sample):
+    spec = shutil.copytree(ROOT / "tests" / "formats" / sample, tmp_path / "sample") / "game.json"
+    edit(spec, '"race"', '"chase"')
+    outcome = playspec("check", spec, *QUICK)
+    assert "written for the spec 'race', not 'chase'" in outcome.out + outcome.err
+    lock = spec.with_suffix(".lock.json")
+    lock.write_text(json.dumps(json.loads(lock.read_text()) | {"plays": []}))
+    assert "has no runs" in lock_failures(spec)[0]["message"]
+
+
+@pytest.mark.parametrize("sample", ["lock-1", "lock-2"])
+def test_a_lock_of_each_format_still_holds_and_can_still_fail(tmp_path, sample):
+    spec = shutil.copytree(ROOT / "tests" / "formats" / sample, tmp_path / "sample") / "game.json"
+    outcome = playspec("check", spec, *QUICK, "--locked", "--preset", "crash")
+    assert ("holds no events, legal actions" in outcome.err) == (sample == "lock-1")
+    assert not lock_failures(spec, "--locked")
+    edit(spec, "roll(1, 6)", "roll(1, 5)")
+    assert lock_failures(spec)
 
 
 def test_a_partial_lock_holds_only_what_was_named_under_the_params_given(spec):

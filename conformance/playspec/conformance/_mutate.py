@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from playspec._workers.jobs import Jobs, Kept
 from playspec.conformance._check.plan import spec_argument
 from playspec.conformance._diff.parting import Parting, Version, parting_of
-from playspec.conformance._diff.witness import Pair, find_witness
+from playspec.conformance._diff.witness import WORK, Pair, find_witness
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._edges.search import SMALL, find_edges
 from playspec.conformance._findings import Progress
@@ -66,7 +66,7 @@ def mutate(
     units = ((spec, lock, starts, chosen[n : n + _EDITS_IN_A_UNIT]) for n in firsts)
     for first, survivors in zip(firsts, jobs.map(_try_edits, units), strict=True):
         progress(f"mutating {spec.id}", first, len(chosen))
-        result.survived += [Survivor(edits[number], *found) for number, *found in survivors]
+        result.survived += [Survivor(edits[n], run, parting) for n, run, parting in survivors]
     return result
 
 
@@ -124,8 +124,10 @@ def _try_edits(
     for number in numbers:
         edit = _edits(spec)[number]
         if not _is_noticed(mutant := edit.apply(), lock):
-            witness = find_witness(spec, mutant, [edit.at], starts)
-            survivors.append((number, witness, witness and _parting(spec, mutant, witness)))
+            witness = find_witness(spec, mutant, [edit.at], starts, WORK)
+            survivors.append(
+                (number, witness, _parting(spec, mutant, witness) if witness else None)
+            )
     return survivors
 
 

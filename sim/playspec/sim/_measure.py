@@ -91,8 +91,8 @@ def measure(
         values: Mapping[str, int | None] = {}
         chooser = choose
         if index - start < sample:
-            found.setdefault("actions", []).append(taken := [])
-            chooser = _noting(choose, taken)
+            found.setdefault("actions", []).append([])
+            chooser = _noting(choose, found["actions"][-1])
         try:
             reseed(seed_of(index) if seed_of else batch_seed(base_seed, index))
             end = runner.machine.call(runner.run, chooser, max_steps)

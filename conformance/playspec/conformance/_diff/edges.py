@@ -50,9 +50,12 @@ def held_edges(
 
     Gives what else than an edge run breaks that lock. `stored` brings more runs and older saves.
     """
+    runs = [run for run, _ in stored.edge_runs] if stored else []
+    if (edges := _compare(old, new, runs)).differing:
+        return edges, []
     lock = make_lock(old, options, config, sampler.processes, sampler.progress)
     changes = list(lock_changes(new, lock, replayed(new, lock, sampler.processes)))
-    runs = [run for each in (lock, stored) if each for run, _ in each.edge_runs]
+    runs += [run for run, _ in lock.edge_runs]
     steps = config.max_steps if options.max_steps is None else options.max_steps
     edges = _compare(old, new, runs)
     if not edges.differing:

@@ -19,7 +19,7 @@ def find_witness(
     new: CheckedSpec,
     places: Collection[str],
     starts: Iterable[EdgeRun],
-    work: int = WORK,
+    work: int,
 ) -> EdgeRun | None:
     """A run that `old` can play, with as few params set as may be. The same on any machine.
 
@@ -51,7 +51,7 @@ class Pair:
             self._machines[key] = [_bound(spec, run) for spec in self._specs]
         old, new = self._machines[key]
         if old is None or new is None:
-            return old and run.cut(0)
+            return run.cut(0) if old else None
         steps = (steps_of(machine, run.seed, run.actions) for machine in (old, new))
         for number, (before, after) in enumerate(zip(*steps, strict=False)):
             if before != after:
