@@ -76,12 +76,12 @@ def held_edges(
 
 def _changed_places(one: Any, other: Any, at: str = "") -> Iterator[str]:
     """The pointers of the values in `one` that `other` does not have there."""
-    if one != other:
+    if one != other and not (mine := _by_key(one)):
         yield at
-        if isinstance(one, dict | list):
-            mine, theirs = (_by_key(it) for it in (one, other))
-            for key, value in mine.items():
-                yield from _changed_places(value, theirs.get(key), pointer(at, key))
+    elif one != other:
+        theirs = _by_key(other)
+        for key, value in mine.items():
+            yield from _changed_places(value, theirs.get(key), pointer(at, key))
 
 
 def _by_key(value: Any) -> dict[Any, Any]:

@@ -64,7 +64,7 @@ def survey(spec: CheckedSpec, runs: Iterable[EdgeRun]) -> Edges:
 def runs_near(
     spec: CheckedSpec, places: Collection[str], starts: Iterable[EdgeRun], work: int
 ) -> list[EdgeRun]:
-    """Many varied runs, grown from `starts`, that pass the code at these pointers."""
+    """Many varied runs, grown from `starts`, that pass the code at or under these pointers."""
     search = _Search(spec, Allowance(work, work, FULL.patience), None, all_policies(spec))
     trials = search.around(places, starts)
     return [EdgeRun(it.seed, it.overrides, list(map(list, it.actions))) for it in trials]
@@ -113,7 +113,8 @@ class _Search:
     def around(self, places: Collection[str], starts: Iterable[EdgeRun]) -> list[Trial]:
         """Closes in on the edges at these places, and then varies the runs that pass there."""
         ledger, probe, chance = self.ledger, self._probe, self._chance
-        here = {number for number, site in enumerate(ledger.sites) if site.at in places}
+        folders = tuple(f"{at}/" for at in places)
+        here = {n for n, site in enumerate(ledger.sites) if f"{site.at}/".startswith(folders)}
         for edge in [it for it in ledger.open if it[0] not in here]:
             ledger.close(edge)
         tried: list[Trial] = []

@@ -51,13 +51,14 @@ def mutation_text(spec: CheckedSpec, mutation: Mutation) -> str:
         ["the scenarios"] * bool(spec.scenarios) + ["the lock"] * bool(mutation.lock)
     )
     edits = plural(mutation.mutants, "edit")
-    edits += f", sampled from {mutation.edits:,}" * (mutation.mutants < mutation.edits)
     lines.append(f"{spec.id}: {mutation.caught:,} of {edits} caught ({score(mutation)})")
     lines[-1] += f" by {judges}" if judges else ", as it has no scenario and no lock"
     if mutation.survived:
         lines[-1] += (
             f"; {len(told):,} of the {len(mutation.survived):,} left are shown to change play"
         )
+    if mutation.mutants < mutation.edits:
+        lines.append(f"  not tried: {plural(mutation.edits - mutation.mutants, 'edit')}")
     return "\n".join(map(printable, lines))
 
 
