@@ -1,7 +1,7 @@
 /** The part of the public API that needs no compiler. */
 
 export { actionText, parseAction } from "./game/actions.ts";
-export { Game, type GameOptions } from "./game/game.ts";
+export { Game, type GameOptions, type PlayOptions } from "./game/game.ts";
 export { runScenarios, type ScenarioResult } from "./game/scenarios.ts";
 export {
   Fault,

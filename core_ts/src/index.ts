@@ -2,4 +2,4 @@
 
 export * from "./api.ts";
 export { type LoadOptions, load } from "./load.ts";
-export type { Action, GameEvent, Json, JsonObject, Params } from "./runtime/meta.ts";
+export type { Action, GameEvent, Json, JsonObject, Params, Question } from "./runtime/meta.ts";

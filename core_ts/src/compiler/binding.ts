@@ -33,6 +33,10 @@ export function nameConstants(unit: Unit): void {
     for (const field of record.fields.values())
       name(field.start, `default$${record.name}$${field.name}`);
   }
+  const { players, search, metrics } = unit.model;
+  if (players) name(players.count, "seats$");
+  if (search.depth) name(search.depth, "depth$");
+  for (const metric of metrics) if (metric.range) name(metric.range, `range$${metric.name}`);
 }
 
 function setField(body: Body, slot: string, type: string, value: string): void {
@@ -118,6 +122,7 @@ function writeConstructor(body: Body): void {
   for (const slot of unit.fields.keys())
     if (slot.startsWith("memo$")) body.line(`this.${slot} = $origin?.${slot};`);
   writeConstantFields(body);
+  if (model.players) body.line(`this.seats = ${constantCode(body, model.players.count).text};`);
   for (const variable of allVariables(model))
     body.line(`this.${variableSlot(variable)} = ${constantCode(body, variable.start).text};`);
   for (const { name, value } of model.invariants.filter(isNoted)) {

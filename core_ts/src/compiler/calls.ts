@@ -1,9 +1,9 @@
 /** Compiles calls of routines, draws and list methods. */
 
 import { DRAWS, DRAWS_FOR_POLICY } from "../front/effects.ts";
-import type { Expr, ExprOf, ListTy, Routine, Ty } from "../front/model.ts";
+import type { Expr, ExprOf, ListTy, Local, Routine, Ty } from "../front/model.ts";
 import { isCompound, listOf, TEXT } from "../front/types.ts";
-import { unhandled } from "../front/walk.ts";
+import { isChanging, unhandled } from "../front/walk.ts";
 import { type Code, call, listed, operand, pure, risky, sharedBy } from "./code.ts";
 import { compile, held, own, owned, sharing } from "./expressions.ts";
 import { type Body, routineName, type Summary, type Unit } from "./unit.ts";
@@ -15,7 +15,20 @@ function summaryOf(unit: Unit, routine: Routine): Summary {
   return unit.summaries.get(routine) as Summary;
 }
 
-export function compileCall(body: Body, { routine, args, type }: ExprOf<"call">): Code {
+/** Where an argument changes something, runs them all now, and gives locals in their place. */
+export function runFirst(body: Body, args: Expr[]): Expr[] {
+  if (!args.some(isChanging)) return args;
+  return args.map((arg) => {
+    const { type } = arg;
+    const name = body.keep(owned(body, arg), type).text;
+    const local: Local = { kind: "local", name, type, changeable: false };
+    return { kind: "local", local, type };
+  });
+}
+
+export function compileCall(body: Body, expr: ExprOf<"call">): Code {
+  const { routine, type } = expr;
+  const args = runFirst(body, expr.args);
   const summary = summaryOf(body.unit, routine);
   const passed = args.map((arg) => {
     const code = compile(body, arg);
@@ -25,7 +38,11 @@ export function compileCall(body: Body, { routine, args, type }: ExprOf<"call">)
   const text = `this.${routineName(routine)}(${listed(passed)})`;
   const shares =
     summary.shares && sharedBy(summary.sharesArguments ? [summary, ...passed] : [summary]);
-  return sharing(summary.quiet ? pure(text, passed) : risky(text), type, shares);
+  return sharing(
+    summary.quiet && args === expr.args ? pure(text, passed) : risky(text),
+    type,
+    shares,
+  );
 }
 
 function streamText(stream: string): string {
@@ -86,7 +103,9 @@ function compileStored(body: Body, place: Expr, item: Expr): Code {
 }
 
 /** A list method stands alone, so its arguments can run first in statements of their own. */
-export function compileMethod(body: Body, { name, place, args }: ExprOf<"method">): Code {
+export function compileMethod(body: Body, method: ExprOf<"method">): Code {
+  const { name, place } = method;
+  const args = runFirst(body, method.args);
   if (name === "extend") return compileExtension(body, place, args[0] as Expr);
   const { site, unit } = body;
   const list = compile(body, place);

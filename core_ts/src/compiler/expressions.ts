@@ -234,7 +234,14 @@ function compileKind(body: Body, expr: Expr): Code {
     case "param":
       return pure(`this.$${expr.name}`);
     case "status":
-      return pure(`this.${expr.name}`);
+      if (expr.name === "mover") return risky("this.mover()");
+      return sharing(pure(`this.${expr.name}`), expr.type, []);
+    case "asking":
+      return pure(`this.asking(${expr.question?.position ?? ""})`);
+    case "asked": {
+      const value = call("this.askedValue", expr.question.position, expr.value, body.site);
+      return sharing(risky(`(${value}${unit.ts(` as ${typeText(expr.type)}`)})`), expr.type, []);
+    }
     case "rows":
       return { ...pure(allRows(unit, expr.table)), shares: [] };
     case "rowId":

@@ -1,6 +1,6 @@
 /** Describes a model as the plain data that a compiled spec carries. */
 
-import { metricNames } from "../front/check/play.ts";
+import { describeMetrics } from "../front/check/metrics.ts";
 import { READS_HIDDEN, READS_STATE } from "../front/effects.ts";
 import type { Column, Invariant, Model, Routine, Table, Ty } from "../front/model.ts";
 import { byName } from "../front/read/entry.ts";
@@ -61,7 +61,7 @@ function documented<T>(data: T, doc: string | undefined): T {
 }
 
 export function describe(model: Model): Meta {
-  const { id, title, doc, version, seed, params, presets, streams, retired } = model;
+  const { id, title, doc, version, seed, params, presets, streams, retired, search } = model;
   return {
     id,
     title,
@@ -80,7 +80,10 @@ export function describe(model: Model): Meta {
       fields: [...fields.values()].map(fieldData),
     })),
     state: model.variables.map((one) =>
-      documented({ ...fieldData(one), hidden: one.hidden, resource: one.resource }, one.doc),
+      documented(
+        { ...fieldData(one), hidden: one.hidden, own: one.own, resource: one.resource },
+        one.doc,
+      ),
     ),
     derived: visibleDerived(model).map((one) => ({
       name: one.name,
@@ -89,9 +92,23 @@ export function describe(model: Model): Meta {
       constant: isConstant(one),
     })),
     streams,
-    verbs: model.verbs.map(({ name, args, doc }) =>
-      documented({ name, args: args.map(({ local }) => fieldData(local)) }, doc),
+    verbs: model.verbs.map(({ name, args, doc, question }) =>
+      documented(
+        {
+          name,
+          args: args.map(({ local }) => fieldData(local)),
+          ...(question && { with: question.with.map(fieldData) }),
+        },
+        doc,
+      ),
     ),
+    hasPlayers: model.players !== null,
+    hasQuestions: model.hasQuestions,
+    search: {
+      redeals: search.redeal !== null,
+      rollout: search.rollout,
+      valued: search.value !== null,
+    },
     rules: model.rules.map(({ id, on, doc }) => documented({ id, on: on?.name ?? null }, doc)),
     events: model.events.map(({ name, args, tone, text }) => ({
       name,
@@ -103,9 +120,7 @@ export function describe(model: Model): Meta {
       .filter(isNoted)
       .map(({ name, value }) => fieldData({ name, type: value.expr.type })),
     policies: policyNames(model),
-    metrics: model.metrics.flatMap((metric) =>
-      metricNames(metric).map((name) => fieldData({ name, type: metric.value.expr.type })),
-    ),
+    metrics: describeMetrics(model.metrics, model.players !== null),
     perceived: routinesOf(model, "perceived").map(({ name }) => name),
     migrations: model.migrations.map(({ to, rename, rows, old }) => ({
       to,

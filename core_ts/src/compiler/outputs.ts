@@ -1,10 +1,12 @@
 /** Compiles the methods that read a game: digest, state, events, metrics and single values. */
 
+import { isBySeat } from "../front/check/metrics.ts";
 import type { EventDef, Metric } from "../front/model.ts";
 import { call, OR, operand, quote } from "./code.ts";
 import { cellsOf } from "./constants.ts";
-import { blankMaker, compileFormula } from "./expressions.ts";
+import { blankMaker, compileFormula, constantCode } from "./expressions.ts";
 import { routinesOf, valueColumns, visibleDerived } from "./meta.ts";
+import { EACH_SEAT } from "./players.ts";
 import { compileTemplate } from "./showing.ts";
 import { unpackEvent } from "./step.ts";
 import {
@@ -15,7 +17,7 @@ import {
   type Unit,
   variableSlot,
 } from "./unit.ts";
-import { json, objectJson } from "./values.ts";
+import { allRows, json, objectJson } from "./values.ts";
 
 export type Case = [label: string | number, result: (body: Body) => string];
 
@@ -79,20 +81,40 @@ function compileEvents(unit: Unit): void {
     "number | null",
     ({ size }) => size && ((body) => compileFormula(body, size).text),
   );
+  if (!unit.model.players) return;
+  eventMethod(
+    unit,
+    "feedbackSeen",
+    "boolean | null",
+    ({ seen }) =>
+      (body) =>
+        seen ? compileFormula(body, seen).text : "true",
+  );
 }
 
-function writeMetric(body: Body, { row, value, when }: Metric): void {
-  const rows = row?.type.kind === "row" ? row.type.table.rows.length : 0;
-  if (row)
-    body.open(
-      `for (let ${body.declare(row)} = 0; ${localName(row)} < ${rows}; ${localName(row)}++)`,
-    );
+function writeMetric(body: Body, metric: Metric): void {
+  const { item, range, value, when } = metric;
+  if (item) {
+    const rows = item.type.kind === "row" ? allRows(body.unit, item.type.table) : "";
+    body.open(`for (const ${localName(item)} of ${range ? constantCode(body, range).text : rows})`);
+    body.declare(item);
+  }
   const test = when && operand(compileFormula(body, when), OR);
   const code = compileFormula(body, value);
   const number =
     value.expr.type.kind === "bool" ? `(${operand(code, OR)} ? 1 : 0)` : operand(code, OR);
-  body.line(`$values[$next++] = ${test ? `${test} ? ${number} : null` : number};`);
-  if (row) body.close();
+  const store = `$values[$next++] = ${test ? `${test} ? ${number} : null` : number};`;
+  body.line(isBySeat(metric) ? `${EACH_SEAT} ${store}` : store);
+  if (item) body.close();
+}
+
+function writeMetrics(body: Body): void {
+  const { metrics, players } = body.unit.model;
+  body.line("let $next = 0;");
+  for (const metric of metrics) writeMetric(body, metric);
+  if (!players) return;
+  body.line(`${EACH_SEAT} $values[$next++] = this.winners.includes(this.me) ? 1 : 0;`);
+  body.line(`${EACH_SEAT} $values[$next++] = this.score();`);
 }
 
 function compileReadouts(unit: Unit): void {
@@ -113,7 +135,10 @@ function compileReadouts(unit: Unit): void {
         : [];
     }),
   );
-  switchMethod(unit, byName("readout", "unknown"), "$name", [...derived, ...bounds]);
+  const ranges = model.metrics.flatMap(({ name, range }): Case[] =>
+    range ? [[`/metrics/${name}`, (body) => constantCode(body, range).text]] : [],
+  );
+  switchMethod(unit, byName("readout", "unknown"), "$name", [...derived, ...bounds, ...ranges]);
   const columns = model.tables
     .flatMap(valueColumns)
     .map((column): Case => [`${column.table.name}.${column.name}`, () => cellsOf(column)]);
@@ -137,7 +162,7 @@ function compileReadouts(unit: Unit): void {
 }
 
 export function compileOutputs(unit: Unit): void {
-  const { digest, variables, metrics } = unit.model;
+  const { digest, variables } = unit.model;
   unit.method({ name: "digestJson", returns: "string", overrides: true }, (body) => {
     const members = digest.map(([name, formula]): [string, string] => [
       name,
@@ -153,11 +178,8 @@ export function compileOutputs(unit: Unit): void {
     body.line(`return ${objectJson(members)};`);
   });
   unit.method(
-    { name: "readMetrics", args: [["$values", "(number | null)[]"]], overrides: true },
-    (body) => {
-      body.line("let $next = 0;");
-      for (const metric of metrics) writeMetric(body, metric);
-    },
+    { name: "fillMetrics", args: [["$values", "(number | null)[]"]], overrides: true },
+    writeMetrics,
   );
   compileEvents(unit);
   compileReadouts(unit);

@@ -11,6 +11,9 @@ import { shown } from "./values.ts";
 /** About how many words of memory an evaluated widget or item takes. */
 const PART_WORDS = 40;
 
+/** What a seat that is not to move is never given. */
+const OFFERS = ["action", "alt", "confirm"];
+
 function showHole(body: Body, expr: Expr): string {
   const { text } = compile(body, expr);
   return isPerceived(expr)
@@ -55,9 +58,14 @@ function writeWidgets(body: Body, widgets: ViewPart[], list: string): void {
   }
 }
 
+function isActionsType({ key, value }: ViewPart["values"][0]): boolean {
+  return key === "type" && "fixed" in value && value.fixed === "actions";
+}
+
 /** Adds each showing of a widget or an item to `list`. */
 function writePart(body: Body, part: ViewPart, list: string): void {
   const { loop, when, widgets, items } = part;
+  const { players } = body.unit.model;
   body.at = loop?.at ?? part.at;
   if (loop) openLoop(body, loop);
   body.open(`if (${when ? compileFormula(body, when).text : "true"})`);
@@ -65,12 +73,16 @@ function writePart(body: Body, part: ViewPart, list: string): void {
   body.line(`${call("reserve", PART_WORDS, body.unit.site(part.at))};`);
   body.line(`const ${name} = { at: ${quote(part.at)} };`);
   for (const { key, value, when } of part.values) {
+    const turn = players && OFFERS.includes(key) ? "if (!this.onlooking) " : "";
     const test = when ? `if (${operand(compileFormula(body, when))}) ` : "";
-    body.line(`${test}${name}.${key} = ${compileValue(body, value)};`);
+    body.line(`${turn}${test}${name}.${key} = ${compileValue(body, value)};`);
   }
   if (widgets) writeWidgets(body, widgets, `${name}.widgets`);
+  const isOffer = players && part.values.some(isActionsType);
+  if (isOffer) body.open("if (!this.onlooking)");
   if (items) body.line(`${name}.items = [];`);
   for (const item of items ?? []) writePart(body, item, `${name}.items`);
+  if (isOffer) body.close(undefined, ` else ${name}.items = [];`);
   body.line(`${list}.push(${name});`);
   body.close();
   if (loop) body.close();

@@ -5,7 +5,7 @@ import type { ArithmeticOperator } from "../front/syntax/tree.ts";
 import { INT, isCompound } from "../front/types.ts";
 import { placeRoot, unhandled } from "../front/walk.ts";
 import { positionIn } from "../game/values.ts";
-import { compileExtension, isNested } from "./calls.ts";
+import { compileExtension, isNested, runFirst } from "./calls.ts";
 import { type Code, call, isSimple, listed, operand, pure, quote, risky } from "./code.ts";
 import { isStatic } from "./constants.ts";
 import { compile, held, isPath, own, owned } from "./expressions.ts";
@@ -134,6 +134,19 @@ export function handOver(body: Body, policy: string): void {
   }
 }
 
+/** The arguments of an event or a question, which outlive the statement. */
+function keptArguments(body: Body, args: Expr[]): Code[] {
+  return runFirst(body, args).map((arg) =>
+    isCompound(arg.type) ? held(body, owned(body, arg), arg.type) : compile(body, arg),
+  );
+}
+
+function compileAsk(body: Body, { question, args, seat }: StatementOf<"ask">): void {
+  const values = `[${listed(keptArguments(body, args))}]`;
+  const asked = seat ? compile(body, seat) : "this.me";
+  body.line(`${call("this.ask", question.position, values, asked, body.site)};`);
+}
+
 function compileStatement(body: Body, statement: Statement, later: Later): void {
   switch (statement.kind) {
     case "let":
@@ -162,12 +175,13 @@ function compileStatement(body: Body, statement: Statement, later: Later): void 
       else body.line(body.bareReturn);
       break;
     case "emit": {
-      const args = statement.args.map((arg) =>
-        isCompound(arg.type) ? held(body, owned(body, arg), arg.type) : compile(body, arg),
-      );
+      const args = keptArguments(body, statement.args);
       body.line(`this.emit$${statement.event.name}(${listed([...args, body.site])});`);
       break;
     }
+    case "ask":
+      compileAsk(body, statement);
+      break;
     case "choose":
       for (const [i, part] of moveParts(body, statement.action).entries())
         body.line(`this.move[${i}] = ${part.text};`);

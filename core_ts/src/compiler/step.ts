@@ -5,6 +5,7 @@ import { listed, operand, pure, SUMMED } from "./code.ts";
 import { compileFormula, own } from "./expressions.ts";
 import { isNoted } from "./meta.ts";
 import { compileEquality } from "./operators.ts";
+import { EACH_SEAT } from "./players.ts";
 import { compileBlock } from "./statements.ts";
 import { type Body, localName, typeText, type Unit, variableSlot } from "./unit.ts";
 
@@ -50,7 +51,7 @@ function compileDrain(unit: Unit, awaited: Map<EventDef, NumberedRule[]>): void 
   }
   const comment = "Tries the rules for each event from this position on; gives the next position.";
   unit.method(
-    { name: "drain", args: [["$next", "number"]], returns: "number", comment },
+    { name: "drain", args: [["$next", "number"]], returns: "number", comment, overrides: true },
     (body) => {
       body.block("for (; $next < this.queue.length; $next++)", () => {
         body.line(`const $emitted = this.queue[$next]${unit.ts("!")};`);
@@ -80,21 +81,30 @@ function compileRules(unit: Unit): void {
   }
   for (const event of unit.model.events) compileEmit(unit, event, awaited.has(event));
   if (awaited.size > 0) compileDrain(unit, awaited);
-  if (unit.model.rules.length === 0) return;
+  const { rules, hasQuestions } = unit.model;
+  if (rules.length === 0 && !hasQuestions) return;
+  const handle = hasQuestions ? "this.settleQuestions" : awaited.size > 0 ? "this.drain" : null;
   unit.method({ name: "tryRules" }, (body) => {
-    if (awaited.size > 0) body.line(`${plain.length > 0 ? "let $next = " : ""}this.drain(0);`);
-    writeRules(body, plain, "null", awaited.size > 0 ? "$next = this.drain($next);" : "");
+    if (handle) body.line(`${plain.length > 0 ? "let $next = " : ""}${handle}(0);`);
+    writeRules(body, plain, "null", handle ? `$next = ${handle}($next);` : "");
   });
 }
 
 function writeSettling(body: Body): void {
-  const { rules, goals } = body.unit.model;
-  if (rules.length > 0) body.line("this.tryRules();");
+  const { rules, goals, players, hasQuestions } = body.unit.model;
+  if (rules.length > 0 || hasQuestions) body.line("this.tryRules();");
   for (const { id, when, won } of goals) {
     body.comment(`goal ${id}, when ${when.text}`);
     body.block(`if (${compileFormula(body, when).text})`, () => {
-      body.line(`this.won = ${compileFormula(body, won).text};`);
+      const { text } = compileFormula(body, won);
+      if (players) {
+        body.line(`const $winners${body.unit.annotation("number[]")} = [];`);
+        body.line(`${EACH_SEAT} if (${text}) $winners.push(this.me);`);
+        body.line("this.winners = $winners;");
+      }
+      body.line(`this.won = ${players ? "$winners[0] === 0" : text};`);
       body.line("this.over = true;");
+      if (hasQuestions) body.line("this.questions = [];");
       body.line("return;");
     });
   }
@@ -124,6 +134,7 @@ function writeInvariant(body: Body, { name, at, kind, value }: Invariant): void 
 
 function writeVerifying(body: Body): void {
   const { unit } = body;
+  if (unit.model.players) body.line("this.checkSeats();");
   for (const variable of unit.model.variables) {
     for (const [bound, operator] of [
       [variable.min, "<"],

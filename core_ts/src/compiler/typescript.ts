@@ -54,7 +54,7 @@ export function answerRequest(line: string): string {
   return answerAsPort(compiled, line);
 }
 
-export type { Action, FaultCode, GameEvent, GameOptions, Params };
+export type { Action, FaultCode, GameEvent, GameOptions, Params, Question };
 export { Fault, GaveUp, IllegalAction, SaveError, SpecError };`;
 
 /** `library` is the source of the runtime and of BaseGame, without imports or exports. */

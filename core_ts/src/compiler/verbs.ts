@@ -8,7 +8,7 @@ import { policyNames } from "./meta.ts";
 import { allOf, compileMembership } from "./operators.ts";
 import { compileTemplate } from "./showing.ts";
 import { compileBlock, handOver, moveParts } from "./statements.ts";
-import { type Body, localName, type Unit } from "./unit.ts";
+import { type Body, localName, typeText, type Unit } from "./unit.ts";
 
 /** Whether a list is sure to hold no value twice. */
 function isDistinct(list: Expr): boolean {
@@ -30,6 +30,25 @@ function localsOf(verb: Verb) {
   return verb.args.map(({ local }) => local);
 }
 
+/** Names a question's values. `asked` is source text for its place in the queue. */
+export function unpackAsked(body: Body, { question }: Verb, asked = "this.firstAsked()"): void {
+  if (!question) return;
+  body.line(`const $asked = ${asked};`);
+  for (const [i, local] of question.with.entries()) {
+    const cast = body.unit.ts(` as ${typeText(local.type)}`);
+    body.line(`const ${body.declare(local)} = $asked.values[${i}]${cast};`);
+  }
+}
+
+/** Leaves with `otherwise` unless it is the turn of this verb or question. */
+function writeTurnTest(body: Body, verb: Verb, otherwise: string): void {
+  const { players, hasQuestions } = body.unit.model;
+  if (players) body.line(`if (this.onlooking) return ${otherwise};`);
+  const isBarred = verb.question ? `!this.asking(${verb.position})` : "this.asking()";
+  if (hasQuestions) body.line(`if (${isBarred}) return ${otherwise};`);
+  unpackAsked(body, verb);
+}
+
 function memberships(body: Body, verb: Verb): Code[] {
   return verb.args.flatMap(({ local, list }) => {
     body.at = list.at;
@@ -45,7 +64,9 @@ function guardCall(verb: Verb): Code[] {
     : [pure(`this.guard$${verb.name}(${listed(localsOf(verb).map(localName))})`)];
 }
 
-function writeListing(body: Body, verb: Verb): void {
+/** Runs what `found` writes for each legal action of a verb, in order. */
+export function writeWalk(body: Body, verb: Verb, found: () => void, none = "return"): void {
+  unpackAsked(body, verb);
   for (const { local, list } of verb.args) {
     body.at = list.at;
     body.comment(list.text);
@@ -57,7 +78,12 @@ function writeListing(body: Body, verb: Verb): void {
     }
   }
   for (const { text } of guardCall(verb))
-    body.line(`if (!${text}) ${verb.args.length > 0 ? "continue" : "return"};`);
+    body.line(`if (!${text}) ${verb.args.length > 0 ? "continue" : none};`);
+  found();
+  for (const _ of verb.args) body.close();
+}
+
+function writeOption(body: Body, verb: Verb): void {
   body.line(
     `const $offset = this.addOption(${body.unit.site(verb.args.at(-1)?.list.at ?? "/verbs")});`,
   );
@@ -65,10 +91,10 @@ function writeListing(body: Body, verb: Verb): void {
   for (const [i, part] of moveParts(body, { verb, args }).entries()) {
     body.line(`this.options[$offset${i > 0 ? ` + ${i}` : ""}] = ${part.text};`);
   }
-  for (const _ of verb.args) body.close();
 }
 
 function writeRefusal(body: Body, verb: Verb): void {
+  writeTurnTest(body, verb, "null");
   body.line(`if (!${operand(allOf(memberships(body, verb)))}) return null;`);
   for (const { test, reason } of verb.guards) {
     const failed = `!${operand(compileFormula(body, test))}`;
@@ -84,21 +110,26 @@ function hasReasons({ guards }: Verb): boolean {
 function compileVerb(unit: Unit, verb: Verb): void {
   const { name, doc, guards } = verb;
   const args = localsOf(verb);
-  unit.method({ name: `do$${name}`, args, comment: `The verb ${name}. ${doc ?? ""}` }, (body) =>
-    compileBlock(body, verb.body),
-  );
+  unit.method({ name: `do$${name}`, args, comment: `The verb ${name}. ${doc ?? ""}` }, (body) => {
+    unpackAsked(body, verb, "this.leaveQueue()");
+    compileBlock(body, verb.body);
+  });
   if (guards.length > 0) {
     unit.method({ name: `guard$${name}`, args, returns: "boolean" }, (body) => {
+      unpackAsked(body, verb);
       for (const { test } of guards) body.comment(`when ${test.text}`);
       body.line(`return ${allOf(guards.map(({ test }) => compileFormula(body, test))).text};`);
     });
   }
   unit.method({ name: `can$${name}`, args, returns: "boolean" }, (body) => {
+    writeTurnTest(body, verb, "false");
     body.line(
       `return ${allOf([pure("!this.over"), ...memberships(body, verb), ...guardCall(verb)]).text};`,
     );
   });
-  unit.method({ name: `options$${name}` }, (body) => writeListing(body, verb));
+  unit.method({ name: `options$${name}` }, (body) =>
+    writeWalk(body, verb, () => writeOption(body, verb)),
+  );
   if (hasReasons(verb))
     unit.method({ name: `refusal$${name}`, args, returns: "string | null" }, (body) =>
       writeRefusal(body, verb),
@@ -137,7 +168,10 @@ export function compileVerbs(unit: Unit): void {
     dispatch(unit, "refusalText", "refusal", verbs.filter(hasReasons), "string | null", "null");
   unit.method({ name: "listOptions", overrides: true }, (body) => {
     body.line("this.optionsEnd = 0;");
-    for (const { name } of verbs) body.line(`this.options$${name}();`);
+    for (const { name, position } of verbs.filter(({ question }) => question))
+      body.line(`if (this.asking(${position})) return this.options$${name}();`);
+    for (const { name } of verbs.filter(({ question }) => !question))
+      body.line(`this.options$${name}();`);
   });
 }
 

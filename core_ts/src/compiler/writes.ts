@@ -21,10 +21,13 @@ function rootOf(place: Expr): Root[] {
   return root.kind === "local" ? [root.local] : root.kind === "variable" ? [root.variable] : [];
 }
 
-/** Only a call that stands alone can change anything, so its parts need no look. */
+/** Only a call that stands alone, or is an argument of one, can change anything. */
 export function writtenByCall(unit: Unit, expr: Expr): Root[] {
-  if (expr.kind === "method" || expr.kind === "bag") return rootOf(expr.place);
-  return expr.kind === "call" ? (unit.summaries.get(expr.routine)?.writes ?? []) : [];
+  if (expr.kind === "bag") return rootOf(expr.place);
+  if (expr.kind !== "method" && expr.kind !== "call") return [];
+  const own =
+    expr.kind === "method" ? rootOf(expr.place) : unit.summaries.get(expr.routine)?.writes;
+  return [...(own ?? []), ...expr.args.flatMap((arg) => writtenByCall(unit, arg))];
 }
 
 const known = new WeakMap<Block, Set<Root>>();

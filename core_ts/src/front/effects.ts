@@ -8,16 +8,24 @@ export const DRAWS = 4;
 export const DRAWS_FOR_POLICY = 8;
 export const READS_STATE = 16;
 export const READS_HIDDEN = 32;
+export const READS_ME = 64;
+export const ASKS = 128;
+/** Changes state that is not hidden. */
+export const CHANGES_OPEN = 256;
 
 /** What each kind of place forbids. */
-export const PURE = CHANGES | EMITS | DRAWS;
+export const PURE = CHANGES | EMITS | DRAWS | DRAWS_FOR_POLICY;
 export const SHOWN = PURE | READS_HIDDEN;
 export const CONSTANT = PURE | READS_STATE;
 
 const WORDING: [effect: number, wording: string][] = [
   [CHANGES, "change state"],
+  [CHANGES_OPEN, "change state that is not hidden"],
+  [ASKS, "ask"],
   [EMITS, "emit"],
-  [DRAWS | DRAWS_FOR_POLICY, "draw"],
+  [DRAWS, "draw"],
+  [DRAWS_FOR_POLICY, "draw from policy"],
+  [READS_ME, "read me"],
   [READS_HIDDEN, "read hidden state"],
   [READS_STATE, "read state"],
 ];

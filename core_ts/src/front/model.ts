@@ -62,7 +62,11 @@ export type ExprTerm =
   | { kind: "local"; local: Local }
   | { kind: "variable"; variable: Variable }
   | { kind: "param"; name: string }
-  | { kind: "status"; name: "over" | "won" | "steps" }
+  | { kind: "status"; name: "over" | "won" | "steps" | "me" | "mover" | "winners" }
+  /** Whether this question is the first that waits, or without one, whether any waits. */
+  | { kind: "asking"; question: Verb | null }
+  /** A `with` value of the first waiting question, by its position. */
+  | { kind: "asked"; question: Verb; value: number }
   | { kind: "rows"; table: Table }
   | { kind: "rowId"; row: Expr; table: Table }
   | { kind: "cell"; row: Expr; column: Column }
@@ -115,6 +119,7 @@ export type Statement = Line &
     | { kind: "break" | "continue" }
     | { kind: "return"; value: Expr | null }
     | { kind: "emit"; event: EventDef; args: Expr[] }
+    | { kind: "ask"; question: Verb; args: Expr[]; seat: Expr | null }
     | { kind: "choose"; action: ActionExpr }
     | { kind: "handOver"; policy: string }
     | { kind: "call"; call: Expr }
@@ -136,6 +141,8 @@ export interface Variable {
   /** Empty, or `old2` for a field that the migration to version 2 declares. */
   prefix: string;
   hidden: boolean;
+  /** Whether it has an item for each seat, which only that seat sees. It is hidden too. */
+  own: boolean;
   resource: boolean;
   doc: string | undefined;
   start: Constant;
@@ -202,6 +209,27 @@ export interface Verb {
   guards: { test: Formula; reason: Template | null }[];
   guardUsage: Usage;
   body: Block;
+  /** What a question has besides; null for a plain verb. */
+  question: Question | null;
+}
+
+export interface Question {
+  with: Local[];
+  text: Template | null;
+  otherwise: Block;
+}
+
+export interface Players {
+  count: Constant;
+  current: Formula;
+  score: Formula | null;
+}
+
+export interface Search {
+  redeal: Block | null;
+  rollout: string;
+  value: Formula | null;
+  depth: Constant | null;
 }
 
 export interface EventDef {
@@ -211,6 +239,7 @@ export interface EventDef {
   tone: Tone;
   text: Template | null;
   size: Formula | null;
+  seen: Formula | null;
 }
 
 export interface Rule {
@@ -231,8 +260,10 @@ export interface Invariant {
 
 export interface Metric {
   name: string;
-  /** Runs over the rows of a table, making one metric of each. */
-  row: Local | null;
+  /** Runs over the rows of a table or over `range`, making one metric of each. */
+  item: Local | null;
+  range: Constant | null;
+  usage: Usage;
   value: Formula;
   when: Formula | null;
 }
@@ -305,7 +336,12 @@ export interface Model extends Heading {
   /** Each after all that it uses. */
   constants: Constant[];
   setup: Block;
+  /** Verbs and questions. */
   verbs: Verb[];
+  /** Whether it has that section, even an empty one. */
+  hasQuestions: boolean;
+  players: Players | null;
+  search: Search;
   rules: Rule[];
   goals: { id: string; when: Formula; won: Formula }[];
   invariants: Invariant[];

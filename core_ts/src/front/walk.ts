@@ -1,5 +1,6 @@
 /** The parts of each kind of node. Whatever only looks through a tree goes by these. */
 
+import { CHANGES, EMITS } from "./effects.ts";
 import type { Block, Expr, Statement } from "./model.ts";
 import type { Syntax } from "./syntax/tree.ts";
 
@@ -70,6 +71,11 @@ export function contentsOf(statement: Statement): Contents {
       return { values: [], blocks: [] };
     case "emit":
       return { values: statement.args, blocks: [] };
+    case "ask":
+      return {
+        values: [...statement.args, ...(statement.seat ? [statement.seat] : [])],
+        blocks: [],
+      };
     case "choose":
       return { values: statement.action.args, blocks: [] };
     case "call":
@@ -77,6 +83,12 @@ export function contentsOf(statement: Statement): Contents {
     default:
       return unhandled(statement);
   }
+}
+
+/** Whether it is a call that changes something, or has one as an argument. */
+export function isChanging(expr: Expr): boolean {
+  if (expr.kind !== "call") return expr.kind === "method" || expr.kind === "bag";
+  return (expr.routine.usage.effects & (CHANGES | EMITS)) !== 0 || expr.args.some(isChanging);
 }
 
 /** The local or the variable that a place lies in. */

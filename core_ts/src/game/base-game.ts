@@ -4,19 +4,29 @@ import { Fault, type GaveUp, IllegalAction, orNull, SaveError } from "../runtime
 import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type {
   Action,
-  EventMeta,
   GameEvent,
   JsonObject,
   Params,
+  Question,
   RuleTrial,
   View,
 } from "../runtime/meta.ts";
 import { startMeter } from "../runtime/meter.ts";
 import { canonical } from "../runtime/texts.ts";
 import { NOT_POSSIBLE, readAction, toAction, toActions, writeMove } from "./actions.ts";
+import { findBots } from "./bots.ts";
 import { History } from "./history.ts";
 import { restoreMachine, writeSave } from "./saves.ts";
-import { bind, checkSeed, findPolicy, resolveParams } from "./settings.ts";
+import {
+  checkSeat,
+  eachSeat,
+  firstQuestion,
+  metricsOf,
+  observation,
+  shownEvent,
+  visibleValues,
+} from "./seats.ts";
+import { bind, checkSeed, resolveParams } from "./settings.ts";
 import { eventArgs, objectOf, toJson } from "./values.ts";
 
 export interface GameOptions {
@@ -25,6 +35,13 @@ export interface GameOptions {
   /** Applied after `preset`. */
   params?: Params | undefined;
   preset?: string | undefined;
+}
+
+export interface PlayOptions {
+  policy?: string | undefined;
+  /** A policy for each seat, in place of `policy`. */
+  seats?: string[] | undefined;
+  maxSteps?: number | undefined;
 }
 
 /** A run that a new game takes over. */
@@ -94,6 +111,25 @@ export class BaseGame<State> {
     return this.machine.won;
   }
 
+  get seats(): number {
+    return this.machine.seats;
+  }
+
+  /** The seat that is to move; null once the run has ended. */
+  get mover(): number | null {
+    return this.over || this.ending ? null : this.machine.me;
+  }
+
+  /** The question that must be answered next, if one waits. */
+  get question(): Question | null {
+    if (this.ending || !this.machine.asking()) return null;
+    return this.read(() => firstQuestion(this.machine));
+  }
+
+  get winners(): number[] {
+    return this.spec.meta.hasPlayers || !this.won ? this.machine.winners.slice() : [0];
+  }
+
   get fault(): Fault | null {
     return this.ending instanceof Fault ? this.ending : null;
   }
@@ -105,16 +141,9 @@ export class BaseGame<State> {
 
   /** The events of the last step, which on a new game is `setup`. */
   get _events(): GameEvent[] {
-    const { machine, spec } = this;
+    const { machine } = this;
     if (machine.queue.length === 0) return [];
-    return this.read(() =>
-      machine.queue.map((emitted) => {
-        const { name, tone } = spec.meta.events[emitted.event] as EventMeta;
-        const text = orNull(() => machine.feedbackText(emitted));
-        const size = orNull(() => machine.feedbackSize(emitted));
-        return { name, args: eventArgs(spec.meta, emitted), text, tone, size };
-      }),
-    );
+    return this.read(() => machine.queue.map((emitted) => shownEvent(machine, emitted)));
   }
 
   /** The rules that the last step tried, in order. */
@@ -161,24 +190,27 @@ export class BaseGame<State> {
     return this._events;
   }
 
-  /** The action that a policy would take. Only the `policy` stream moves. */
+  /** The action that a policy, or `search:N`, would take. Only the `policy` stream moves. */
   choose(policy = "default"): Action {
-    const position = findPolicy(this.spec.meta, policy);
+    const bot = findBots(this.machine, policy);
     if (this.over || this.ending) throw new IllegalAction(NOT_POSSIBLE);
-    this.read(() => this.machine.choose(position));
+    this.read(() => bot(this.machine));
     return toAction(this.spec.meta, this.machine.move);
   }
 
   /** Lets a policy play until the run is over or has `maxSteps` actions; gives the digest. */
-  play(how: string | { policy?: string; maxSteps?: number } = {}, steps = MAX_STEPS): string {
-    const { policy = "default", maxSteps = steps } =
-      typeof how === "string" ? { policy: how } : how;
+  play(how: string | PlayOptions = {}, steps = MAX_STEPS): string {
+    const {
+      policy,
+      seats,
+      maxSteps = steps,
+    }: PlayOptions = typeof how === "string" ? { policy: how } : how;
     const { machine } = this;
-    const position = findPolicy(this.spec.meta, policy);
+    const bot = findBots(machine, policy, seats);
     if (this.ending) throw this.ending;
     return this.advance(() => {
       while (!machine.over && machine.steps < maxSteps) {
-        machine.choose(position);
+        bot(machine);
         this.step();
       }
       return machine.digestJson();
@@ -202,15 +234,26 @@ export class BaseGame<State> {
   metrics(): Record<string, number | boolean | null> {
     const values: (number | null)[] = [];
     this.read(() => this.machine.readMetrics(values));
-    return objectOf(this.spec.meta.metrics, ({ type }, i) => {
+    return objectOf(metricsOf(this.machine), ({ type }, i) => {
       const value = values[i] ?? null;
       return value !== null && type.kind === "bool" ? value === 1 : value;
     });
   }
 
-  perceived(): Record<string, number | null> {
+  /** Each seat's `score` as it reads now. */
+  scores(): number[] {
+    return this.read(() => eachSeat(this.machine, () => this.machine.score()));
+  }
+
+  /** What a seat may know: open state, its item of each `own` field, and derived values. */
+  observe(seat?: number): JsonObject {
+    return this.look(seat, () => observation(this.machine));
+  }
+
+  /** The perceived values for a seat, which by default is the one to move, or 0. */
+  perceived(seat?: number): Record<string, number | null> {
     const { perceived } = this.spec.meta;
-    return this.read(() =>
+    return this.look(seat, () =>
       Object.fromEntries(perceived.map((name, i) => [name, this.machine.perceive(i)])),
     );
   }
@@ -225,12 +268,8 @@ export class BaseGame<State> {
   }
 
   /** The derived values that give no hidden state away; null where one faults. */
-  _derived(): JsonObject {
-    const { meta } = this.spec;
-    return objectOf(meta.derived, ({ name, type }) => {
-      const value = this.readout(name);
-      return value === null ? null : toJson(meta, type, value);
-    });
+  _derived(seat?: number): JsonObject {
+    return this.look(seat, () => visibleValues(this.machine));
   }
 
   /** Each table's rows, with their ids and cells, under this game's params. */
@@ -247,9 +286,9 @@ export class BaseGame<State> {
     return Object.fromEntries(tables);
   }
 
-  /** The `view` section, evaluated; null without one. */
-  _view(): View | null {
-    return this.read(() => this.machine.view());
+  /** The `view` section, evaluated for a seat; null without one. */
+  _view(seat?: number): View | null {
+    return this.look(seat, () => this.machine.view());
   }
 
   save(): string {
@@ -298,6 +337,11 @@ export class BaseGame<State> {
     this.machine.step();
   }
 
+  private look<T>(seat: number | undefined, work: () => T): T {
+    const { machine } = this;
+    return this.read(() => machine.lookAs(checkSeat(machine, seat ?? this.mover ?? 0), work));
+  }
+
   /** Runs code whose fault leaves the run as it is. */
   private read<T>(work: () => T): T {
     startMeter();
@@ -320,6 +364,8 @@ export class BaseGame<State> {
 
   private breakOff(error: unknown): never {
     this.ending = this.machine.ending(error);
+    // No seat is to move any more, so each one only looks.
+    this.machine.me = -1;
     throw this.ending;
   }
 }

@@ -2,7 +2,7 @@ import type { Spec } from "../runtime/machine.ts";
 import type { JsonObject } from "../runtime/meta.ts";
 import { BaseGame, restoring } from "./base-game.ts";
 
-export type { GameOptions } from "./base-game.ts";
+export type { GameOptions, PlayOptions } from "./base-game.ts";
 
 /** One run of a spec, played an action at a time. `State` may describe the spec's state. */
 export class Game<State = JsonObject> extends BaseGame<State> {

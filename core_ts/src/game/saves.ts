@@ -5,12 +5,14 @@ import type { Machine, Spec } from "../runtime/machine.ts";
 import type { Field, Meta, MigrationMeta } from "../runtime/meta.ts";
 import { MODULUS } from "../runtime/random.ts";
 import { canonical } from "../runtime/texts.ts";
+import { savedQuestions, savedWinners } from "./saved-turns.ts";
 import { badSave, moveEntries, SavedValues, savedEntries } from "./saved-values.ts";
 import { bind, isCount, resolveParams } from "./settings.ts";
 import { isObject, named, objectOf, toJson } from "./values.ts";
 
 const SAVE_FORMAT = "playspec-save/1";
-const SAVE_KEYS = "format spec version seed params state streams steps over won noted".split(" ");
+const SAVE_KEYS =
+  "format spec version seed params state streams steps over won noted winners questions".split(" ");
 
 interface Save {
   version: number;
@@ -22,6 +24,8 @@ interface Save {
   state: Map<string, unknown>;
   streams: Map<string, number>;
   noted: Map<string, unknown>;
+  winners: unknown;
+  questions: unknown;
 }
 
 export function writeSave(machine: Machine): string {
@@ -42,6 +46,8 @@ export function writeSave(machine: Machine): string {
     over,
     won,
     noted: slots("noted", meta.noted),
+    ...(meta.hasPlayers && { winners: machine.winners }),
+    ...(meta.hasQuestions && { questions: JSON.parse(machine.questionsJson()) }),
   });
 }
 
@@ -105,6 +111,8 @@ function readSave(meta: Meta, source: unknown): Save {
     state: savedEntries(save.state, "/state"),
     streams: readPositions(save.streams),
     noted: savedEntries(save.noted === undefined ? {} : save.noted, "/noted"),
+    winners: save.winners,
+    questions: save.questions,
   };
 }
 
@@ -199,6 +207,8 @@ function restoreInto(machine: Machine, save: Save, pending: MigrationMeta[]): vo
   machine.steps = save.steps;
   machine.over = save.over;
   machine.won = save.won;
+  machine.winners = savedWinners(machine, save.winners);
+  machine.questions = savedQuestions(machine, new SavedValues(machine, pending), save.questions);
   restoreStreams(machine, save, pending);
   const lifting = new Lifting(machine, save.state, pending);
   for (const migration of pending) lifting.apply(migration);

@@ -102,6 +102,7 @@ export class ScenarioRun {
       const ending = this.machine.ending(error);
       if (ending instanceof Fault) {
         this.fault = ending;
+        this.machine.me = 0;
         this.digest = ending.digest();
         return true;
       }
@@ -124,6 +125,7 @@ export class ScenarioRun {
     this.events = [];
     this.machine.openStep();
     this.script.given();
+    this.machine.checkSeats();
     this.machine.renewNoted();
   }
 

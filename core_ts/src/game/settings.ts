@@ -4,7 +4,10 @@ import { reject } from "../runtime/errors.ts";
 import { endingOf, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Meta, ParamMeta, Params } from "../runtime/meta.ts";
 import { startMeter } from "../runtime/meter.ts";
-import { isObject, named, positionIn } from "./values.ts";
+import { MAX_SEATS } from "../runtime/turns.ts";
+import { isObject, named } from "./values.ts";
+
+const MAX_METRIC_RANGE = 1000;
 
 export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
@@ -46,6 +49,18 @@ export function resolveParams(meta: Meta, given: unknown, preset?: unknown): Par
   return params;
 }
 
+function checkCounts(machine: Machine): Machine {
+  const { seats } = machine;
+  if (seats < 1 || seats > MAX_SEATS)
+    reject("/players/count", `the count of seats is ${seats}, not from 1 to ${MAX_SEATS}`);
+  if (machine.searchDepth() < 1) reject("/search/depth", "the depth is at least 1");
+  for (const { name } of machine.spec.meta.metrics.filter(({ ranged }) => ranged)) {
+    if ((machine.readout(`/metrics/${name}`) as number[]).length > MAX_METRIC_RANGE)
+      reject(`/metrics/${name}/for`, "the range of a metric has at most 1,000 values");
+  }
+  return machine;
+}
+
 function computeConstants(spec: Spec, params: Params): Machine {
   startMeter();
   try {
@@ -64,7 +79,7 @@ const lastBound = new WeakMap<Spec, Machine>();
 export function bind(spec: Spec, params: Params): Machine {
   let origin = lastBound.get(spec);
   if (!origin || spec.meta.params.some(({ name }) => params[name] !== origin?.params[name])) {
-    origin = computeConstants(spec, params);
+    origin = checkCounts(computeConstants(spec, params));
     lastBound.set(spec, origin);
   }
   return origin.sibling();
@@ -74,9 +89,4 @@ export function bind(spec: Spec, params: Params): Machine {
 export function bindPresets(spec: Spec): void {
   bind(spec, resolveParams(spec.meta, null));
   for (const { name } of spec.meta.presets) bind(spec, resolveParams(spec.meta, null, name));
-}
-
-export function findPolicy(meta: Meta, name: unknown): number {
-  const policy = positionIn(meta.policies, name ?? "default");
-  return policy < 0 ? reject("/policies", `there is no policy ${JSON.stringify(name)}`) : policy;
 }

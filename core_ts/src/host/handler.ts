@@ -1,5 +1,6 @@
 /** The protocol of the built-in hosts, as a function from a request to its reply. */
 
+import { NOT_POSSIBLE } from "../game/actions.ts";
 import { Game } from "../game/game.ts";
 import { runScenarios } from "../game/scenarios.ts";
 import { bindPresets } from "../game/settings.ts";
@@ -34,18 +35,29 @@ export interface HandlerOptions {
   commands?: Commands;
 }
 
-function inspect(
-  spec: Spec,
-  { seed, params, actions = [], refusals = [] }: InspectRequest,
-): Inspection {
+function inspect(spec: Spec, request: InspectRequest): Inspection {
+  const { seed, params, actions = [], refusals = [] } = request;
   const game = new Game(spec, { seed, params });
   const events = actions.map((action) => game.act(action)).pop() ?? [];
+  const { mover, question } = game;
+  const seat = request.seat ?? mover ?? 0;
+  const onlooks = spec.meta.hasPlayers && seat !== mover;
   return {
-    legal: game.legal(),
-    feedback: events.map(({ text, tone, size }) => [text, tone, size]),
-    refusals: refusals.map((action) => game.refusal(action)),
+    legal: onlooks ? [] : game.legal(),
+    feedback: events
+      .filter(({ seenBy }) => seenBy?.includes(seat) ?? true)
+      .map(({ text, tone, size, texts, sizes }) =>
+        texts && sizes ? [texts[seat] ?? null, tone, sizes[seat] ?? null] : [text, tone, size],
+      ),
+    refusals: refusals.map((action) => (onlooks ? NOT_POSSIBLE : game.refusal(action))),
     metrics: game.metrics(),
-    view: game._view(),
+    view: game._view(seat),
+    ...((spec.meta.hasPlayers || spec.meta.hasQuestions) && {
+      mover,
+      question,
+      scores: game.scores(),
+      observed: game.observe(seat),
+    }),
   };
 }
 

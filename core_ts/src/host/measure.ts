@@ -1,11 +1,14 @@
 /** The `measure` request: the metrics of many runs, as columns. */
 
+import { toAction } from "../game/actions.ts";
+import { type Bot, findBots } from "../game/bots.ts";
 import { ScenarioRun } from "../game/scenarios.ts";
-import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
+import { metricsOf } from "../game/seats.ts";
+import { bind, checkSeed, resolveParams } from "../game/settings.ts";
 import { objectOf } from "../game/values.ts";
 import { Fault, type GaveUp } from "../runtime/errors.ts";
 import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
-import type { Params } from "../runtime/meta.ts";
+import type { Action, Params } from "../runtime/meta.ts";
 import { batchSeed } from "../runtime/random.ts";
 import { Ledger } from "./ledger.ts";
 import type { MeasureRequest, Measures, RunFault } from "./protocol.ts";
@@ -59,17 +62,27 @@ function findOrigin(spec: Spec, request: MeasureRequest): [Origin, until: (() =>
 /** Plays to the end, and gives its letter. */
 function playOut(
   machine: Machine,
-  policy: number,
+  bot: Bot,
   maxSteps: number,
   until: (() => boolean) | null,
 ): string {
   while (!machine.over) {
     if (until?.()) return "t";
     if (machine.steps >= maxSteps) return "u";
-    machine.choose(policy);
+    bot(machine);
     machine.step();
   }
   return "o";
+}
+
+/** A bot that also adds the actions of one run to `runs`. */
+function noting(bot: Bot, runs: Action[][]): Bot {
+  const actions: Action[] = [];
+  runs.push(actions);
+  return (machine) => {
+    bot(machine);
+    actions.push(toAction(machine.spec.meta, machine.move));
+  };
 }
 
 /** The results of the runs so far. */
@@ -120,19 +133,22 @@ function countsOf(column: (number | null)[]): [values: number[], counts: number[
 /** Stops after a run that is given up, since each such run may take many seconds. */
 export function measureRuns(spec: Spec, request: MeasureRequest): Measures {
   const [{ machine, rewind, beforeSetup }, until] = findOrigin(spec, request);
-  const policy = findPolicy(spec.meta, request.policy);
+  const bot = findBots(machine, request.policy, request.seats);
+  const metrics = metricsOf(machine);
+  const actions: Action[][] = [];
   const baseSeed = checkSeed(request.base_seed ?? spec.meta.seed);
   const start = request.start ?? 0;
   const end = start + needed(request.count, "count");
   const maxSteps = request.max_steps ?? MAX_STEPS;
   const ledger = request.ledger ? new Ledger(machine) : null;
-  const columns = new Columns(spec.meta.metrics.length);
+  const columns = new Columns(metrics.length);
   for (let index = start; index < end && columns.gaveUpAt === null; index++) {
     rewind(batchSeed(baseSeed, index));
     ledger?.openRun();
+    const player = actions.length < (request.sample ?? 0) ? noting(bot, actions) : bot;
     try {
       if (beforeSetup) machine.takeSetup();
-      const letter = playOut(machine, policy, maxSteps, until);
+      const letter = playOut(machine, player, maxSteps, until);
       machine.readMetrics(columns.values);
       columns.add(letter, machine.steps);
     } catch (error) {
@@ -143,13 +159,14 @@ export function measureRuns(spec: Spec, request: MeasureRequest): Measures {
   return {
     ends: columns.ends.join(""),
     ...(request.counted
-      ? { counts: objectOf(spec.meta.metrics, (_, i) => countsOf(columns.metrics[i] ?? [])) }
+      ? { counts: objectOf(metrics, (_, i) => countsOf(columns.metrics[i] ?? [])) }
       : {
           steps: columns.steps,
-          metrics: objectOf(spec.meta.metrics, (_, i) => columns.metrics[i] ?? []),
+          metrics: objectOf(metrics, (_, i) => columns.metrics[i] ?? []),
         }),
     faults: columns.faults,
     ...(columns.gaveUpAt !== null && { gave_up_at: columns.gaveUpAt }),
     ...(ledger && { ledger: ledger.toJson() }),
+    ...(request.sample !== undefined && { actions }),
   };
 }

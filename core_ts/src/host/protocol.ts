@@ -1,7 +1,7 @@
 /** The private requests of the built-in hosts, and their replies. `run` is in replay.ts. */
 
 import type { FaultCode, Problem } from "../runtime/errors.ts";
-import type { Action, Json, JsonObject, Params, Tone, View } from "../runtime/meta.ts";
+import type { Action, Json, JsonObject, Params, Question, Tone, View } from "../runtime/meta.ts";
 
 export type LoadRequest = { spec?: Json; path?: string; files?: Record<string, string> };
 export type LoadReply = { ok: true } | { errors: Problem[] };
@@ -10,6 +10,8 @@ export type LoadReply = { ok: true } | { errors: Problem[] };
 export interface Playing {
   params?: Params;
   policy?: string;
+  /** A policy for each seat, in place of `policy`. */
+  seats?: string[];
   max_steps?: number;
 }
 
@@ -68,6 +70,8 @@ export interface MeasureRequest extends Playing {
   /** Asks for counts of values in place of the columns, which are far more to send. */
   counted?: boolean;
   ledger?: boolean;
+  /** Asks for the actions of this many runs, from the first on. */
+  sample?: number;
 }
 
 export interface RunFault {
@@ -93,6 +97,7 @@ export interface Measures {
   faults: RunFault[];
   gave_up_at?: string;
   ledger?: Record<string, Account>;
+  actions?: Action[][];
 }
 
 export interface InspectRequest {
@@ -100,6 +105,8 @@ export interface InspectRequest {
   params?: Params;
   actions?: Action[];
   refusals?: Action[];
+  /** Who looks. The default is the seat to move, or 0. */
+  seat?: number;
 }
 
 export interface Inspection {
@@ -108,4 +115,9 @@ export interface Inspection {
   refusals: (string | null)[];
   metrics: Record<string, number | boolean | null>;
   view: View | null;
+  /** The rest is there for a spec with `players` or `questions`. */
+  mover?: number | null;
+  question?: Question | null;
+  scores?: number[];
+  observed?: JsonObject;
 }

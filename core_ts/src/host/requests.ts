@@ -9,7 +9,7 @@ export type Commands = Record<string, (request: never) => object>;
 /** A command's reply, or else an `error`. */
 export type Reply = { id?: unknown; error?: string };
 
-const COUNT_FIELDS = ["start", "count", "from", "max_steps", "max_chars"];
+const COUNT_FIELDS = ["start", "count", "from", "max_steps", "max_chars", "sample"];
 const LIST_FIELDS = ["actions", "refusals", "seeds", "ids", "save_at"];
 
 /** The value of a field that a request must have. */

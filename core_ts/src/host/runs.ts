@@ -1,8 +1,9 @@
 /** The `batch` and `trace` requests: whole runs, with what a comparison needs of each step. */
 
 import { toAction } from "../game/actions.ts";
+import { type Bot, findBots } from "../game/bots.ts";
 import { restoreMachine, writeSave } from "../game/saves.ts";
-import { bind, checkSeed, findPolicy, resolveParams } from "../game/settings.ts";
+import { bind, checkSeed, resolveParams } from "../game/settings.ts";
 import { Fault } from "../runtime/errors.ts";
 import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
 import type { Action } from "../runtime/meta.ts";
@@ -94,7 +95,7 @@ class StepLog {
 function playRun(
   machine: Machine,
   seed: number,
-  policy: number,
+  bot: Bot,
   maxSteps: number,
   log: StepLog | null,
 ): Run {
@@ -102,7 +103,7 @@ function playRun(
     machine.begin(seed);
     log?.add(machine, false);
     while (!machine.over && machine.steps < maxSteps) {
-      machine.choose(policy);
+      bot(machine);
       machine.step();
       log?.add(machine, true);
     }
@@ -114,13 +115,13 @@ function playRun(
 
 export function playBatch(spec: Spec, request: BatchRequest, checksum: Checksum): { runs: Run[] } {
   const machine = bind(spec, resolveParams(spec.meta, request.params));
-  const policy = findPolicy(machine.spec.meta, request.policy);
+  const bot = findBots(machine, request.policy, request.seats);
   const maxSteps = request.max_steps ?? MAX_STEPS;
   machine.recording = Boolean(request.hash);
   const runs: Run[] = [];
   for (const seed of needed(request.seeds, "seeds")) {
     const log = request.hash ? new StepLog(checksum) : null;
-    const run = playRun(machine, checkSeed(seed), policy, maxSteps, log);
+    const run = playRun(machine, checkSeed(seed), bot, maxSteps, log);
     runs.push(log ? log.addTo(run, machine) : run);
     // Each further run could take as long.
     if (run.end === "gave_up") break;
@@ -145,7 +146,7 @@ class Tracer {
   play(seed: number | null): Run & Pick<Trace, "more"> {
     const { request } = this;
     const given = request.actions;
-    const policy = given ? -1 : findPolicy(this.machine.spec.meta, request.policy);
+    const bot = given ? null : findBots(this.machine, request.policy, request.seats);
     const maxSteps = request.max_steps ?? MAX_STEPS;
     this.machine.recording = true;
     try {
@@ -154,8 +155,8 @@ class Tracer {
       while (given ? this.actions.length < given.length : !this.machine.over) {
         if (!this.machine.over && this.machine.steps >= maxSteps) break;
         if (this.isFull()) return { ...finished(this.machine), more: true };
-        if (!given) this.actions.push(this.choose(policy));
-        else if (!this.offer(given[this.actions.length] as Action)) return this.refused();
+        if (bot) this.actions.push(this.choose(bot));
+        else if (!this.offer(given?.[this.actions.length] as Action)) return this.refused();
         this.machine.step();
         this.complete(true);
       }
@@ -170,8 +171,8 @@ class Tracer {
     return this.log.chars > maxChars && this.frames.length > 1 && !this.machine.over;
   }
 
-  private choose(policy: number): Action {
-    this.machine.choose(policy);
+  private choose(bot: Bot): Action {
+    bot(this.machine);
     return toAction(this.machine.spec.meta, this.machine.move);
   }
 

@@ -4,6 +4,7 @@ import { Fault, type FaultCode, GaveUp, Trap } from "./errors.ts";
 import type { Meta, Params, View } from "./meta.ts";
 import { giveUp, isWeighingDue, lastAuditedSite, startMeter, weigh } from "./meter.ts";
 import { type Forced, Stream } from "./random.ts";
+import { Turns } from "./turns.ts";
 
 export const MAX_STEPS = 10_000;
 const MAX_OPTION_WORDS = 25_000_000;
@@ -88,7 +89,7 @@ export interface Bookkeeper {
   book(resource: string, before: number, after: number, site: number): void;
 }
 
-export abstract class Machine {
+export abstract class Machine extends Turns {
   readonly spec: Spec;
   readonly params: Params;
   /** In the order of `Meta.streams`. */
@@ -96,7 +97,6 @@ export abstract class Machine {
   readonly policyStream = new Stream("policy");
   seed = 0;
   steps = 0;
-  over = false;
   won = false;
 
   /** This step's events: those that rules wait for, and when `recording` all others too. */
@@ -120,6 +120,7 @@ export abstract class Machine {
   private listed = false;
 
   constructor(spec: Spec, params: Params, streams: Stream[], move: Move) {
+    super();
     this.spec = spec;
     this.params = params;
     this.streams = streams;
@@ -152,8 +153,8 @@ export abstract class Machine {
   abstract stateJson(): string;
   /** `[name, arguments...]`. */
   abstract eventJson(emitted: Emitted): string;
-  /** Fills `values` in the order of `Meta.metrics`, bools as 0 or 1. */
-  abstract readMetrics(values: (number | null)[]): void;
+  /** Fills `values` in the order of `Meta.metrics`, bools as 0 or 1. It moves `me`. */
+  abstract fillMetrics(values: (number | null)[]): void;
 
   // A spec that lacks the matching section leaves these as they are.
 
@@ -167,6 +168,22 @@ export abstract class Machine {
   feedbackSize(_emitted: Emitted): number | null {
     return null;
   }
+  feedbackSeen(_emitted: Emitted): boolean | null {
+    return true;
+  }
+  /** The score of `me`. */
+  score(): number {
+    if (this.winners.length === 0) return this.won ? 1 : 0;
+    return this.winners.includes(this.me) ? 1 : -1;
+  }
+  redeal(): void {}
+  /** The `value` of the search section, for `me`. */
+  standing(): number {
+    return 0;
+  }
+  searchDepth(): number {
+    return MAX_STEPS;
+  }
   perceive(_formula: number): number | null {
     return null;
   }
@@ -177,7 +194,7 @@ export abstract class Machine {
   cells(_column: string): unknown[] {
     return [];
   }
-  /** A derived value by its name, or a resource's bound as `energy.min`. */
+  /** A derived value by its name, a bound as `energy.min`, or a range as `/metrics/name`. */
   readout(_name: string): unknown {
     return null;
   }
@@ -203,6 +220,15 @@ export abstract class Machine {
     Reflect.set(this, slot, value);
   }
 
+  readMetrics(values: (number | null)[]): void {
+    const { me } = this;
+    try {
+      this.fillMetrics(values);
+    } finally {
+      this.me = me;
+    }
+  }
+
   restartStreams(seed: number): void {
     this.seed = seed;
     for (let i = 0; i < this.streams.length; i++) (this.streams[i] as Stream).restart(seed);
@@ -214,6 +240,7 @@ export abstract class Machine {
     this.steps = 0;
     this.over = false;
     this.won = false;
+    this.resetTurns();
     this.restartStreams(seed);
     this.openStep();
     this.restart();
@@ -225,6 +252,7 @@ export abstract class Machine {
     this.steps = other.steps;
     this.over = other.over;
     this.won = other.won;
+    this.copyTurns(other);
     for (let i = 0; i < this.streams.length; i++)
       (this.streams[i] as Stream).position = (other.streams[i] as Stream).position;
     this.policyStream.position = other.policyStream.position;
@@ -252,6 +280,7 @@ export abstract class Machine {
 
   openStep(): void {
     startMeter();
+    this.openTurn();
     this.emitted = 0;
     if (this.queue.length > 0) this.queue = [];
     if (this.trials !== null && this.trials.length > 0) this.trials = [];
@@ -264,7 +293,11 @@ export abstract class Machine {
     this.perform();
     this.settle();
     this.verify(false);
-    if (isWeighingDue()) weigh(this.spec.meta.state.map(({ name }) => this.readSlot(`$${name}`)));
+    if (isWeighingDue()) this.weighState();
+  }
+
+  private weighState(): void {
+    weigh([this.questions, ...this.spec.meta.state.map(({ name }) => this.readSlot(`$${name}`))]);
   }
 
   setMove(move: Move): void {
@@ -322,8 +355,11 @@ export abstract class Machine {
   }
 
   fullStateJson(): string {
-    const head = `{"over":${this.over},"state":${this.stateJson()},"steps":${this.steps}`;
-    return `${head},"streams":${this.streamsJson()},"won":${this.won}}`;
+    const { hasPlayers, hasQuestions } = this.spec.meta;
+    const questions = hasQuestions ? `"questions":${this.questionsJson()},` : "";
+    const winners = hasPlayers ? `"winners":[${this.winners}],` : "";
+    const head = `{"over":${this.over},${questions}"state":${this.stateJson()},"steps":${this.steps}`;
+    return `${head},"streams":${this.streamsJson()},${winners}"won":${this.won}}`;
   }
 
   /** What ended a run, from whatever its code threw. Any other error is thrown on. */

@@ -36,6 +36,8 @@ export interface TableMeta {
 
 export interface StateMeta extends Field {
   hidden: boolean;
+  /** Whether it has an item for each seat, which only that seat sees. It is hidden too. */
+  own: boolean;
   resource: boolean;
   doc?: string;
 }
@@ -43,7 +45,16 @@ export interface StateMeta extends Field {
 export interface VerbMeta {
   name: string;
   args: Field[];
+  /** The values that a question is asked with. Only a question has this. */
+  with?: Field[];
   doc?: string;
+}
+
+export interface MetricMeta extends Field {
+  /** Whether it stands for a metric for each int of a range, which may depend on params. */
+  ranged?: boolean;
+  /** Whether it stands for a metric for each seat. */
+  bySeat?: boolean;
 }
 
 export type Tone = "reward" | "penalty" | "neutral";
@@ -84,14 +95,18 @@ export interface Meta extends Heading {
   derived: (Field & { public: boolean; constant: boolean })[];
   /** All but `policy`. */
   streams: string[];
+  /** Verbs and questions. */
   verbs: VerbMeta[];
+  hasPlayers: boolean;
+  hasQuestions: boolean;
+  search: { redeals: boolean; rollout: string; valued: boolean };
   rules: { id: string; on: string | null; doc?: string }[];
   events: EventMeta[];
   /** The invariants that note a value. */
   noted: Field[];
   /** The spec's own policies, and `default`, `first` and `random`. */
   policies: string[];
-  metrics: Field[];
+  metrics: MetricMeta[];
   perceived: string[];
   migrations: MigrationMeta[];
   retired: string[];
@@ -104,6 +119,19 @@ export interface GameEvent {
   text: string | null;
   tone: Tone;
   size: number | null;
+  /** With `players`: the seats that are shown it, and its text and size for every seat. */
+  seenBy?: number[];
+  texts?: (string | null)[];
+  sizes?: (number | null)[];
+}
+
+/** A question that waits for its answer. */
+export interface Question {
+  name: string;
+  seat: number;
+  /** Its `with` values. */
+  args: JsonObject;
+  text: string | null;
 }
 
 /** One rule that a step tried, for the event `on` or among the plain rules. */

@@ -1,6 +1,6 @@
 /** Checks calls of every kind, and the places that statements and list methods change. */
 
-import { CHANGES, DRAWS, DRAWS_FOR_POLICY } from "../effects.ts";
+import { CHANGES, CHANGES_OPEN, DRAWS, DRAWS_FOR_POLICY } from "../effects.ts";
 import type {
   ActionExpr,
   Draw,
@@ -18,6 +18,7 @@ import { placeRoot } from "../walk.ts";
 import { checkBuiltin, fitArguments } from "./builtins.ts";
 import { attributeOf, checkAs, checkExpression, indexOf, itemType } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
+import { checkAsking } from "./seats.ts";
 
 type Signature = (item: Ty) => [args: Ty[], result: Ty];
 
@@ -44,8 +45,8 @@ function positional(scope: Scope, call: CallSyntax): Syntax[] {
   return call.args;
 }
 
-function checkEach(scope: Scope, args: Syntax[]): Expr[] {
-  return args.map((arg) => checkExpression(scope, arg));
+function checkEach(scope: Scope, args: Syntax[], alone = false): Expr[] {
+  return args.map((arg) => checkExpression(scope, arg, alone));
 }
 
 export function checkArguments(
@@ -53,9 +54,10 @@ export function checkArguments(
   name: string,
   args: Syntax[],
   declared: Local[],
+  alone = false,
 ): Expr[] {
   const types = declared.map(({ type }) => type);
-  return fitArguments(scope, name, checkEach(scope, args), types);
+  return fitArguments(scope, name, checkEach(scope, args, alone), types);
 }
 
 /** `name(args)`, or a bare `name`, whose `args` are null. */
@@ -87,7 +89,8 @@ export function checkPlace(scope: Scope, syntax: Syntax): Expr {
     return indexOf(scope, target, index);
   }
   const root = checkExpression(scope, syntax);
-  if (root.kind === "variable") scope.usage.does(CHANGES, scope.at);
+  if (root.kind === "variable")
+    scope.usage.does(root.variable.hidden ? CHANGES : CHANGES | CHANGES_OPEN, scope.at);
   else if (root.kind !== "local" || !root.local.changeable) {
     scope.fail("only state, a resource or a let can change");
   }
@@ -146,7 +149,6 @@ function checkBag(scope: Scope, stream: string, [store, items, ...extra]: Syntax
 }
 
 function checkDraw(scope: Scope, stream: string, name: string, syntax: Syntax[]): Expr {
-  if (stream === "policy" && !scope.allowed.policy) scope.fail("only a policy draws from policy");
   scope.usage.does(stream === "policy" ? DRAWS_FOR_POLICY : DRAWS, scope.at);
   if (name === "bag") return checkBag(scope, stream, syntax);
   const signature = DRAW_METHODS.get(name) ?? scope.fail(`a stream has no draw ${name}`);
@@ -183,13 +185,13 @@ function checkMethod(
   if (listMethod) {
     const place = checkPlace(scope, target);
     const [types, type] = listMethod(itemType(scope, place));
-    const checked = fitArguments(scope, name, checkEach(scope, args), types);
+    const checked = fitArguments(scope, name, checkEach(scope, args, true), types);
     return { kind: "method", name: name as ListMethod, place, args: checked, type };
   }
   const row = checkExpression(scope, target);
   const column = row.type.kind === "row" ? row.type.table.columns.get(name) : undefined;
   if (column?.kind !== "functionColumn") scope.fail(`${row.type.name} has no function ${name}`);
-  return callRoutine(scope, column, [row, ...checkEach(scope, args)], alone);
+  return callRoutine(scope, column, [row, ...checkEach(scope, args, alone)], alone);
 }
 
 export function checkCall(scope: Scope, call: CallSyntax, alone: boolean): Expr {
@@ -202,7 +204,8 @@ export function checkCall(scope: Scope, call: CallSyntax, alone: boolean): Expr 
   if (meaning?.kind === "record") return checkRecord(scope, meaning, call);
   const args = positional(scope, call);
   if (meaning?.kind === "function")
-    return callRoutine(scope, meaning, checkEach(scope, args), alone);
+    return callRoutine(scope, meaning, checkEach(scope, args, alone), alone);
   if (callee.name === "legal") return checkLegal(scope, args);
+  if (callee.name === "asking" && scope.names.hasQuestions) return checkAsking(scope, args);
   return checkBuiltin(scope, callee.name, checkEach(scope, args));
 }

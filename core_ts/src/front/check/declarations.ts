@@ -4,7 +4,7 @@
  */
 
 import { reject } from "../../runtime/errors.ts";
-import { CONSTANT, dependencyOrder, PURE, SHOWN, type Usage } from "../effects.ts";
+import { CONSTANT, dependencyOrder, PURE, READS_ME, SHOWN, type Usage } from "../effects.ts";
 import type { Constant, Expr, Local, RecordDef, Routine, Ty, Variable } from "../model.ts";
 import { byName, type Entry } from "../read/entry.ts";
 import { type Declaration, parseDeclaration, parseExpression } from "../syntax/parser.ts";
@@ -41,6 +41,8 @@ export class Declarations extends Names {
   /** What is checked once every name is known: signatures first, and code last. */
   readonly signatures: (() => void)[] = [];
   readonly code: (() => void)[] = [];
+  /** What is checked once the effects of all code are known. */
+  readonly afterEffects: (() => void)[] = [];
   private readonly inferred = new Map<Routine, Inferred>();
 
   constant(entry: Entry, type: Ty, check: (scope: Scope) => Expr): Constant {
@@ -149,12 +151,18 @@ export class Declarations extends Names {
   }
 
   declareState(name: string, entry: Entry): Variable {
-    const { type, hidden, doc } = entry.shortOr("type", ["hidden"]);
+    const { type, hidden, own, doc } = entry.shortOr("type", ["hidden", "own"]);
+    const isOwn = own?.bool() ?? false;
     const variable = {
       ...this.variable(name, type),
-      hidden: hidden?.bool() ?? false,
+      hidden: hidden?.bool() ?? isOwn,
+      own: isOwn,
       doc: doc?.text(),
     };
+    if (isOwn && !this.current) own?.fail("own needs the players section");
+    if (isOwn && variable.type.kind !== "list")
+      entry.fail("an own field is a list, with an item a seat");
+    if (isOwn && !variable.hidden) entry.fail("an own field is always hidden");
     return this.define(name, entry.at, variable);
   }
 
@@ -163,7 +171,7 @@ export class Declarations extends Names {
     const constant = this.startValue(start ?? entry, INT, start ? parseExpression(start) : null);
     const variable = { ...variableOf(name, constant), resource: true, doc: doc?.text() };
     this.code.push(() => {
-      const scope = this.scope(entry.at, PURE);
+      const scope = this.scope(entry.at, PURE | READS_ME);
       variable.min = optionalFormula(scope, min, INT);
       variable.max = optionalFormula(scope, max, INT);
     });
@@ -244,6 +252,7 @@ function variableOf(name: string, start: Constant): Variable {
     type,
     prefix: "",
     hidden: false,
+    own: false,
     resource: false,
     doc: undefined,
     start,

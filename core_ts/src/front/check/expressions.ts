@@ -1,12 +1,13 @@
 /** Resolves the names of an expression, and gives it a type. */
 
 import { READS_HIDDEN, READS_STATE } from "../effects.ts";
-import type { Expr, ExprOf, Loop, Table, Ty } from "../model.ts";
+import type { Expr, ExprOf, Loop, Table, Ty, Variable } from "../model.ts";
 import type { LoopSyntax, Syntax } from "../syntax/tree.ts";
 import { BOOL, INT, listOf, NOTHING, REAL, TEXT, UNDECIDED } from "../types.ts";
 import { unhandled } from "../walk.ts";
 import { checkCall } from "./calls.ts";
 import { checkDepth, type Scope } from "./scope.ts";
+import { checkAsked, checkStatus, ownField } from "./seats.ts";
 
 type SyntaxOf<Kind> = Syntax & { kind: Kind };
 
@@ -39,6 +40,12 @@ export function asNumber(scope: Scope, expr: Expr): Expr {
   return expr.type === REAL ? expr : scope.fit(expr, INT);
 }
 
+function readVariable(scope: Scope, variable: Variable, isSecret: boolean): Expr {
+  scope.usage.does(isSecret ? READS_STATE | READS_HIDDEN : READS_STATE, scope.at);
+  if (variable.prefix === "") scope.usage.variables.add(variable.name);
+  return { kind: "variable", variable, type: variable.type };
+}
+
 function checkName(scope: Scope, name: string): Expr {
   const perceived = scope.allowed.reals ? scope.names.perceived.get(name) : undefined;
   const meaning = scope.lookUp(name) ?? perceived ?? scope.fail(`unknown name ${name}`);
@@ -46,14 +53,11 @@ function checkName(scope: Scope, name: string): Expr {
     case "local":
       return { kind: "local", local: meaning, type: meaning.type };
     case "variable":
-      scope.usage.does(meaning.hidden ? READS_STATE | READS_HIDDEN : READS_STATE, scope.at);
-      if (meaning.prefix === "") scope.usage.variables.add(name);
-      return { kind: "variable", variable: meaning, type: meaning.type };
+      return readVariable(scope, meaning, meaning.hidden);
     case "param":
       return { kind: "param", name, type: meaning.type };
     case "status":
-      scope.usage.does(READS_STATE, scope.at);
-      return { kind: "status", name: name as "over", type: name === "steps" ? INT : BOOL };
+      return checkStatus(scope, name as "over");
     case "table":
       return { kind: "rows", table: meaning, type: listOf(meaning.type) };
     case "derived":
@@ -91,7 +95,8 @@ export function attributeOf(scope: Scope, target: Expr, name: string): Expr {
 function checkAttribute(scope: Scope, { target, name }: SyntaxOf<"attribute">): Expr {
   const table = target.kind === "name" ? scope.lookUp(target.name) : undefined;
   if (table?.kind === "table") return rowLiteral(scope, table, name);
-  return attributeOf(scope, checkExpression(scope, target), name);
+  const asked = target.kind === "name" ? checkAsked(scope, target.name, name) : null;
+  return asked ?? attributeOf(scope, checkExpression(scope, target), name);
 }
 
 export function indexOf(scope: Scope, target: Expr, index: Expr): Expr {
@@ -99,6 +104,12 @@ export function indexOf(scope: Scope, target: Expr, index: Expr): Expr {
   if (type.kind !== "list" && type.kind !== "map") scope.fail(`${type.name} has no items`);
   const key = scope.fit(index, type.kind === "map" ? type.table.type : INT);
   return { kind: "index", target, index: key, type: type.item };
+}
+
+function checkIndex(scope: Scope, { target, index }: SyntaxOf<"index">): Expr {
+  const own = ownField(scope, target, index);
+  const list = own ? readVariable(scope, own, false) : checkExpression(scope, target);
+  return indexOf(scope, list, checkExpression(scope, index));
 }
 
 function checkList(scope: Scope, syntax: Syntax[]): Expr {
@@ -197,7 +208,7 @@ function checkConditional(scope: Scope, syntax: SyntaxOf<"conditional">): Expr {
   return { kind: "conditional", branches, otherwise: fit(otherwise), type };
 }
 
-/** With `alone`, it is the whole right side of a statement, and may be a call that changes state. */
+/** With `alone`, it stands alone, and so may be a call that changes state. */
 export function checkExpression(scope: Scope, syntax: Syntax, alone = false): Expr {
   switch (syntax.kind) {
     case "literal":
@@ -215,11 +226,7 @@ export function checkExpression(scope: Scope, syntax: Syntax, alone = false): Ex
     case "attribute":
       return checkAttribute(scope, syntax);
     case "index":
-      return indexOf(
-        scope,
-        checkExpression(scope, syntax.target),
-        checkExpression(scope, syntax.index),
-      );
+      return checkIndex(scope, syntax);
     case "call": {
       const call = checkCall(scope, syntax, alone);
       return call.type === NOTHING ? scope.fail("this call gives no value") : call;

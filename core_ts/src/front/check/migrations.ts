@@ -1,7 +1,7 @@
 /** Checks migrations, and that nothing retired is in use. */
 
 import { reject } from "../../runtime/errors.ts";
-import { DRAWS, EMITS } from "../effects.ts";
+import { ASKS, DRAWS, EMITS, READS_ME } from "../effects.ts";
 import type { Migration } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
 import { SECTIONS, sectionsWhere } from "../sections.ts";
@@ -31,7 +31,7 @@ export function checkMigrations(
       if (names.globals.has(name)) field.fail(`the name ${name} is taken`);
       return { ...names.variable(name, field), prefix: `old${to}` };
     });
-    const scope = names.scope(entry.at, DRAWS | EMITS).seeing(old);
+    const scope = names.scope(entry.at, DRAWS | EMITS | ASKS | READS_ME).seeing(old);
     return {
       to,
       rename: checkRenames(fields.rename),

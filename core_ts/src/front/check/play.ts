@@ -1,19 +1,21 @@
-/** Checks the sections that make up play: verbs, events, rules, goals, invariants and outputs. */
+/** Checks the sections that make up play: events, rules, goals, invariants, policies and the digest. */
 
-import { PURE, SHOWN } from "../effects.ts";
-import type { Block, EventDef, Formula, Invariant, Metric, Model, Rule, Verb } from "../model.ts";
+import { DRAWS_FOR_POLICY, PURE, READS_ME, SHOWN } from "../effects.ts";
+import type { Block, EventDef, Formula, Invariant, Model, Rule } from "../model.ts";
 import { Entry, itemsWithIds } from "../read/entry.ts";
-import { parseEntry } from "../syntax/parser.ts";
 import { BOOL, INT } from "../types.ts";
 import type { Declarations } from "./declarations.ts";
-import { checkLoop } from "./expressions.ts";
 import { type Names, Scope } from "./scope.ts";
-import { checkBlock, checkFormula, checkTemplate, lineOf, optionalFormula } from "./statements.ts";
+import { checkBlock, checkFormula, checkTemplate, optionalFormula } from "./statements.ts";
 
 const INVARIANT_KINDS = ["always", "never", "conserved", "never_falls", "never_rises"] as const;
 
 export function declareEvent(names: Declarations, name: string, entry: Entry): void {
-  const { args, text, tone, size } = entry.fields([], ["args", "text", "tone", "size"]);
+  const { args, text, tone, size, seen } = entry.fields(
+    [],
+    ["args", "text", "tone", "size", "seen"],
+  );
+  if (!names.current) seen?.fail("seen needs the players section");
   const event: EventDef = {
     name,
     position: names.events.size,
@@ -21,51 +23,14 @@ export function declareEvent(names: Declarations, name: string, entry: Entry): v
     tone: tone?.oneOf(["reward", "penalty", "neutral"]) ?? "neutral",
     text: null,
     size: null,
+    seen: null,
   };
   names.events.set(name, event);
   names.code.push(() => {
     const scope = names.scope(entry.at, SHOWN).seeing(event.args);
     event.text = text ? checkTemplate(scope, text) : null;
     event.size = optionalFormula(scope, size, INT);
-  });
-}
-
-function checkVerbArgument(scope: Scope, entry: Entry): Verb["args"][0] {
-  scope.at = entry.at;
-  const { index, item, source } = checkLoop(
-    scope,
-    parseEntry(entry, (parser) => parser.loop()),
-  );
-  if (index) entry.fail("expected name in list");
-  if (!["int", "bool", "row"].includes(item.type.kind))
-    entry.fail("an argument is an int, a bool or a row");
-  return { local: item, list: { ...lineOf(entry), expr: source } };
-}
-
-export function declareVerb(names: Declarations, name: string, entry: Entry): void {
-  const fields = entry.fields([], ["args", "when", "requires", "do"]);
-  const scope = names.scope(entry.at, PURE);
-  const args = (fields.args?.items() ?? []).map((item) => checkVerbArgument(scope, item));
-  const locals = args.map(({ local }) => local);
-  const guards: Verb["guards"] = [];
-  if (fields.when) guards.push({ test: checkFormula(scope, fields.when, BOOL), reason: null });
-  for (const requirement of fields.requires?.items() ?? []) {
-    const { that, else: reason } = requirement.fields(["that"], ["else"]);
-    guards.push({
-      test: checkFormula(scope, that, BOOL),
-      reason: reason ? checkTemplate(names.scope(reason.at, SHOWN).seeing(locals), reason) : null,
-    });
-  }
-  const body = checkBlock(names.scope(entry.at, 0).seeing(locals), fields.do);
-  const position = names.verbs.size;
-  names.verbs.set(name, {
-    name,
-    doc: fields.doc?.text(),
-    position,
-    args,
-    guards,
-    guardUsage: scope.usage,
-    body,
+    event.seen = optionalFormula(scope, seen, BOOL);
   });
 }
 
@@ -85,8 +50,11 @@ export function checkRules(names: Names, section: Entry | undefined): Rule[] {
 export function checkGoals(names: Names, section: Entry | undefined): Model["goals"] {
   return itemsWithIds(section).map(([id, entry]) => {
     const { when, won } = entry.fields(["id", "when", "won"]);
-    const scope = names.scope(entry.at, PURE);
-    return { id, when: checkFormula(scope, when, BOOL), won: checkFormula(scope, won, BOOL) };
+    return {
+      id,
+      when: checkFormula(names.scope(entry.at, PURE | READS_ME), when, BOOL),
+      won: checkFormula(names.scope(entry.at, PURE), won, BOOL),
+    };
   });
 }
 
@@ -96,14 +64,14 @@ export function checkInvariants(names: Names, section: Entry | undefined): Invar
     const [kind, second] = INVARIANT_KINDS.filter((key) => fields[key]);
     if (!kind || second) return entry.fail(`an invariant is one of ${INVARIANT_KINDS.join(", ")}`);
     const type = kind === "conserved" ? undefined : kind.startsWith("never_") ? INT : BOOL;
-    const value = checkFormula(names.scope(entry.at, PURE), fields[kind] as Entry, type);
+    const value = checkFormula(names.scope(entry.at, PURE | READS_ME), fields[kind] as Entry, type);
     return { name, at: entry.at, kind, value };
   });
 }
 
 export function checkPolicies(names: Names, section: Entry | undefined): Map<string, Block> {
   const policies = (section?.members() ?? []).map(([name, entry]) => {
-    const usage = names.graph.add(entry.at, SHOWN);
+    const usage = names.graph.add(entry.at, SHOWN & ~DRAWS_FOR_POLICY);
     names.policies.set(name, usage);
     return { name, entry, scope: new Scope(names, usage, { policy: true, legal: true }) };
   });
@@ -111,38 +79,14 @@ export function checkPolicies(names: Names, section: Entry | undefined): Map<str
 }
 
 /** The section that stands in for one left out: each of these names, as itself. */
-function plainSection(at: string, keys: string[]): Entry {
+export function plainSection(at: string, keys: string[]): Entry {
   return new Entry(new Map(keys.map((key) => [key, key])), at);
 }
 
 export function checkDigest(names: Declarations, section: Entry | undefined): [string, Formula][] {
   const variables = names.variables().map(({ name }) => name);
-  const digest = section ?? plainSection("/digest", [...variables, "over", "won"]);
-  const scope = names.scope(digest.at, PURE);
+  const status = ["over", "won", ...(names.current ? ["winners"] : [])];
+  const digest = section ?? plainSection("/digest", [...variables, ...status]);
+  const scope = names.scope(digest.at, PURE | READS_ME);
   return digest.members("key").map(([name, entry]) => [name, checkFormula(scope, entry)]);
-}
-
-function checkMetric(names: Names, name: string, entry: Entry): Metric {
-  const fields = entry.shortOr("value", ["when", "for"]);
-  const scope = names.scope(fields.for?.at ?? entry.at, PURE);
-  const loop =
-    fields.for &&
-    checkLoop(
-      scope,
-      parseEntry(fields.for, (parser) => parser.loop()),
-    );
-  if (loop && (loop.index || loop.source.kind !== "rows")) scope.fail("expected row in Table");
-  const value = checkFormula(scope, fields.value);
-  if (value.expr.type !== BOOL) value.expr = scope.fit(value.expr, INT);
-  return { name, row: loop?.item ?? null, value, when: optionalFormula(scope, fields.when, BOOL) };
-}
-
-export function checkMetrics(names: Names, section: Entry | undefined): Metric[] {
-  const metrics = section ?? plainSection("/metrics", ["steps", "won"]);
-  return metrics.members("key").map(([name, entry]) => checkMetric(names, name, entry));
-}
-
-/** A metric's name, or for one over a table, a name for each row. */
-export function metricNames({ name, row }: Metric): string[] {
-  return row?.type.kind === "row" ? row.type.table.rows.map((id) => `${name}.${id}`) : [name];
 }

@@ -1,9 +1,10 @@
 /** Checks scenarios and targets. */
 
+import { searchPlayouts } from "../../game/bots.ts";
 import type { FaultCode } from "../../runtime/errors.ts";
 import type { Forced } from "../../runtime/random.ts";
 import { canonical } from "../../runtime/texts.ts";
-import { PURE } from "../effects.ts";
+import { PURE, READS_ME } from "../effects.ts";
 import type {
   Formula,
   Metric,
@@ -17,9 +18,10 @@ import { type Entry, itemsWithIds } from "../read/entry.ts";
 import { parseEntry } from "../syntax/parser.ts";
 import { BOOL } from "../types.ts";
 import { checkAction, checkArguments, splitCall } from "./calls.ts";
+import type { Declarations } from "./declarations.ts";
 import { literal, rowLiteral } from "./expressions.ts";
+import { describeMetrics, isMetric } from "./metrics.ts";
 import { checkTuning, type Tuning } from "./params.ts";
-import { metricNames } from "./play.ts";
 import type { Names, Scope } from "./scope.ts";
 import { checkBlock, checkFormula, lineOf, optionalFormula } from "./statements.ts";
 
@@ -54,6 +56,7 @@ const TARGET_KEYS = [
   "stat",
   "per",
   "policy",
+  "seats",
   "preset",
   "params",
   "from",
@@ -65,7 +68,7 @@ const TARGET_KEYS = [
 ] as const;
 const STAT = /^(mean|min|max|p[1-9]\d?)$/;
 
-function checkPolicyName(names: Names, entry: Entry): string {
+export function checkPolicyName(names: Names, entry: Entry): string {
   return names.isPolicy(entry.text()) ? entry.text() : entry.fail("there is no such policy");
 }
 
@@ -169,28 +172,41 @@ export function checkScenarios(
   });
 }
 
+function checkTargetMetrics(names: Declarations, metrics: Metric[], named: Entry[]): void {
+  const known = describeMetrics(metrics, names.current !== null);
+  for (const entry of named) {
+    const name = entry.text();
+    if (name !== "won" && name !== "steps" && !isMetric(known, name))
+      entry.fail("there is no such metric");
+  }
+}
+
+function checkTargetBots(names: Names, policy?: Entry, seats?: Entry): void {
+  if (policy) seats?.fail("a target has policy or seats, not both");
+  if (!names.current) seats?.fail("seats needs the players section");
+  if (seats?.items().length === 0) seats.fail("seats names a policy for each seat");
+  for (const entry of policy ? [policy] : (seats?.items() ?? []))
+    if (searchPlayouts(entry.text()) === null) checkPolicyName(names, entry);
+}
+
 export function checkTargets(
-  names: Names,
+  names: Declarations,
   section: Entry | undefined,
   known: Tuning & { scenarios: Scenario[]; metrics: Metric[] },
 ): Target[] {
-  const metrics = new Set(["won", "steps", ...known.metrics.flatMap(metricNames)]);
+  const named: Entry[] = [];
+  names.afterEffects.push(() => checkTargetMetrics(names, known.metrics, named));
   const scenarios = new Map(known.scenarios.map(({ id }, position) => [id, position]));
   return itemsWithIds(section, "title").map(([id, entry]) => {
     const { metric, per, maximize, min, max, stat, policy, from, ...rest } = entry.fields(
       ["id", "metric"],
       TARGET_KEYS,
     );
-    for (const one of [
-      metric.text().startsWith("experience.") ? undefined : metric,
-      per,
-      maximize,
-    ]) {
-      if (one && !metrics.has(one.text())) one.fail("there is no such metric");
-    }
+    if (!metric.text().startsWith("experience.")) named.push(metric);
+    for (const other of [per, maximize]) if (other) named.push(other);
     if ((min?.real() ?? -Infinity) > (max?.real() ?? Infinity)) entry.fail("min is above max");
     if (stat && !STAT.test(stat.text())) stat.fail("expected mean, min, max, or p1 to p99");
-    if (policy) checkPolicyName(names, policy);
+    checkTargetBots(names, policy, rest.seats);
     rest.exact?.bool();
     rest.hard?.bool();
     rest.known_miss?.text("title");
@@ -198,7 +214,7 @@ export function checkTargets(
       id,
       from: from ? (scenarios.get(from.text()) ?? from.fail("there is no such scenario")) : null,
       params: checkTuning(known, rest.preset, rest.params),
-      until: optionalFormula(names.scope(entry.at, PURE), rest.until, BOOL),
+      until: optionalFormula(names.scope(entry.at, PURE | READS_ME), rest.until, BOOL),
     };
   });
 }

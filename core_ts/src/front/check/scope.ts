@@ -1,7 +1,7 @@
 /** The names of a spec, and the place in it that is being checked. */
 
 import { reject } from "../../runtime/errors.ts";
-import { EffectGraph, type Usage } from "../effects.ts";
+import { DRAWS_FOR_POLICY, EffectGraph, type Usage } from "../effects.ts";
 import { MAX_NESTING } from "../limits.ts";
 import type {
   EventDef,
@@ -38,7 +38,11 @@ export class Names {
     ["policy", { kind: "stream" }],
     ["self", { kind: "self" }],
   ]);
+  /** Verbs and questions. */
   readonly verbs = new Map<string, Verb>();
+  hasQuestions = false;
+  /** What `current` does; null without `players`. */
+  current: Usage | null = null;
   readonly events = new Map<string, EventDef>();
   /** The spec's own. */
   readonly policies = new Map<string, Usage>();
@@ -69,9 +73,9 @@ export class Names {
     return PLAIN_TYPES.get(syntax.name) ?? reject(at, `${syntax.name} is not a type`);
   }
 
-  /** The scope of a new piece of the spec. */
+  /** The scope of a new piece of the spec that is neither a policy nor a function. */
   scope(at: string, forbidden: number, allowed: Allowed = {}): Scope {
-    return new Scope(this, this.graph.add(at, forbidden), allowed);
+    return new Scope(this, this.graph.add(at, forbidden | DRAWS_FOR_POLICY), allowed);
   }
 }
 
@@ -81,7 +85,7 @@ export function checkDepth<T extends Ty>(type: T, at: string): T {
 
 /** What only some places may do. */
 export interface Allowed {
-  /** `choose`, and the `policy` stream. */
+  /** `choose`. */
   policy?: boolean;
   legal?: boolean;
   reals?: boolean;

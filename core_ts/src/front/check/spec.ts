@@ -5,21 +5,22 @@ import { Entry } from "../read/entry.ts";
 import type { Value } from "../read/json.ts";
 import { type NeededSection, sectionsWhere } from "../sections.ts";
 import { Declarations } from "./declarations.ts";
+import { checkMetrics } from "./metrics.ts";
 import { checkMigrations, checkRetired } from "./migrations.ts";
 import { checkSettings, declareParam } from "./params.ts";
 import {
   checkDigest,
   checkGoals,
   checkInvariants,
-  checkMetrics,
   checkPolicies,
   checkRules,
   declareEvent,
-  declareVerb,
 } from "./play.ts";
+import { checkPlayers, checkSearch, declareSeats } from "./players.ts";
 import { checkScenarios, checkTargets } from "./scenarios.ts";
 import { checkBlock } from "./statements.ts";
 import { declareTable, fillTable } from "./tables.ts";
+import { declareVerbs } from "./verbs.ts";
 import { checkView } from "./view.ts";
 
 function sectionsOf(root: Entry) {
@@ -55,6 +56,7 @@ function declareStreams(
 
 /** Declares all names, in an order in which each type is known before it is used. */
 function declare(names: Declarations, sections: Sections) {
+  if (sections.players) declareSeats(names);
   const params = each(sections.params, (name, entry) => declareParam(names, name, entry));
   const presets = (sections.presets?.members("id") ?? []).map(([name, entry]) => ({
     name,
@@ -75,9 +77,10 @@ function declare(names: Declarations, sections: Sections) {
   each(sections.functions, (name, entry) => names.declareFunction(name, entry));
   each(sections.perceived, (name, entry) => names.declarePerceived(name, entry));
   const random = declareStreams(names, sections.random);
+  const checkVerbs = declareVerbs(names, sections.verbs, sections.questions);
   names.checkSignatures();
   each(sections.feedback, (name, entry) => declareEvent(names, name, entry));
-  each(sections.verbs, (name, entry) => declareVerb(names, name, entry));
+  checkVerbs();
   return {
     ...random,
     params,
@@ -87,6 +90,7 @@ function declare(names: Declarations, sections: Sections) {
     variables: names.variables(),
     events: [...names.events.values()],
     verbs: [...names.verbs.values()],
+    hasQuestions: names.hasQuestions,
   };
 }
 
@@ -102,6 +106,8 @@ export function checkSpec(document: Value): Model {
   const metrics = checkMetrics(names, sections.metrics);
   const scenarios = checkScenarios(names, sections.scenarios, declared, declared.seed);
   const checked = {
+    players: checkPlayers(names, sections.players),
+    search: checkSearch(names, sections.search),
     setup: checkBlock(names.scope("/setup", 0), sections.setup),
     rules: checkRules(names, sections.rules),
     goals: checkGoals(names, sections.goals),
@@ -114,6 +120,7 @@ export function checkSpec(document: Value): Model {
   };
   for (const check of names.code) check();
   const order = names.graph.solve();
+  for (const check of names.afterEffects) check();
   return {
     ...declared,
     ...checked,

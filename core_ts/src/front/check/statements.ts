@@ -1,6 +1,6 @@
 /** Checks blocks, and the expressions and templates that stand by themselves. */
 
-import { EMITS } from "../effects.ts";
+import { ASKS, CHANGES, EMITS } from "../effects.ts";
 import type { Block, Expr, Formula, Statement, Template, Ty } from "../model.ts";
 import type { Entry } from "../read/entry.ts";
 import { parseBlock } from "../syntax/blocks.ts";
@@ -12,6 +12,7 @@ import { contentsOf, unhandled } from "../walk.ts";
 import { checkAction, checkArguments, checkCall, checkPlace, splitCall } from "./calls.ts";
 import { checkAs, checkExpression, checkLoop } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
+import { findQuestion } from "./seats.ts";
 
 type SyntaxOf<Kind> = StatementSyntax & { kind: Kind };
 
@@ -49,7 +50,21 @@ function checkEmit(scope: Scope, call: Syntax, line: Line): Statement {
     ...line,
     kind: "emit",
     event,
-    args: checkArguments(scope, name, args ?? [], event.args),
+    args: checkArguments(scope, name, args ?? [], event.args, true),
+  };
+}
+
+function checkAsk(scope: Scope, { call, seat }: SyntaxOf<"ask">, line: Line): Statement {
+  const { name, args } = splitCall(scope, call);
+  const question = findQuestion(scope, name);
+  if (seat && !scope.names.current) scope.fail("of needs the players section");
+  scope.usage.does(CHANGES | ASKS, scope.at);
+  return {
+    ...line,
+    kind: "ask",
+    question,
+    args: checkArguments(scope, name, args ?? [], question.question?.with ?? [], true),
+    seat: seat && checkAs(scope, seat, INT),
   };
 }
 
@@ -98,6 +113,8 @@ function checkStatement(scope: Scope, syntax: StatementSyntax, inLoop: boolean):
       return { ...line, kind: "return", value: checkReturn(scope, syntax.value) };
     case "emit":
       return checkEmit(scope, syntax.call, line);
+    case "ask":
+      return checkAsk(scope, syntax, line);
     case "choose":
       return checkChoose(scope, syntax.call, line);
     case "call":

@@ -53,6 +53,10 @@ function simpleStatement(parser: Parser): StatementTerm {
     parser.expect("=");
     return { kind: word, name, type, value: parser.expression() };
   }
+  if (parser.skipWord("ask", true)) {
+    const call = parser.expression();
+    return { kind: "ask", call, seat: parser.skipWord("of") ? parser.expression() : null };
+  }
   const target = parser.expression();
   const operator = parser.skipOneOf(ASSIGNMENTS);
   if (operator) return { kind: "assign", target, operator, value: parser.expression() };

@@ -55,6 +55,14 @@ export class Parser {
     return signs.find((sign) => this.skip(sign));
   }
 
+  /** Takes a word that is not reserved. With `beforeName`, only if a name follows it. */
+  skipWord(word: string, beforeName = false): boolean {
+    const { kind, text } = this.peek();
+    const found = kind === "name" && text === word && (!beforeName || this.peek(1).kind === "name");
+    if (found) this.position++;
+    return found;
+  }
+
   expect(sign: string): void {
     if (!this.skip(sign)) this.fail(sign);
   }

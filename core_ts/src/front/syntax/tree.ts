@@ -62,6 +62,7 @@ export type StatementTerm =
   | { kind: "while"; test: Syntax; limit: Syntax; body: StatementSyntax[] }
   | { kind: "break" | "continue" }
   | { kind: "return"; value: Syntax | null }
+  | { kind: "ask"; call: Syntax; seat: Syntax | null }
   | { kind: "emit" | "choose" | "call"; call: Syntax };
 
 export type StatementSyntax = StatementTerm & Line;
