@@ -161,7 +161,7 @@ test("a save's text is read strictly, but the texts in it are left alone", () =>
   const spec = load(specText({ state: { n: "int", words: String.raw`text = '\\"1.5": \\'` } }));
   const save = new Game(spec).save();
   expect(Game.restore(spec, `\ufeff${save}\r\n`).save()).toBe(save);
-  for (const damaged of ['"n":0.0', '"n":1,"n":0']) {
+  for (const damaged of ['"n":0.5', '"n":1,"n":0']) {
     expect(() => Game.restore(spec, save.replace('"n":0', damaged))).toThrow(SaveError);
   }
 });
