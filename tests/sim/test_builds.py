@@ -1,8 +1,10 @@
-"""The vectors again, on what a plain build leaves out: readable, observed and piecewise code."""
+"""The vectors again, on what a plain build leaves out: readable, observed and piecewise code,
+lowered as for a target that has little room and cannot compare lists."""
 
 import pytest
 
-from playspec._codegen.python import write_module
+from playspec._codegen import Target
+from playspec._codegen.python import module, write_module
 from playspec.sim import _loading, _program
 from playspec.sim._host import Session
 from playspec.sim._observer import Observer
@@ -31,6 +33,7 @@ def test_the_other_builds_pass(monkeypatch, name):
             spec, options._replace(readable=True, observed=True), taken
         ),
     )
+    monkeypatch.setattr(module, "PYTHON", Target(max_depth=3, max_loops=2, max_locals=14))
     monkeypatch.setattr(_loading, "MAX_FUNCTIONS_IN_A_SCOPE", 0)
     spec = load_from(SPEC_PATH, GROUPS[name].files.__getitem__)
     request = Session(spec).answer

@@ -50,6 +50,13 @@ def is_flat(type_: Type) -> bool:
     return isinstance(type_, (t.ListType, t.MapType)) and not is_mutable(item_type(type_))
 
 
+def record_in(type_: Type) -> str | None:
+    """The record that is at the bottom of any lists and maps."""
+    while isinstance(type_, t.ListType | t.MapType):
+        type_ = item_type(type_)
+    return type_.record if isinstance(type_, t.RecordType) else None
+
+
 class Bounds(NamedTuple):
     """`low` and `high` bound an int, or every int in nested lists. `size` bounds the length of a
     list or text, and `inner` that of any list or text inside it."""

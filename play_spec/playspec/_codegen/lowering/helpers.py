@@ -4,7 +4,7 @@ from collections.abc import Callable
 from graphlib import TopologicalSorter
 
 from playspec._codegen import ir
-from playspec._codegen.ir import Expr, Function, Var, is_mutable, item_type
+from playspec._codegen.ir import Expr, Function, Var, is_mutable, item_type, record_in
 from playspec._codegen.lowering.builder import (
     FALSE,
     TRUE,
@@ -217,10 +217,3 @@ class Helpers:
         with out.inside(body), out.inside(out.when(self.equal(item, wanted))):
             out.set(total, op(t.INT, "add", total, number(1)))
         return total
-
-
-def record_in(type_: ir.Type) -> str | None:
-    """The record that is at the bottom of any lists and maps."""
-    while isinstance(type_, t.ListType | t.MapType):
-        type_ = item_type(type_)
-    return type_.record if isinstance(type_, t.RecordType) else None

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable
 from typing import assert_never
 
 from playspec._codegen import ir
-from playspec._codegen.lowering.helpers import record_in
 from playspec._codegen.names import Names
 from playspec._codegen.program import Program
 from playspec.spec._model import types as t
@@ -62,7 +61,7 @@ class Spelling:
         self.slots: dict[str, dict[str, str]] = {}
         for name, record in spec.records.items():
             # A field may not hide a name that the class's annotations use.
-            held = (record_in(field.type) for field in record.fields.values())
+            held = (ir.record_in(field.type) for field in record.fields.values())
             slots = Names({*_CLASS_WORDS, *(self.types[it] for it in held if it)})
             self.slots[name] = {field: slots.take(field) for field in record.fields}
 
