@@ -107,7 +107,9 @@ export function describe(model: Model): Meta {
     search: {
       redeals: search.redeal !== null,
       rollout: search.rollout,
+      guided: model.policies.has(search.rollout),
       valued: search.value !== null,
+      scored: Boolean(model.players?.score),
     },
     rules: model.rules.map(({ id, on, doc }) => documented({ id, on: on?.name ?? null }, doc)),
     events: model.events.map(({ name, args, tone, text }) => ({

@@ -2,6 +2,7 @@
 
 import { reject } from "../runtime/errors.ts";
 import type { Machine } from "../runtime/machine.ts";
+import { checkSearchable, searchMove } from "../search/search.ts";
 import { positionIn } from "./values.ts";
 
 /** Leaves a legal choice in the `move` of a machine that has the params it was found for. */
@@ -15,9 +16,18 @@ export function searchPlayouts(name: unknown): number | null {
 }
 
 function findBot(bound: Machine, name: unknown): Bot {
-  const policy = positionIn(bound.spec.meta.policies, name ?? "default");
+  const { meta } = bound.spec;
+  const playouts = searchPlayouts(name);
+  if (playouts !== null) {
+    checkSearchable(meta);
+    const rollout = positionIn(meta.policies, meta.search.rollout);
+    return (machine) => searchMove(machine, rollout, playouts);
+  }
+  const policy = positionIn(meta.policies, name ?? "default");
   if (policy >= 0) return (machine) => machine.choose(policy);
-  return reject("/policies", `there is no policy ${JSON.stringify(name)}`);
+  const isSearch = typeof name === "string" && /^search\b/.test(name);
+  const hint = isSearch ? ": write search:N, with N playouts from 1 to 999999999" : "";
+  return reject("/policies", `there is no policy ${JSON.stringify(name)}${hint}`);
 }
 
 export function findBots(bound: Machine, policy: unknown, seats?: unknown): Bot {

@@ -18,6 +18,7 @@ import type {
   Measures,
   TraceRequest,
 } from "./protocol.ts";
+import { tryRedeals } from "./redeals.ts";
 import { type RunRequest, replayActions } from "./replay.ts";
 import { answer, type Commands, type Reply } from "./requests.ts";
 import { playBatch, traceRun } from "./runs.ts";
@@ -98,6 +99,7 @@ export function createHandler(options: HandlerOptions): (request: unknown) => Re
     trace: (request: TraceRequest) => traceRun(current(), request, checksum),
     scenarios: ({ ids }: { ids?: string[] }) => ({ scenarios: runScenarios(current(), ids) }),
     measure,
+    redeal: (request: BatchRequest) => tryRedeals(current(), request),
     inspect: (request: InspectRequest) => inspect(current(), request),
     ...options.commands,
   };

@@ -100,6 +100,19 @@ export interface Measures {
   actions?: Action[][];
 }
 
+export interface RedealProblem extends Problem {
+  /** A `leak` lets the search learn of secrets. The others make it play a game that is not this one. */
+  kind: "observed" | "legal" | "invariant" | "fault" | "leak";
+  seed: number;
+  step: number;
+  seat: number;
+}
+
+export interface Redeals {
+  tried: number;
+  problems: RedealProblem[];
+}
+
 export interface InspectRequest {
   seed?: number;
   params?: Params;

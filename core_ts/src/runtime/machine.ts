@@ -7,6 +7,7 @@ import { type Forced, Stream } from "./random.ts";
 import { Turns } from "./turns.ts";
 
 export const MAX_STEPS = 10_000;
+const SEARCH_DEPTH = 1000;
 const MAX_OPTION_WORDS = 25_000_000;
 
 /** An event as emitted: its position in `Meta.events`, and its arguments. */
@@ -118,6 +119,8 @@ export abstract class Machine extends Turns {
   chooser = 0;
   /** Whether `move` came from `options`, and so needs no test. */
   private listed = false;
+  /** Whether it came from there at random. */
+  guessed = false;
 
   constructor(spec: Spec, params: Params, streams: Stream[], move: Move) {
     super();
@@ -182,7 +185,7 @@ export abstract class Machine extends Turns {
     return 0;
   }
   searchDepth(): number {
-    return MAX_STEPS;
+    return SEARCH_DEPTH;
   }
   perceive(_formula: number): number | null {
     return null;
@@ -296,6 +299,16 @@ export abstract class Machine extends Turns {
     if (isWeighingDue()) this.weighState();
   }
 
+  /** The same in a playout of the search, which checks no bounds or invariants. */
+  rehearse(): void {
+    this.steps += 1;
+    this.openStep();
+    this.perform();
+    this.settle();
+    this.checkSeats();
+    if (isWeighingDue()) this.weighState();
+  }
+
   private weighState(): void {
     weigh([this.questions, ...this.spec.meta.state.map(({ name }) => this.readSlot(`$${name}`))]);
   }
@@ -304,12 +317,31 @@ export abstract class Machine extends Turns {
     for (let i = 0; i < move.length; i++) this.move[i] = move[i] as number;
   }
 
+  /** Puts one of some moves, which stand end to end, into `move`. */
+  pickMove(moves: number[], position: number): void {
+    const { move } = this;
+    for (let i = 0; i < move.length; i++) move[i] = moves[position * move.length + i] as number;
+  }
+
+  /** The legal moves, end to end, in a list of their own. */
+  legalMoves(): number[] {
+    // A short move leaves the rest of its room as it was, which must not tell two lists apart.
+    this.options.fill(0);
+    this.listOptions();
+    return this.options.slice(0, this.optionsEnd);
+  }
+
   /** Leaves a policy's legal choice in `move`. */
   choose(policy: number): void {
+    if (!this.tryToChoose(policy)) this.failToChoose();
+  }
+
+  tryToChoose(policy: number): boolean {
     startMeter();
     this.listed = false;
+    this.guessed = false;
     this.chooser = policy;
-    if (!(this.decide(policy) && (this.listed || this.allows()))) this.failToChoose();
+    return this.decide(policy) && (this.listed || this.allows());
   }
 
   private failToChoose(): never {
@@ -335,10 +367,10 @@ export abstract class Machine extends Turns {
   chooseListed(atRandom: boolean): boolean {
     this.listOptions();
     if (this.optionsEnd === 0) return false;
-    const { move, options } = this;
-    const position = atRandom ? this.policyStream.pickPosition(this.optionsEnd / move.length) : 0;
-    for (let i = 0; i < move.length; i++) move[i] = options[position * move.length + i] as number;
+    const count = this.optionsEnd / this.move.length;
+    this.pickMove(this.options, atRandom ? this.policyStream.pickPosition(count) : 0);
     this.listed = true;
+    this.guessed = atRandom;
     return true;
   }
 

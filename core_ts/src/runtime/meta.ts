@@ -50,6 +50,16 @@ export interface VerbMeta {
   doc?: string;
 }
 
+export interface SearchMeta {
+  rollout: string;
+  /** Whether that policy is one of the spec's own. */
+  guided: boolean;
+  /** Whether the spec has a `redeal`, a `value`, and a `score` of its own. */
+  redeals: boolean;
+  valued: boolean;
+  scored: boolean;
+}
+
 export interface MetricMeta extends Field {
   /** Whether it stands for a metric for each int of a range, which may depend on params. */
   ranged?: boolean;
@@ -99,7 +109,7 @@ export interface Meta extends Heading {
   verbs: VerbMeta[];
   hasPlayers: boolean;
   hasQuestions: boolean;
-  search: { redeals: boolean; rollout: string; valued: boolean };
+  search: SearchMeta;
   rules: { id: string; on: string | null; doc?: string }[];
   events: EventMeta[];
   /** The invariants that note a value. */

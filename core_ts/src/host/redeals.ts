@@ -1,0 +1,97 @@
+/** The `redeal` request: tries a spec's `redeal` before each move of some runs. */
+
+import { findBots } from "../game/bots.ts";
+import { observation } from "../game/seats.ts";
+import { bind, checkSeed, resolveParams } from "../game/settings.ts";
+import { Fault } from "../runtime/errors.ts";
+import { MAX_STEPS, type Machine, type Spec } from "../runtime/machine.ts";
+import type { JsonObject } from "../runtime/meta.ts";
+import { batchSeed } from "../runtime/random.ts";
+import { redealInto } from "../search/playouts.ts";
+import type { BatchRequest, RedealProblem, Redeals } from "./protocol.ts";
+import { needed } from "./requests.ts";
+
+type Finding = Pick<RedealProblem, "kind" | "at" | "message">;
+
+const REDEAL = "/search/redeal";
+
+function firstDifference(a: JsonObject, b: JsonObject): string | undefined {
+  return Object.keys(a).find((name) => JSON.stringify(a[name]) !== JSON.stringify(b[name]));
+}
+
+class RedealTrier {
+  tried = 0;
+  /** The first of each kind. */
+  readonly problems: RedealProblem[] = [];
+  private readonly real: Machine;
+  private readonly once: Machine;
+  private readonly again: Machine;
+
+  constructor(real: Machine) {
+    this.real = real;
+    this.once = real.sibling();
+    this.again = real.sibling();
+  }
+
+  tryHere(): void {
+    const { real, problems } = this;
+    const { seed, steps: step, me: seat } = real;
+    const findings: Finding[] = [];
+    const legal = String(real.legalMoves());
+    try {
+      this.examine(legal, findings);
+    } catch (error) {
+      const ending = real.ending(error);
+      const isBroken = ending instanceof Fault && ["invariant", "bounds"].includes(ending.code);
+      const message = `redeal leads to this: ${ending.message}`;
+      findings.push({ kind: isBroken ? "invariant" : "fault", at: ending.at, message });
+    }
+    this.tried++;
+    for (const finding of findings)
+      if (!problems.some(({ kind }) => kind === finding.kind))
+        problems.push({ ...finding, seed, step, seat });
+  }
+
+  private examine(legal: string, findings: Finding[]): void {
+    const { real, once, again } = this;
+    const note = (kind: Finding["kind"], message: string) =>
+      findings.push({ kind, at: REDEAL, message });
+    const seed = batchSeed(real.seed, real.steps);
+    redealInto(once, real, seed);
+    const changed = firstDifference(observation(real), observation(once));
+    if (changed) note("observed", `redeal changes ${changed}, which the seat observes`);
+    if (String(once.legalMoves()) !== legal)
+      note("legal", "redeal changes the seat's legal actions");
+    redealInto(again, once, batchSeed(seed, 0));
+    const fromRedealt = JSON.parse(again.stateJson());
+    redealInto(again, real, batchSeed(seed, 0));
+    const leaked = firstDifference(fromRedealt, JSON.parse(again.stateJson()));
+    if (leaked)
+      note(
+        "leak",
+        `what redeal makes of ${leaked} depends on the true secrets, so search may learn of them`,
+      );
+    once.verify(false);
+  }
+}
+
+export function tryRedeals(spec: Spec, request: BatchRequest): Redeals {
+  const machine = bind(spec, resolveParams(spec.meta, request.params));
+  const bot = findBots(machine, request.policy, request.seats);
+  const maxSteps = request.max_steps ?? MAX_STEPS;
+  const trier = new RedealTrier(machine);
+  for (const seed of spec.meta.search.redeals
+    ? needed(request.seeds, "seeds").map(checkSeed)
+    : []) {
+    try {
+      for (machine.begin(seed); !machine.over && machine.steps < maxSteps; machine.step()) {
+        trier.tryHere();
+        bot(machine);
+      }
+    } catch (error) {
+      // The run's own fault is no fault of redeal. After giving up, each further run could take as long.
+      if (!(machine.ending(error) instanceof Fault)) break;
+    }
+  }
+  return { tried: trier.tried, problems: trier.problems };
+}
