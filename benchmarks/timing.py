@@ -1,12 +1,14 @@
 """Taking turns, and the rows that come of it."""
 
+import importlib
 import statistics
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 ROOT = Path(__file__).resolve().parents[1]
 ASHDECK = ROOT / "examples" / "ashdeck"
@@ -76,6 +78,11 @@ def timed(runs: int, play: Callable[[], int]) -> Lap:
     began = time.process_time()
     outcome = play()
     return Lap(time.process_time() - began, runs, outcome)
+
+
+def open_spiel() -> Any:
+    sys.path.append(str(TOOLS / "rivals"))
+    return importlib.import_module("pyspiel")
 
 
 def checksum(digests: Iterable[str]) -> int:

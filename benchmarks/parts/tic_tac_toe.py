@@ -1,24 +1,17 @@
 """Random playouts of tic-tac-toe, against two game frameworks; and the cost of `Game.clone`."""
 
-import importlib
 import math
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from benchmarks.hosts import Node
-from benchmarks.timing import ASHDECK, ROOT, TOOLS, Bench, Lap, Row, require, timed, versus
+from benchmarks.timing import ASHDECK, ROOT, Bench, Lap, Row, open_spiel, require, timed, versus
 from playspec.spec._load import load_file
 
 SPEC = ROOT / "tests" / "balance" / "games" / "tic_tac_toe.json"
 FIRST_PLAYER_WINS = 737 / 1260
-
-
-def _open_spiel_game() -> Any:
-    sys.path.append(str(TOOLS / "rivals"))
-    return importlib.import_module("pyspiel").load_game("tic_tac_toe")
 
 
 def _open_spiel_wins(game: Any, runs: int) -> int:
@@ -51,7 +44,7 @@ def _clone_cost(bench: Bench, name: str, path: Path, games: int) -> Row:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    spec, game, size = load_file(SPEC), _open_spiel_game(), bench.size
+    spec, game, size = load_file(SPEC), open_spiel().load_game("tic_tac_toe"), bench.size
     with Node(spec) as kernel, Node() as api, Node() as client, Node() as bots:
         laps = bench.race(
             5,
@@ -62,12 +55,12 @@ def measure(bench: Bench) -> Iterator[Row]:
             lambda: bots.lap("boardgameIo", size(600), way="bySimulate"),
         )
     require(all(map(_plays_the_same_game, laps)), f"a win rate is not that of tic-tac-toe: {laps}")
-    ts, by_game, open_spiel, by_client, by_bots = laps
+    ts, by_game, by_python, by_client, by_bots = laps
     for label, ours, theirs, target in [
-        ("ts ahead of OpenSpiel's Python API", ts, open_spiel, 3),
+        ("ts ahead of OpenSpiel's Python API", ts, by_python, 3),
         ("ts ahead of boardgame.io's Client", ts, by_client, 300),
         ("ts ahead of boardgame.io's Simulate", ts, by_bots, 300),
-        ("ts by Game.legal and .act, ahead of OpenSpiel", by_game, open_spiel, 2),
+        ("ts by Game.legal and .act, ahead of OpenSpiel", by_game, by_python, 2),
     ]:
         detail = f"{1 / ours.each:,.0f} against {1 / theirs.each:,.0f} a second"
         yield Row(label, theirs.each / ours.each, detail, at_least=target)
