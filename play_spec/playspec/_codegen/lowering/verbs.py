@@ -11,11 +11,13 @@ from playspec._codegen.lowering.builder import FALSE, TRUE, call, negation, numb
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.statements import block
+from playspec.spec._analysis import routine_called
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
 
+_DRAWING = (c.Draw, c.HandOver)
 _ACTIONS = ir.list_of(ir.ACTION)
 
 
@@ -190,11 +192,11 @@ def _policy(unit: Unit, policy: s.Policy) -> Function:
 
 def steady_policies(unit: Unit) -> list[str]:
     """Policies that are sure not to draw."""
-    spec = unit.spec
-    own = [
-        name
-        for name, policy in spec.policies.items()
-        if not unit.analysis.facts(policy.body).streams
-        and not any(isinstance(node, c.HandOver) for node in c.walk(policy.body))
-    ]
-    return own if "first" in spec.policies else [*own, "first"]
+
+    def may_draw(node: object) -> bool:
+        routine = routine_called(node)
+        return unit.analysis.effects(routine).draws if routine else isinstance(node, _DRAWING)
+
+    policies = unit.spec.policies
+    own = [name for name, it in policies.items() if not any(map(may_draw, c.walk(it.body)))]
+    return own if "first" in policies else [*own, "first"]
