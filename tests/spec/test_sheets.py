@@ -291,10 +291,12 @@ def test_the_kernel_names_flatten_and_loads_what_it_writes(game, tmp_path):
     flat = json.loads((tmp_path / "flat.json").read_text())
     assert flat["tables"]["Card"]["rows"] == [{"id": "jab", "cost": 2}]
     with NodeKernel() as kernel:
-        assert "error" not in kernel.request({"cmd": "load", "spec": flat})
+        assert kernel.request({"cmd": "load", "spec": flat}) == {"ok": True}
         sheet = json.loads((tmp_path / "game/play_spec.json").read_text())
         for spec in (sheet, flat | {"include": ["rules.play"]}):
-            assert "playspec flatten" in kernel.request({"cmd": "load", "spec": spec})["error"]
+            files = {"a.json": json.dumps(spec)}
+            [error] = kernel.request({"cmd": "load", "path": "a.json", "files": files})["errors"]
+            assert "playspec flatten" in error["message"]
 
 
 def test_validate_finds_the_specs_of_a_sheet(game, tmp_path):

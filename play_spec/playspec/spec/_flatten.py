@@ -9,6 +9,7 @@ from ._files import decode, file_error
 from ._json import parse_json
 from ._limits import MAX_FILE_BYTES, MAX_OVERLAY_CHAIN
 from ._overlay import merge
+from ._play import Part, add_to, parse_play
 from ._sheets import SUFFIXES, columns_of, read_link, read_rows, settle_cells
 from ._sheets.columns import members
 from ._sources import Node, SourceFile, Sources, pointer
@@ -22,6 +23,10 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")
 
 def flatten(root: str, read: Reader, problems: list[Problem]) -> Sources | None:
     """None if a file is missing or unreadable: checking half a spec would only mislead."""
+    if root.lower().endswith((".play", ".csv", ".tsv", ".xlsx")):
+        hint = "name the play_spec.json that reads it, or that file's folder"
+        problems.append(Problem("this is a part of a spec, and not a whole one", root, hint=hint))
+        return None
     flattener = _Flattener(read, problems)
     layers = flattener.layers(root, None, ())
     tree = flattener.merged(layers) if flattener.complete else None
@@ -37,6 +42,8 @@ class _Flattener:
         self.files: dict[str, str | bytes] = {}
         self.warnings: list[Problem] = []
         self.is_json = True
+        self.parts: dict[str, dict[str, Part | None]] = {}
+        """The files that each spec file includes. Those of JSON have no Part."""
         self.complete = True
 
     def error(
@@ -80,13 +87,20 @@ class _Flattener:
             for layer in layers[1:]:
                 outlines.append(merge(outlines[-1], layer, []))
         tree: Node | None = None
+        inherited: set[str] = set()
         for depth, layer in enumerate(layers):
+            own_files = {layer.file.path, *self.parts.get(layer.file.path, ())}
             for name, link in _sheet_links(layer).items():
                 own, last = (_tables(outlines[at]).get(name) for at in (depth, -1))
                 is_patch = tree is not None and name in _tables(tree)
                 rows = self.sheet(name, link, own, last or own, is_patch=is_patch)
                 _tables(layer)[name].value["rows"] = rows or link.holding([])
+                own_files.update(row.file.path for row in (rows.value if rows else ()))
             tree = merge(tree, layer, self.problems) if tree else layer
+            parts = [part for part in self.parts.get(layer.file.path, {}).values() if part]
+            if parts and self.complete:
+                add_to(tree, parts, inherited, self.problems)
+            inherited |= own_files
         assert tree
         if self.complete and not self.is_json:
             self.complete = settle_cells(tree, self.problems)
@@ -137,7 +151,7 @@ class _Flattener:
             return posixpath.normpath(posixpath.join(posixpath.dirname(link.file.path), path))
         return None
 
-    def document(self, path: str, named_by: Node | None, at: str) -> Node | None:
+    def text(self, path: str, named_by: Node | None, at: str) -> str | None:
         try:
             data = self.content(path)
             text = data.lstrip("\ufeff") if isinstance(data, str) else decode(data, path)
@@ -145,7 +159,11 @@ class _Flattener:
             self.unusable(error, named_by, at)
             return None
         self.files[path] = text
-        tree = parse_json(SourceFile(path, text), self.problems)
+        return text
+
+    def document(self, path: str, named_by: Node | None, at: str) -> Node | None:
+        text = self.text(path, named_by, at)
+        tree = None if text is None else parse_json(SourceFile(path, text), self.problems)
         if tree and isinstance(tree.value, dict):
             return tree
         if tree:
@@ -176,18 +194,26 @@ class _Flattener:
         if not isinstance(include.value, list):
             self.give_up(include, "/include", "'include' must be an array of paths")
             return
-        seen = {tree.file.path}
+        parts = self.parts[tree.file.path] = {}
         for index, link in enumerate(include.value):
             at = f"/include/{index}"
-            path = self.resolve(link, at, (".json",))
-            if path in seen:
+            path = self.resolve(link, at, (".json", ".play"))
+            if path in parts or path == tree.file.path:
                 self.error(
                     link, at, f"{path} is included twice", "a file counts once, this one too"
                 )
-            elif path and (part := self.document(path, link, at)):
-                seen.add(path)
-                for section, node in part.value.items():
+            elif path:
+                part = parts[path] = self.play(path, link, at) if path.endswith(".play") else None
+                document = self.document(path, link, at) if path.endswith(".json") else None
+                for section, node in members(part.sections if part else document).items():
                     self.join_section(tree.value, section, node)
+
+    def play(self, path: str, named_by: Node, at: str) -> Part | None:
+        self.is_json = False
+        text = self.text(path, named_by, at)
+        part = None if text is None else parse_play(path, text, self.problems)
+        self.complete &= part is not None
+        return part
 
     def join_section(self, sections: dict[str, Node], section: str, node: Node) -> None:
         at = pointer("", section)

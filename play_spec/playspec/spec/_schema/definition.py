@@ -322,7 +322,9 @@ SPEC = fixed(
         "id": identifier("The game's name in ASCII. Saves and replays carry it."),
         "title": text("The game's name as players see it."),
         "extends": text("A base spec's .json file, which makes this file an overlay on it."),
-        "include": array("Files that hold more sections of this spec.", {"type": "string"}),
+        "include": array(
+            ".play or .json files that hold more sections of this spec.", {"type": "string"}
+        ),
         "params": named("The tuning knobs.", _PARAM),
         "presets": named("Difficulty levels and variants.", _SETTINGS, ID_PATTERN),
         "tables": named("Fixed rows: cards, enemies, phases.", _TABLE),
