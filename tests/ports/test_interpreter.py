@@ -17,6 +17,7 @@ from support.vectors import SPEC_PATH, valid_groups
 BEYOND = {
     *("scenario", "save", "save_at", "saved", "error", "perceived"),
     *("legal", "feedback", "refusals", "metrics", "view"),
+    *("mover", "question", "scores", "observed"),
 }
 GROUPS = {
     f"{group.topic}:{group.name}": group
@@ -32,6 +33,8 @@ def test_vectors(name):
     def request(message):
         machine = Interpreter(spec, bind(spec, message["params"]).params)
         inputs = {key: message[key] for key in message.keys() & {"policy", "actions", "max_steps"}}
+        if "seats" in message:
+            inputs["policy"] = message["seats"]
         return trace(machine, message["seed"], **inputs)
 
     cases = [case for case in GROUPS[name].cases if not case.keys() & BEYOND]

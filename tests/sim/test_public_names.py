@@ -12,18 +12,27 @@ def public(kind):
 
 def test_the_packages():
     assert spec.__all__ == ["Problem", "Spec", "SpecError", "load"]
-    assert sim.__all__ == ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "SaveError"]
+    assert sim.__all__ == [
+        "Event",
+        "Fault",
+        "Game",
+        "GaveUp",
+        "IllegalAction",
+        "Question",
+        "SaveError",
+    ]
 
 
 @pytest.mark.parametrize(
     ("kind", "names"),
     [
         (spec.Spec, "id title version"),
-        (sim.Event, "args name size text tone"),
+        (sim.Event, "args name seen_by size sizes text texts tone"),
+        (sim.Question, "args name seat text"),
         (
             sim.Game,
-            "act choose clone digest fault legal metrics over params perceived play refusal replay "
-            "restore save seed state steps won",
+            "act choose clone digest fault legal metrics mover observe over params perceived play "
+            "question refusal replay restore save scores seats seed state steps winners won",
         ),
     ],
 )

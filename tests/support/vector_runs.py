@@ -3,8 +3,18 @@
 import json
 import math
 
-INPUTS = {"seed", "params", "policy", "actions", "max_steps", "save", "save_at"}
-SHOWN = {"legal", "feedback", "refusals", "metrics", "view"}
+INPUTS = {"seed", "params", "policy", "seats", "seat", "actions", "max_steps", "save", "save_at"}
+SHOWN = {
+    "legal",
+    "feedback",
+    "refusals",
+    "metrics",
+    "view",
+    "mover",
+    "question",
+    "scores",
+    "observed",
+}
 FAILURES = {"fault", "refused", "error"}
 DEFAULT_SEED = 1
 
@@ -37,6 +47,7 @@ def _run(request, spec, case):
     inputs = {"seed": seed, "params": {}, **{key: case[key] for key in case.keys() & INPUTS}}
     if not isinstance(inputs.get("save", ""), str):
         inputs["save"] = canonical(inputs["save"])
+    looking = {"seat": inputs.pop("seat")} if "seat" in inputs else {}
     reply = request({"cmd": "trace", **inputs})
     if "error" in reply:
         return {"error": True, "why": reply["error"]}
@@ -46,7 +57,7 @@ def _run(request, spec, case):
         actual["streams"] = {name: actual["streams"].get(name) for name in case.get("streams", {})}
     if case.keys() & SHOWN:
         refusals = [action for action, _ in case.get("refusals", [])]
-        actual |= request({"cmd": "inspect", **inputs, "refusals": refusals})
+        actual |= request({"cmd": "inspect", **inputs, **looking, "refusals": refusals})
     return actual
 
 

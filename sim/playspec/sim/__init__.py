@@ -2,6 +2,6 @@
 
 from playspec.sim._game import Game
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError
-from playspec.sim._runtime.game import Event
+from playspec.sim._runtime.showing import Event, Question
 
-__all__ = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "SaveError"]
+__all__ = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "Question", "SaveError"]

@@ -53,7 +53,7 @@ class Game(BaseGame):
         return cls._resume(read_save(BLUEPRINT, save, lambda it: CompiledMachine(BLUEPRINT, it)))
 
 
-__all__ = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "SaveError"]
+__all__ = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "Question", "SaveError"]
 
 if __name__ == "__main__":
     Port(BLUEPRINT).serve()

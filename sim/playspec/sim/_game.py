@@ -12,6 +12,7 @@ from playspec.sim._runtime.game import BaseGame
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.saves import read_save
 from playspec.sim._runtime.settings import all_params
+from playspec.sim._runtime.showing import visible_values
 from playspec.spec._model.spec import CheckedSpec, Spec
 
 
@@ -54,18 +55,18 @@ class Game(BaseGame):
         game._spec = spec
         return game
 
-    def _view(self) -> Json:
-        """The evaluated view, or None if the spec has none."""
-        mirror = self._mirror()
-        return json.loads(mirror.call(mirror.rules.view)) if mirror.rules.view else None
+    def _view(self, seat: int | None = None) -> Json:
+        """The view as a seat sees it, by default the mover. None if the spec has none."""
+        mirror = self._showing()
+        view = mirror.rules.view
+        return json.loads(mirror.as_seat(self._seat(seat), mirror.call, view)) if view else None
 
-    def _derived(self) -> dict[str, Json]:
-        """The derived values that players may see; None where one faults."""
-        mirror = self._mirror()
-        texts = {name: mirror.shown(compute) for name, compute in mirror.rules.derived.items()}
-        return {name: json.loads(text or "null") for name, text in texts.items()}
+    def _derived(self, seat: int | None = None) -> dict[str, Json]:
+        """The derived values that a seat may see; None where one faults."""
+        mirror = self._showing()
+        return mirror.as_seat(self._seat(seat), visible_values, mirror)
 
-    def _mirror(self) -> CompiledMachine:
+    def _showing(self) -> CompiledMachine:
         """A copy of this run in a build with code that most games never need."""
         if self._probed is None:
             self._probed = bind(self._spec, self._machine.params, probed=True)

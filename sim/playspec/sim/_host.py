@@ -18,7 +18,8 @@ from playspec.sim._protocol import (
 from playspec.sim._runs import batch, replay, trace
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
-from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.game import NOT_POSSIBLE
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
 from playspec.sim._runtime.settings import checked_seed
 from playspec.sim._scenarios import run_scenarios
 from playspec.spec import SpecError
@@ -52,7 +53,8 @@ class Session:
         if request["cmd"] == "scenarios":
             return {"scenarios": run_scenarios(spec, request.get("ids"))}
         params = request.get("params")
-        policy, max_steps = request.get("policy") or "default", request.get("max_steps", MAX_STEPS)
+        policy: Players = request.get("seats", request.get("policy") or "default")
+        max_steps = request.get("max_steps", MAX_STEPS)
         seed = checked_seed(request.get("seed", spec.seed))
         match request["cmd"]:
             case "run":
@@ -116,10 +118,19 @@ def _inspect(game: Game, request: InspectRequest) -> Inspection:
     events = []
     for action in request.get("actions", ()):
         events = game.act(action)
-    return {
-        "legal": game.legal(),
-        "feedback": [[event.text, event.tone, event.size] for event in events],
-        "refusals": [game.refusal(action) for action in request.get("refusals", ())],
+    seat = game._seat(request.get("seat"))
+    is_offered = game._spec.players is None or seat == game.mover
+    seen = [event for event in events if seat in event.seen_by]
+    refused = request.get("refusals", ())
+    found: Inspection = {
+        "legal": game.legal() if is_offered else [],
+        "feedback": [[event.texts[seat], event.tone, event.sizes[seat]] for event in seen],
+        "refusals": [game.refusal(it) if is_offered else NOT_POSSIBLE for it in refused],
         "metrics": game.metrics(),
-        "view": game._view(),
+        "view": game._view(seat),
     }
+    if game._spec.players or game._spec.has_questions:
+        question = game.question
+        found["question"] = question._asdict() if question else None
+        found |= {"mover": game.mover, "scores": game.scores(), "observed": game.observe(seat)}
+    return found

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Protocol
 
 from playspec.sim._runtime.canonical import Action, Json
+from playspec.sim._runtime.machine import Players
 
 
 class Machine(Protocol):
@@ -22,6 +23,10 @@ class Machine(Protocol):
     @property
     def won(self) -> bool: ...
 
+    @property
+    def mover(self) -> int:
+        """The seat to move, or 0 once the run is over."""
+
     def start(self, seed: int) -> None:
         """Begins a new run, and takes setup as step 0."""
 
@@ -34,7 +39,7 @@ class Machine(Protocol):
     def act(self, action: Action) -> None:
         """Takes one step with an action that is known to be legal."""
 
-    def choose(self, policy: str) -> Action:
+    def choose(self, policy: Players) -> Action:
         """The policy's choice, which is legal: otherwise a `policy` or `deadlock` fault."""
 
     def events(self) -> list[list[Json]]:
@@ -47,10 +52,10 @@ class Machine(Protocol):
         """Each metric, or None where its `when` fails."""
 
     def full_state(self) -> dict[str, Json]:
-        """`{"over", "state", "steps", "streams", "won"}`."""
+        """`{"over", "state", "steps", "streams", "won"}`, and any `winners` and `questions`."""
 
     def snapshot(self) -> Hashable:
-        """State, resources, `over`, `won` and noted values; neither streams nor `steps`."""
+        """State, resources, the result, questions and noted values; neither streams nor `steps`."""
 
     def restore(self, snapshot: Hashable, steps: int) -> None:
         """Goes back to a snapshot. The streams stay where they are."""

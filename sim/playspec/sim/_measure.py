@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from playspec.sim._observer import Observer
-from playspec.sim._program import bind, settings_checked
+from playspec.sim._program import bind, metrics_of, settings_checked
 from playspec.sim._protocol import MeasuredAccount, MeasuredFault, Measurement
 from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._scenarios import machine_after
@@ -68,7 +68,7 @@ def measure(
     *,
     params: Mapping[str, Any] | None = None,
     preset: str | None = None,
-    policy: str = "default",
+    policy: Players = "default",
     max_steps: int = MAX_STEPS,
     target: str | None = None,
     ledger: bool = False,
@@ -84,7 +84,8 @@ def measure(
     choose, reseed = runner.machine.policy(policy), runner.machine.seeder(policy)
     ends: list[str] = []
     steps: list[int] = []
-    metrics: dict[str, list[int | None]] = {name: [] for name in spec.metrics}
+    names = metrics_of(spec, runner.machine.params)
+    metrics: dict[str, list[int | None]] = {name: [] for name in names}
     faults: list[MeasuredFault] = []
     found: Measurement = {"ends": "", "steps": steps, "metrics": metrics, "faults": faults}
     for index in range(start, start + count):

@@ -15,7 +15,9 @@ from playspec.sim._runtime import (
     saves,
     settings,
     shapes,
+    showing,
     streams,
+    turns,
     watch,
 )
 
@@ -30,7 +32,9 @@ MODULES = (
     settings,
     actions,
     machine,
+    turns,
     saves,
+    showing,
     game,
     port,
 )

@@ -16,7 +16,9 @@ from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
+from playspec.sim._sizes import Sizes
 from playspec.spec import Problem, SpecError
+from playspec.spec._model.sections import Metric
 from playspec.spec._model.spec import CheckedSpec
 
 __all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
@@ -75,11 +77,38 @@ def bind(
     A `probed` machine also has the code of the spec's scenarios, targets and view.
     """
     blueprint = _program(spec, Options(observed=observer is not None, probed=probed)).blueprint
-    with settings_checked(spec):
-        values = all_params(blueprint, params, preset)
     wrap = partial(SourcedStream, source=source) if source else None
-    try:
+    with _binding(spec, params, preset):
+        values = all_params(blueprint, params, preset)
+        Sizes(spec, values).check()
         return CompiledMachine(blueprint, values, wrap, observer)
+
+
+def seats_of(
+    spec: CheckedSpec, params: Mapping[str, Any] | None = None, preset: str | None = None
+) -> int:
+    """How many seats these settings give. Raises SpecError."""
+    return bind(spec, params, preset).seats if spec.players else 1
+
+
+def metrics_of(
+    spec: CheckedSpec, params: Mapping[str, Any] | None = None, preset: str | None = None
+) -> Mapping[str, Metric]:
+    """What a machine's `metrics` names under these settings, in order. Raises SpecError."""
+    if not any(it.loop or it.per_seat for it in spec.metrics.values()):
+        return spec.metrics
+    with _binding(spec, params, preset):
+        return dict(Sizes(spec, bind(spec, params, preset).params).metrics())
+
+
+@contextmanager
+def _binding(
+    spec: CheckedSpec, params: Mapping[str, Any] | None, preset: str | None
+) -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise spec_error(spec, error) from None
     except (Fault, GaveUp) as error:
         cause = f"the fault {error.code}" if isinstance(error, Fault) else error.reason
         under = f" under the preset {preset!r}" if preset else " with these params" * bool(params)

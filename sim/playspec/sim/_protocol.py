@@ -114,6 +114,11 @@ class Inspection(TypedDict):
     refusals: list[str | None]
     metrics: Mapping[str, Json]
     view: Json
+    mover: NotRequired[int | None]
+    """This and the rest are for a spec with players or questions."""
+    question: NotRequired[Json]
+    scores: NotRequired[list[int]]
+    observed: NotRequired[Mapping[str, Json]]
 
 
 class Playing(TypedDict, total=False):
@@ -121,6 +126,8 @@ class Playing(TypedDict, total=False):
 
     params: Mapping[str, int | bool]
     policy: str
+    seats: Sequence[str]
+    """In place of `policy`, one for each seat."""
     max_steps: int
 
 
@@ -185,6 +192,8 @@ class InspectRequest(Playing):
     seed: int
     actions: NotRequired[Sequence[Sequence[Json]]]
     refusals: NotRequired[Sequence[Sequence[Json]]]
+    seat: NotRequired[int]
+    """Who is looking. The default is the seat to move, or 0."""
 
 
 Request = (

@@ -11,7 +11,7 @@ from playspec.sim._machine import Machine
 from playspec.sim._protocol import End, Frame, Run, Trace
 from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
 from playspec.sim._runtime.port import glimpse, replay
 from playspec.sim._runtime.rules import FAULTS, Rules
 from playspec.sim._runtime.saves import read_save, write_save
@@ -38,7 +38,7 @@ def _broken_off(machine: Machine, error: Fault | GaveUp) -> Run:
 def batch(
     machine: CompiledMachine,
     seeds: Iterable[int],
-    policy: str = "default",
+    policy: Players = "default",
     max_steps: int = MAX_STEPS,
     hashed: bool = False,
 ) -> list[Run]:
@@ -119,7 +119,7 @@ def trace(
     machine: Machine,
     seed: int,
     *,
-    policy: str | None = None,
+    policy: Players | None = None,
     actions: Iterable[Sequence[Json]] | None = None,
     max_steps: int = MAX_STEPS,
     save: Json = None,
@@ -162,7 +162,7 @@ class _Tracer:
         assert isinstance(machine, CompiledMachine)
         self._machine = read_save(machine.blueprint, save, machine.rebound)
 
-    def chosen(self, policy: str) -> Iterator[Action]:
+    def chosen(self, policy: Players) -> Iterator[Action]:
         while not self._machine.over:
             action = self._machine.choose(policy)
             self._actions.append(list(action))

@@ -136,6 +136,7 @@ class _Play:
         else:
             machine.rules.events.clear()
             machine.call(machine.rules.probes[f"{scenario.at}/given"])
+            machine.call(machine.rules.check_seats)
             machine.call(machine.rules.note)
         self._draws.force(scenario.draws, f"{scenario.at}/draws")
         for step in scenario.play:
@@ -150,6 +151,7 @@ class _Play:
             digest = machine.digest()
         except Fault as fault:
             self._fault = fault
+            machine.rules.look(0)
             if scenario.fault is None:
                 self._problem(fault.at, f"the run ended with the {fault}")
             elif fault.code != scenario.fault:

@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 from playspec.sim._interpreter import builtins
 from playspec.sim._interpreter.order import operands
 from playspec.sim._interpreter.primitives import Value, copy
+from playspec.sim._interpreter.questions import Asked
 from playspec.sim._interpreter.run import Locals, Run
 from playspec.sim._runtime.canonical import MAX_LENGTH, Action
+from playspec.sim._runtime.machine import MAX_QUESTIONS
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -45,7 +47,9 @@ _rules: dict[type, Callable[[Any, Run, Locals], Value]] = {
     c.LocalRef: lambda node, run, names: names[node.name],
     c.ParamRef: lambda node, run, names: run.params[node.name],
     c.StateRef: lambda node, run, names: run.state[node.name],
-    c.RunRef: lambda node, run, names: getattr(run, node.name),
+    c.RunRef: lambda node, run, names: (
+        mover(run) if node.name == "mover" else getattr(run, node.name)
+    ),
     c.FieldOf: lambda node, run, names: evaluate(node.record, run, names)[node.name],
     c.IdOf: lambda node, run, names: evaluate(node.row, run, names),
     c.Not: lambda node, run, names: not evaluate(node.operand, run, names),
@@ -93,12 +97,35 @@ def allows(run: Run, action: Action) -> bool:
     verb = run.spec.verbs.get(action[0])
     if run.over or verb is None or len(action) != len(verb.args) + 1:
         return False
-    names: Locals = {}
+    if not is_offered(run, verb):
+        return False
+    names = given_values(run)
     for argument, value in zip(verb.args, action[1:], strict=True):
         if not _is_a(run, argument.type, value) or value not in read(argument.source, run, names):
             return False
         names[argument.name] = value
     return guard_holds(run, verb, names)
+
+
+def seats(run: Run) -> int:
+    return int(_constant(run.spec.players.count, run)) if run.spec.players else 1
+
+
+def mover(run: Run) -> int:
+    if run.queue.first:
+        return run.queue.first.seat
+    return int(read(run.spec.players.current, run)) if run.spec.players else 0
+
+
+def is_offered(run: Run, verb: s.Verb) -> bool:
+    """While questions wait only the first is, and else only the plain verbs."""
+    first = run.queue.first
+    return verb.name == first.name if first else verb.question is None
+
+
+def given_values(run: Run) -> Locals:
+    """The locals that the guard of whatever is offered starts with."""
+    return dict(run.queue.first.values) if run.queue.first else {}
 
 
 def guard_holds(run: Run, verb: s.Verb, names: Locals) -> bool:
@@ -409,6 +436,32 @@ def _emit(node: c.Emit, run: Run, names: Locals) -> None:
     if len(run.events) == MAX_EVENTS:
         run.fault("limit")
     run.events.append([node.event, *args])
+
+
+@_rule(c.Ask)
+def _ask(node: c.Ask, run: Run, names: Locals) -> None:
+    values = [run.primitives.passed(value) for value in _arguments(node, run, names)]
+    seat = evaluate(node.seat, run, names) if node.seat else run.me
+    if not 0 <= seat < seats(run):
+        run.fault("bounds")
+    if len(run.queue.waiting) == MAX_QUESTIONS:
+        run.fault("limit")
+    given = (it.name for it in run.spec.questions[node.question].given)
+    run.queue.ask(Asked(node.question, seat, dict(zip(given, values, strict=True))))
+
+
+@_rule(c.Asking)
+def _asking(node: c.Asking, run: Run, names: Locals) -> bool:
+    first = run.queue.first
+    return first is not None and node.question in (None, first.name)
+
+
+@_rule(c.AskedValue)
+def _asked_value(node: c.AskedValue, run: Run, names: Locals) -> Value:
+    first = run.queue.first
+    if first is None or (first.name, first.seat) != (node.question, run.me):
+        run.fault("domain")
+    return first.values[node.name]
 
 
 @_rule(c.Choose)

@@ -15,7 +15,8 @@ def rules_of(spec: CheckedSpec) -> Iterator[Frozen]:
     """Every node of the code that a port has to write: no policy, metric, scenario or view."""
     sections = (spec.tables, spec.records, spec.variables, spec.derived, spec.functions)
     stages = (spec.setup, spec.verbs, spec.rules, spec.goals, spec.invariants, spec.digest)
-    return c.walk((*sections, *stages))
+    turns = (spec.players.count, spec.players.current) if spec.players else ()
+    return c.walk((*sections, *stages, *turns))
 
 
 def operands(node: Frozen) -> Sequence[c.Expr]:
@@ -33,7 +34,7 @@ def operands(node: Frozen) -> Sequence[c.Expr]:
             return [value for _, value in node.fields]
         case c.ColumnCall():
             return (node.row, *node.args)
-        case c.BuiltinCall() | c.FunctionCall() | c.Draw() | c.ListMethod() | c.Emit():
+        case c.BuiltinCall() | c.FunctionCall() | c.Draw() | c.ListMethod() | c.Emit() | c.Ask():
             return node.args
     return ()
 

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from playspec.sim._interpreter.order import contested
 from playspec.sim._interpreter.primitives import Generator, Primitives, Value
+from playspec.sim._interpreter.questions import Queue
 from playspec.sim._runtime.canonical import MAX_INT, MAX_LENGTH
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.spec._model.spec import CheckedSpec
@@ -41,6 +42,9 @@ class Run:
         self.steps = 0
         self.over = False
         self.won = False
+        self.me = 0
+        self.winners: list[int] = []
+        self.queue = Queue()
         self.state: dict[str, Value] = {}
         self.noted: dict[str, Value] = {}
         self.constants: dict[object, Value] = {}

@@ -1,26 +1,17 @@
 """One run of a game, for the program that hosts it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import Self
 
 from playspec.sim._runtime.actions import raw_arguments, read_action, write_action
 from playspec.sim._runtime.canonical import Action, Json
-from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError
+from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
 from playspec.sim._runtime.saves import write_replay, write_save
 from playspec.sim._runtime.settings import checked_seed, plain
+from playspec.sim._runtime.showing import Event, Question, first_question, observation, shown_event
 
 NOT_POSSIBLE = "That is not possible now."
-
-
-class Event(NamedTuple):
-    """Something that a step emitted. Players are shown only those that have a `text`."""
-
-    name: str
-    args: dict[str, Json]
-    text: str | None
-    tone: str
-    size: int | None
 
 
 class BaseGame:
@@ -93,6 +84,32 @@ class BaseGame:
         """The fault that ended the run, if one did."""
         return self._ended_by if isinstance(self._ended_by, Fault) else None
 
+    @property
+    def seats(self) -> int:
+        return self._machine.seats
+
+    @property
+    def mover(self) -> int | None:
+        """The seat that is to move, or None once the run has ended."""
+        return None if self._ended_by or self.over else self._machine.mover
+
+    @property
+    def question(self) -> Question | None:
+        """The first waiting question, which the next action must answer."""
+        return None if self._ended_by else first_question(self._machine)
+
+    @property
+    def winners(self) -> list[int]:
+        return self._machine.winners
+
+    def scores(self) -> list[int]:
+        """Each seat's score as it reads now."""
+        return self._machine.scores()
+
+    def observe(self, seat: int) -> dict[str, Json]:
+        """What a seat may know: open state, its item of each own field, and derived values."""
+        return observation(self._showing(), self._seat(seat))
+
     def legal(self) -> list[list[Json]]:
         """The legal actions in order, such as `[["endTurn"], ["play", 0]]`."""
         return [] if self._ended_by else [list(action) for action in self._machine.legal()]
@@ -106,7 +123,7 @@ class BaseGame:
 
     def act(self, action: Json, *args: Json) -> list[Event]:
         """Takes `act("play", 0)`, `act(["play", 0])` or `act("play(0)")`, and gives its events."""
-        chosen = self._action(action, args)
+        chosen, actor = self._action(action, args), self._machine.mover
         try:
             reason = self._refusal(chosen)
             if reason is not None:
@@ -117,7 +134,7 @@ class BaseGame:
             self._record(chosen)
             raise
         self._record(chosen)
-        return [self._event(name, values) for name, *values in self._machine.rules.events]
+        return [shown_event(self._machine, it, actor) for it in self._machine.rules.events]
 
     def choose(self, policy: str = "default") -> list[Json]:
         """The action that a policy would take. Only the `policy` stream moves."""
@@ -126,10 +143,21 @@ class BaseGame:
             raise IllegalAction(f"policy {policy}", NOT_POSSIBLE)
         return list(self._machine.call(choose))
 
-    def play(self, policy: str = "default", max_steps: int = MAX_STEPS) -> str:
-        """Lets a policy play until the run is over or has `max_steps` steps; gives the digest."""
+    def play(
+        self,
+        policy: str = "default",
+        max_steps: int = MAX_STEPS,
+        *,
+        seats: Sequence[str] | None = None,
+    ) -> str:
+        """Plays until the run is over or has `max_steps` steps, and gives the digest.
+
+        `seats` names a policy for each seat, in place of one `policy` for all.
+        """
         machine = self._machine
-        choose = machine.policy(policy)
+        if seats is not None and (policy != "default" or isinstance(seats, str)):
+            raise SettingError("give either one policy, or a list of them as seats")
+        choose = machine.policy(policy if seats is None else seats)
         if self._ended_by:
             raise self._ended_by
         try:
@@ -155,9 +183,9 @@ class BaseGame:
         """Each metric as it stands, or None where its `when` fails."""
         return self._machine.metrics()
 
-    def perceived(self) -> dict[str, float | None]:
-        """Each perceived value, or None where its formula has no finite result."""
-        return self._machine.perceived()
+    def perceived(self, seat: int | None = None) -> dict[str, float | None]:
+        """Each value as a seat, by default the mover, perceives it; None if it is not finite."""
+        return self._machine.as_seat(self._seat(seat), self._machine.perceived)
 
     def save(self) -> str:
         """The run as canonical JSON, for `restore` in any host."""
@@ -170,6 +198,16 @@ class BaseGame:
         if self._actions is None:
             raise SaveError("a restored game does not know its earlier actions")
         return write_replay(self._machine.blueprint, self.seed, self.params, self._actions)
+
+    def _seat(self, given: int | None) -> int:
+        seat = (self.mover or 0) if given is None else plain(given)
+        if type(seat) is not int or not 0 <= seat < self.seats:
+            raise SettingError(f"a seat is an integer from 0 to {self.seats - 1}")
+        return seat
+
+    def _showing(self) -> CompiledMachine:
+        """This run in a build that has the derived values."""
+        return self._machine
 
     def _action(self, action: Json, args: tuple[Json, ...]) -> Action:
         if isinstance(action, str) and not args:
@@ -202,13 +240,3 @@ class BaseGame:
             if act(action):
                 break
         return rules.digest()
-
-    def _event(self, name: str, values: list[Any]) -> Event:
-        machine = self._machine
-        kind = machine.blueprint.events[name]
-        args = {
-            key: it.write(value) for (key, it), value in zip(kind.args.items(), values, strict=True)
-        }
-        text = machine.shown(machine.rules.texts.get(name), *values)
-        size = machine.shown(machine.rules.sizes.get(name), *values)
-        return Event(name, args, text, kind.tone, size)

@@ -2,18 +2,23 @@
 
 import json
 import sys
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 from playspec.sim._runtime.actions import raw_arguments
 from playspec.sim._runtime.canonical import Action, Json
-from playspec.sim._runtime.errors import Fault, GaveUp, Trap
+from playspec.sim._runtime.errors import Fault, GaveUp, SettingError, Trap
 from playspec.sim._runtime.rules import FAULTS, Blueprint
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._runtime.streams import Stream, first_position
 from playspec.sim._runtime.watch import Exhausted, Watch
 
 MAX_STEPS = 10_000
+MAX_SEATS = 16
+MAX_QUESTIONS = 1000
+
+Players = str | Sequence[str]
+"""One policy for all seats, or one for each."""
 
 _SPARE_FRAMES = 500
 _MAX_SPARE_MACHINES = 256
@@ -58,6 +63,10 @@ class CompiledMachine:
         self.rules = self.call(blueprint.build, params, streams, watch.pulse, observer)
         progress = self.rules.progress
         watch.steps = lambda: progress()[0]
+        self.seats = self.rules.seats
+        if not 1 <= self.seats <= MAX_SEATS:
+            message = f"the number of seats must be from 1 to {MAX_SEATS}, not {self.seats}"
+            raise SettingError(message, "/players/count")
 
     def rebound(self, params: Mapping[str, int]) -> "CompiledMachine":
         """This machine if it has these params, else another like it."""
@@ -139,6 +148,29 @@ class CompiledMachine:
         return self.rules.progress()[2]
 
     @property
+    def mover(self) -> int:
+        """The seat to move, or 0 once the run is over."""
+        return self.rules.seat()
+
+    @property
+    def winners(self) -> list[int]:
+        return list(self.rules.winners) if self.blueprint.players else [0] * self.won
+
+    def scores(self) -> list[int]:
+        if self.rules.score is None:
+            return [int(self.won)]
+        return [self.as_seat(seat, self.call, self.rules.score) for seat in range(self.seats)]
+
+    def as_seat(self, seat: int, function: Callable[..., _Result], *args: Any) -> _Result:
+        """Calls a function with that seat as `me`."""
+        before = self.rules.seat()
+        self.rules.look(seat)
+        try:
+            return function(*args)
+        finally:
+            self.rules.look(before)
+
+    @property
     def policies(self) -> list[str]:
         return sorted(self.rules.policies)
 
@@ -146,7 +178,16 @@ class CompiledMachine:
     def default_policy(self) -> str:
         return "default" if "default" in self.rules.policies else "random"
 
-    def policy(self, name: str) -> Callable[[], Action]:
+    def policy(self, name: Players) -> Callable[[], Action]:
+        if not isinstance(name, str):
+            if len(name) != self.seats:
+                raise SettingError(f"give one policy a seat: {self.seats}, not {len(name)}")
+            choosers, seat = [self.policy(str(it)) for it in name], self.rules.seat
+            return lambda: choosers[seat()]()
+        if name.startswith("search:"):
+            raise SettingError(
+                f"only the TypeScript kernel can play {name}: Python does not search"
+            )
         chooser = self.rules.policies.get(self.default_policy if name == "default" else name)
         if chooser is None:
             raise unknown("policy", name, self.rules.policies, "/policies")
@@ -161,13 +202,11 @@ class CompiledMachine:
         for name, position in (positions or {}).items():
             self.streams[name].position = position
 
-    def seeder(self, policy: str) -> Callable[[int], None]:
+    def seeder(self, policy: Players) -> Callable[[int], None]:
         """A faster `reseed`, for runs by this policy that will never be saved."""
-        streams = [
-            stream
-            for name, stream in self.streams.items()
-            if name != "policy" or policy not in self.blueprint.steady_policies
-        ]
+        names = {policy} if isinstance(policy, str) else set(policy)
+        is_steady = names.issubset(self.blueprint.steady_policies)
+        streams = [it for name, it in self.streams.items() if name != "policy" or not is_steady]
 
         def reseed(seed: int) -> None:
             self.seed = seed
@@ -191,10 +230,10 @@ class CompiledMachine:
     def act(self, action: Action) -> None:
         self.call(self.rules.act, action)
 
-    def choose(self, policy: str) -> Action:
+    def choose(self, policy: Players) -> Action:
         return self.call(self.policy(policy))
 
-    def run(self, policy: str = "default", max_steps: int = MAX_STEPS) -> None:
+    def run(self, policy: Players = "default", max_steps: int = MAX_STEPS) -> None:
         """Lets a policy play until the run is over, or `steps` reaches `max_steps`."""
         choose = self.policy(policy)
         steps, over, _ = self.rules.progress()
@@ -208,7 +247,7 @@ class CompiledMachine:
         return self.call(self.rules.digest)
 
     def metrics(self) -> dict[str, int | None]:
-        return self.call(self.rules.metrics)
+        return self.as_seat(self.mover, self.call, self.rules.metrics)
 
     def perceived(self) -> dict[str, float | None]:
         return {name: self.shown(compute) for name, compute in self.rules.perceived.items()}
@@ -226,7 +265,17 @@ class CompiledMachine:
     def full_state(self) -> dict[str, Json]:
         steps, over, won = self.rules.progress()
         streams = {name: self.streams[name].position for name in self.blueprint.streams}
-        return {"over": over, "state": self.state(), "steps": steps, "streams": streams, "won": won}
+        full = {"over": over, "state": self.state(), "steps": steps, "streams": streams, "won": won}
+        if self.blueprint.questions is not None:
+            full["questions"] = self.questions()
+        if self.blueprint.players:
+            full["winners"] = self.winners
+        return full
+
+    def questions(self) -> list[dict[str, Json]]:
+        """Those that wait, each as `{"name", "seat", "with"}`."""
+        as_json = self.rules.questions_json
+        return cast("list[dict[str, Json]]", json.loads(self.call(as_json)) if as_json else [])
 
     def snapshot(self) -> Hashable:
         return self.call(self.rules.snapshot)

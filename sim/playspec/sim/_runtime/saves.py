@@ -20,12 +20,14 @@ from playspec.sim._runtime.shapes import (
     read_object,
 )
 from playspec.sim._runtime.streams import MODULUS
+from playspec.sim._runtime.turns import read_questions, read_winners
 
 SAVE_FORMAT = "playspec-save/1"
 REPLAY_FORMAT = "playspec-replay/1"
 
 _HEADER_KEYS = ("format", "spec", "version", "seed", "params")
 _SAVE_KEYS = ("state", "streams", "steps", "over", "won")
+_OPTIONAL_KEYS = ("noted", "winners", "questions")
 
 
 def _header(kind: str, blueprint: Blueprint, seed: int, params: Mapping[str, int]) -> Json:
@@ -129,7 +131,7 @@ def read_save(
     blueprint: Blueprint, save: Json, bind: Callable[[Mapping[str, int]], CompiledMachine]
 ) -> CompiledMachine:
     """A machine that stands where the save does, lifted to the spec's version. Raises SaveError."""
-    stored = read_header(blueprint, parse_stored(save), SAVE_FORMAT, _SAVE_KEYS, ["noted"])
+    stored = read_header(blueprint, parse_stored(save), SAVE_FORMAT, _SAVE_KEYS, _OPTIONAL_KEYS)
     pending = _pending(blueprint, stored["version"])
     params = _renamed(stored["params"], pending)
     known = {name: value for name, value in params.items() if name in blueprint.params}
@@ -162,6 +164,7 @@ def _progress(stored: Mapping[str, Json]) -> dict[str, int]:
 
 def _check_state(machine: CompiledMachine, saved: Mapping[str, Json], renew: bool) -> None:
     rules = machine.rules
+    machine.call(rules.check_seats)
     machine.call(rules.note)
     if not renew:
         reading = Reading(rules.defaults, (), machine.blueprint.retired)
@@ -197,6 +200,8 @@ class _Lift:
         renames = [{**migration.rename, **migration.rows} for migration in pending]
         self._old = Reading(machine.rules.defaults, renames, self._retired)
         self._current = Reading(machine.rules.defaults)
+        self._winners = read_winners(machine, stored)
+        self._questions = read_questions(machine, stored, self._old)
 
     def finish(self) -> None:
         blueprint, rules = self._machine.blueprint, self._machine.rules
@@ -223,6 +228,7 @@ class _Lift:
         }
         self._machine.call(rules.reset)
         rules.write(rules.read() | self._progress | values)
+        rules.winners[:], rules.questions[:] = self._winners, self._questions
         return values
 
     def _run(self, migration: Migration) -> None:
