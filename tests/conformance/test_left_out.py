@@ -119,7 +119,7 @@ def test_a_pass_lists_what_it_left_out(tmp_path):
     outcome = playspec("check")
     assert outcome.status == 0
     assert outcome.out.splitlines()[1] == (
-        "  not checked: edge runs on toy; port lua; policy random; preset hard; "
+        "  not checked: port lua; policy random; preset hard; "
         "the end of 1 unfinished run; "
         "changes of play, as there is no lock; 1 scenario on toy; undecided target vague"
     )

@@ -135,14 +135,14 @@ def test_spelling(actual, names):
         ),
         # The deck is emptied with the discard pile, so the port draws nil and breaks.
         (
-            "self.deck, self.discard = self.discard, {}\n      self:shuffle(self.deck)",
-            "self.deck = self.discard self:shuffle(self.deck)\n"
+            "self.deck, self.discard = self:shuffled(self.discard), {}",
+            "self:shuffled(self.discard) self.deck = self.discard\n"
             "for i = #self.discard, 1, -1 do self.discard[i] = nil end assert(self.deck[1])",
             ["aliased_lists"],
         ),
-        pytest.param("self:shuffle(self.deck)", "", None, marks=pytest.mark.deep),
+        pytest.param("self:shuffled(self.discard)", "self.discard", None, marks=pytest.mark.deep),
         ("self.block = 0", "assert(self.turn < 2) self.block = 0", None),
-        ("game:shuffle(game.deck)", "error('not written yet')", None),
+        ("game:shuffled(game.deck)", "error('not written yet')", None),
         ("self.block = 0", "", None),
     ],
     ids=["shuffle", "generator", "alias", "no reshuffle", "breaks later", "breaks", "keeps block"],

@@ -45,12 +45,11 @@ def compare_digests(step: int, expected: str, actual: str) -> Difference | None:
     """Names the first differing value, or the field `digest` when only the bytes differ."""
     if expected == actual:
         return None
-    ours = json.loads(expected)
     try:
-        theirs = json.loads(actual, parse_constant=str)
+        ours, theirs = (json.loads(text, parse_constant=str) for text in (expected, actual))
     except (ValueError, RecursionError):
-        theirs = None
-    if isinstance(theirs, dict) and (found := first_field(ours, theirs)):
+        ours = theirs = None
+    if isinstance(ours, dict) and isinstance(theirs, dict) and (found := first_field(ours, theirs)):
         return Difference(step, *found, ours, theirs)
     return Difference(step, "digest", expected, actual)
 
@@ -110,7 +109,9 @@ def _compare_ends(expected: Trace, actual: Trace) -> Difference | None:
         return Difference(max(last_step, 0), "digest", expected["digest"], actual["digest"])
     if any(isinstance(end, dict) for end in ends):
         faults = [end if isinstance(end, dict) else None for end in ends]
-        return Difference(min(fault["step"] for fault in faults if fault), "fault", *faults)
+        return Difference(
+            min(fault["step"] for fault in faults if fault), "fault", faults[0], faults[1]
+        )
     if "refused" in ends:
         return Difference(last_step + 1, "refused", ends[0] == "refused", ends[1] == "refused")
     return Difference(last_step + 1, "end", *ends)

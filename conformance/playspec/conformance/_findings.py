@@ -1,7 +1,8 @@
 """What `check` works on and what it finds, as plain data that can be pickled."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -45,6 +46,28 @@ class Replay:
     seed: int
     params: Params
     actions: list[Action]
+    given: Mapping[str, Any] | None = None
+    """What takes the place of the state after setup, as in the port protocol."""
+    draws: Mapping[str, Sequence[Any]] | None = None
+    """The results of every draw, where they do not come from the seed."""
+    reloads: Sequence[int] = ()
+    """The steps after which a port saves, and goes on from the save."""
+    save: str | None = None
+    """Where a restored game's log begins, in place of setup."""
+
+    @property
+    def needs(self) -> list[str]:
+        """The abilities without which a port cannot play all of it."""
+        parts = {"save": self.reloads or None, "given": self.given, "draws": self.draws}
+        return [ability for ability, part in parts.items() if part is not None]
+
+    def cut(self, steps: int) -> "Replay":
+        reloads = tuple(step for step in self.reloads if step <= steps)
+        return dataclasses.replace(self, actions=self.actions[:steps], reloads=reloads)
+
+    def showing(self, difference: "Difference") -> "Replay":
+        """As much of it as shows the difference."""
+        return self.cut(difference.step if difference.length is None else difference.length)
 
 
 @dataclass(frozen=True)
@@ -59,6 +82,10 @@ class Difference:
     expected_state: Any = None
     """What was compared at that step (the full state, or the digest), to show side by side."""
     actual_state: Any = None
+    note: str | None = None
+    """What else was seen of it, in words."""
+    length: int | None = None
+    """How many actions it takes to show it, if that may not be `step`."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +120,11 @@ class Divergence:
     found_at_step: int | None = None
     """The step in the policy's own run, when `actions` has been shrunk."""
     repeats: bool = True
-    """Whether replaying the actions gave the difference again."""
+    """False if the host answered one request in two ways."""
     expected_state: Any = None
     actual_state: Any = None
+    note: str | None = None
+    length: int | None = None
     log: str = ""
     reproduce: str | None = None
     replay: str | None = None
@@ -159,6 +188,21 @@ class Grid:
 
 
 @dataclass
+class PortSummary:
+    """How much of a spec one port was compared on."""
+
+    compared: list[str] = field(default_factory=list)
+    """Its abilities, and `trace`."""
+    untested: list[tuple[str, str]] = field(default_factory=list)
+    """What, and how to add it."""
+    edge_runs: int = 0
+    edge_runs_lacking: int = 0
+    """Those that it could not be given, for their params."""
+    scenarios_lacking: Counter[str] = field(default_factory=Counter)
+    """By ability: how many scenarios it could not play in full without it."""
+
+
+@dataclass
 class SpecResult:
     """All that `check` found out about one spec."""
 
@@ -179,6 +223,7 @@ class SpecResult:
     """Whether another spec has its id, as a base and its overlay may."""
     scenarios_run: dict[str, set[str]] = field(default_factory=dict)
     """By host, but for those that failed as known failures."""
+    ports: dict[str, PortSummary] = field(default_factory=dict)
     excused: dict[str, int] = field(default_factory=dict)
     """By host: how many of its runs and scenarios failed as known failures."""
     not_checked: list[str] = field(default_factory=list)

@@ -6,6 +6,7 @@ from typing import Any
 from playspec.sim._runtime import (
     actions,
     canonical,
+    draws,
     errors,
     game,
     machine,
@@ -25,6 +26,7 @@ MODULES = (
     canonical,
     errors,
     streams,
+    draws,
     operations,
     watch,
     shapes,

@@ -12,6 +12,7 @@ from playspec.sim._chance import Source, SourcedStream
 from playspec.sim._loading import load_blueprint
 from playspec.sim._namespace import runtime_names
 from playspec.sim._observer import Observer
+from playspec.sim._runtime.draws import Dealer
 from playspec.sim._runtime.errors import Fault, GaveUp, SettingError
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
@@ -71,13 +72,14 @@ def bind(
     source: Source | None = None,
     observer: Observer | None = None,
     probed: bool = False,
+    dealer: Dealer | None = None,
 ) -> CompiledMachine:
     """A machine that is yet to `start`. Raises SpecError for a bad param or a faulty constant.
 
     A `probed` machine also has the code of the spec's scenarios, targets and view.
     """
     blueprint = _program(spec, Options(observed=observer is not None, probed=probed)).blueprint
-    wrap = partial(SourcedStream, source=source) if source else None
+    wrap = partial(SourcedStream, source=source) if source else dealer.wrap if dealer else None
     with _binding(spec, params, preset):
         values = all_params(blueprint, params, preset)
         Sizes(spec, values).check()

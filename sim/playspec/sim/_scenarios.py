@@ -45,7 +45,7 @@ def run_scenarios(
                     machines[key] = bind(
                         spec, *settings, source=draws, observer=observer, probed=True
                     )
-                result = _Play(scenario, machines[key], draws).result()
+                result = ScenarioPlay(scenario, machines[key], draws).result()
             except SpecError as error:
                 problems = [{"at": it.at, "message": it.message} for it in error.errors]
                 result = {"problems": problems, "digest": None, "full": None}
@@ -81,7 +81,7 @@ def machine_after(
     draws = ForcedDraws(spec)
     played = bind(spec, settings, scenario.preset, source=draws, probed=True)
     try:
-        _Play(scenario, played, draws).play()
+        ScenarioPlay(scenario, played, draws).play()
     except (Fault, GaveUp, ScenarioFailed) as error:
         cause = error.message if isinstance(error, ScenarioFailed) else str(error)
         message = f"nothing can start from the scenario {scenario_id!r}: {cause}"
@@ -96,7 +96,7 @@ def _shortened(value: Json) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}..."
 
 
-class _Play:
+class ScenarioPlay:
     def __init__(self, scenario: s.Scenario, machine: CompiledMachine, draws: ForcedDraws) -> None:
         self._scenario = scenario
         self._machine = machine
@@ -134,13 +134,17 @@ class _Play:
         if scenario.given is None:
             self._events += machine.events()
         else:
-            machine.rules.events.clear()
-            machine.call(machine.rules.probes[f"{scenario.at}/given"])
-            machine.call(machine.rules.check_seats)
-            machine.call(machine.rules.note)
+            self._give()
         self._draws.force(scenario.draws, f"{scenario.at}/draws")
         for step in scenario.play:
             self._take(step)
+
+    def _give(self) -> None:
+        machine, scenario = self._machine, self._scenario
+        machine.rules.events.clear()
+        machine.call(machine.rules.probes[f"{scenario.at}/given"])
+        machine.call(machine.rules.check_seats)
+        machine.call(machine.rules.note)
 
     def _digest_after_play(self) -> str:
         machine, scenario = self._machine, self._scenario

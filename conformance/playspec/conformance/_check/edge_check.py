@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from playspec.conformance._check.known import Ledger
 from playspec.conformance._check.plan import Plan
@@ -11,8 +12,8 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.explainer import Explainer
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Case, Difference, Params, Replay, SpecResult
-from playspec.conformance._hosts.builtin import BuiltinHost
 from playspec.conformance._hosts.host import Host
+from playspec.conformance._ports import PortHost
 from playspec.sim import GaveUp
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
@@ -65,23 +66,32 @@ class EdgeCheck:
 
     def on_host(self, host: Host) -> None:
         """Raises HostError."""
-        if not isinstance(host, BuiltinHost):
-            if self._playable:
-                self._result.not_checked.append(f"edge runs on {host.name}")
-            return
-        differing = list(self._differing(host))
+        runs = self._playable
+        if isinstance(host, PortHost):
+            usual = [case.params for case, _ in self._plan.plays]
+            runs = [it for it in runs if "params" in host.can or it[1] in usual]
+            summary = self._result.ports[host.name]
+            summary.edge_runs, summary.edge_runs_lacking = (
+                len(runs),
+                len(self._playable) - len(runs),
+            )
+        differing = list(self._differing(host, runs))
         if differing:
             run, difference = min(differing, key=lambda it: it[1].step)
-            short = replace(run, actions=run.actions[: difference.step])
+            short = run.showing(difference)
             case = Case("random", None, run.params, len(run.actions))
             found = self._explainer.explain(host, case, short, difference)
             self._result.divergences.append(replace(found, policy=None, runs=len(differing)))
 
-    def _differing(self, host: Host) -> Iterator[tuple[Replay, Difference]]:
+    def _differing(
+        self, host: Host, runs: list[tuple[EdgeRun, Params]]
+    ) -> Iterator[tuple[Replay, Difference]]:
         unfinished = 0
-        for run, params in self._playable:
+        probe = host.probe if isinstance(host, PortHost) else host.compare
+        for run, params in runs:
             try:
-                compared = ((it, host.compare(it)) for it in run.replays(params))
+                whole, *asks = run.replays(params)
+                compared = chain([(whole, host.compare(whole))], ((it, probe(it)) for it in asks))
                 found = next(((it, difference) for it, difference in compared if difference), None)
             except GaveUp:
                 unfinished += 1

@@ -98,11 +98,13 @@ class Ledger:
             self.records[entry].note(entry, seed, agrees=False)
         return bool(entries)
 
+    def covers_run(self, host: str, case: Case, seed: int) -> bool:
+        return any(it.covers_case(host, case) and it.covers_seed(seed) for it in self._entries)
+
     def excuses(self, host: Host, case: Case, run: Replay) -> bool:
         """Whether an entry covers the run, and the host does fail it."""
-        entries = (it for it in self._entries if it.covers_case(host.name, case))
         try:
-            return any(it.covers_seed(run.seed) for it in entries) and bool(host.compare(run))
+            return self.covers_run(host.name, case, run.seed) and bool(host.compare(run))
         except HostError:
             return True
 

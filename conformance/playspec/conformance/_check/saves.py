@@ -9,11 +9,13 @@ from playspec.conformance._cases import case_flags
 from playspec.conformance._check.known import Ledger
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._difference import first_field
-from playspec.conformance._explain.explainer import describe
+from playspec.conformance._explain.explainer import Explainer, describe
 from playspec.conformance._findings import Case, Difference, Divergence, Replay, SpecResult
 from playspec.conformance._hosts.builtin import BuiltinHost, trace_request
+from playspec.conformance._hosts.host import Host
 from playspec.conformance._hosts.traces import NO_FRAMES, first_parting, paged
 from playspec.conformance._playing import play
+from playspec.conformance._ports.reference import actions_of
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
 from playspec.spec._model.spec import CheckedSpec
@@ -22,6 +24,8 @@ CROSSED_SEEDS = 2
 # Seeds that known failures spoil are passed over, up to this many.
 CANDIDATE_SEEDS = 20
 _MAX_STEPS = 60
+RELOADED_SEEDS = 10
+_MAX_RELOADED = 500
 # Crossing holds several copies of a state, each many times the size of its JSON.
 MAX_STATE_CHARS = 4_000_000
 
@@ -47,6 +51,19 @@ def save_divergences(
             flags = ("--seeds", str(replay.seed), *case_flags(case))
             divergence = describe(plan.spec, host.name, case, replay, found)
             yield replace(divergence, reproduce=plan.command(host.name, *flags))
+
+
+def port_save_divergences(
+    plan: Plan, port: Host, known: Ledger, explainer: Explainer
+) -> Iterator[Divergence]:
+    """A port has its own format, so only its play after a save is compared."""
+    for case, seeds in plan.plays:
+        machine = bind(plan.spec, case.params)
+        for seed in itertools.islice(seeds, RELOADED_SEEDS):
+            actions = actions_of(machine, seed, case.policy, min(case.max_steps, _MAX_RELOADED))
+            run = Replay(seed, case.params, actions)
+            if not known.covers_run(port.name, case, seed) and (found := port.compare(run)):
+                yield explainer.explain(port, case, run.showing(found), found)
 
 
 def _runs_to_save(spec: CheckedSpec, case: Case, seeds: Iterable[int]) -> Iterator[Replay | None]:

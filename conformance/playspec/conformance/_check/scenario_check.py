@@ -1,18 +1,19 @@
 """Runs the scenarios on every host."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from playspec.conformance._difference import compare_digests, first_field, flat_state
 from playspec.conformance._explain.places import place_of
-from playspec.conformance._findings import Action, Failure, Replay
+from playspec.conformance._findings import Failure
 from playspec.conformance._hosts.builtin import BuiltinHost
 from playspec.conformance._hosts.host import Host
-from playspec.sim._observer import Observer
-from playspec.sim._program import bind
+from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.scenarios import scenario_runs
 from playspec.sim._protocol import ScenarioResult, ScenariosRequest
 from playspec.sim._runtime.canonical import canonical
-from playspec.sim._scenarios import run_scenarios
 from playspec.spec._model.spec import CheckedSpec
 
 _STEPS_PER_SCENARIO = 1000
@@ -32,13 +33,16 @@ def failure_of(spec: CheckedSpec, host: str, result: ScenarioResult) -> Failure:
 
 
 def compare_scenarios(
-    spec: CheckedSpec, host: Host, reference: list[ScenarioResult]
+    spec: CheckedSpec, host: Host, reference: list[ScenarioResult], lacking: Counter[str]
 ) -> Iterator[tuple[str, Failure | None]]:
-    """Each scenario that the host can run, and its failure if it does not end as the reference."""
+    """Each scenario that the host can run, and its failure if it does not end as the reference.
+
+    `lacking` counts, by ability, the scenarios that a port cannot play in full.
+    """
     passing = {result["id"]: result for result in reference if result["ok"]}
-    if not isinstance(host, BuiltinHost):
-        yield from _replay_on_port(spec, host, passing)
-    elif passing:
+    if isinstance(host, PortHost):
+        yield from _replay_on_port(spec, host, list(passing), lacking)
+    elif passing and isinstance(host, BuiltinHost):
         request: ScenariosRequest = {"cmd": "scenarios", "ids": list(passing)}
         for result in host.ask(request, _STEPS_PER_SCENARIO * len(passing))["scenarios"]:
             yield result["id"], _judge(spec, host.name, passing[result["id"]], result)
@@ -66,28 +70,21 @@ def _ends_differently(
     return Failure("scenario", message, host=host, scenario=name, at=at, place=place_of(spec, at))
 
 
-class _Actions(Observer):
-    def __init__(self) -> None:
-        self.taken: list[Action] = []
-
-    def step(self, number: int, action: tuple[Any, ...] | None) -> None:
-        if action:
-            self.taken.append(list(action))
-
-
 def _replay_on_port(
-    spec: CheckedSpec, port: Host, passing: Mapping[str, ScenarioResult]
+    spec: CheckedSpec, port: PortHost, ids: list[str], lacking: Counter[str]
 ) -> Iterator[tuple[str, Failure | None]]:
-    """A port is only handed actions, so it cannot take `given` or `draws`."""
-    for scenario in spec.scenarios:
-        if scenario.id in passing and not (scenario.given or scenario.draws):
-            actions = _Actions()
-            run_scenarios(spec, [scenario.id], actions)
-            params = bind(spec, scenario.params, scenario.preset).params
-            found = port.compare(Replay(scenario.seed, dict(params), actions.taken))
-            failure = None
-            if found:
-                field = f"at step {found.step}, {found.field}"
-                values = (field, found.expected, found.actual)
-                failure = _ends_differently(spec, port.name, scenario.id, *values)
-            yield scenario.id, failure
+    """One with a reload that the port cannot do is played without it, and counts only to fail."""
+    for name, run in scenario_runs(spec, ids):
+        if run is None:
+            continue
+        lacks = port.lacks(run.replay)
+        lacking.update(lacks)
+        if set(lacks) - {"save"}:
+            continue
+        probes = (port.probe(replace(probe, reloads=())) for probe in run.probes())
+        if found := port.compare(run.replay) or next(filter(None, probes), None):
+            values = (f"at step {found.step}, {found.field}", found.expected, found.actual)
+            failure = _ends_differently(spec, port.name, name, *values)
+            yield name, replace(failure, details=[found.note] if found.note else [])
+        elif not lacks:
+            yield name, None

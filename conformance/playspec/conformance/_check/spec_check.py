@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from playspec.conformance._check.edge_check import EdgeCheck
 from playspec.conformance._check.known import KnownFailure, Ledger
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
+from playspec.conformance._check.port_summary import complete
 from playspec.conformance._check.replay_check import playable_parts
-from playspec.conformance._check.saves import save_divergences
+from playspec.conformance._check.saves import port_save_divergences, save_divergences
 from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
 from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
 from playspec.conformance._explain.explainer import (
@@ -27,12 +28,23 @@ from playspec.conformance._explain.explainer import (
     playthrough_failure,
 )
 from playspec.conformance._explain.places import place_of
-from playspec.conformance._findings import Case, Divergence, Failure, Grid, Replay, SpecResult
+from playspec.conformance._findings import (
+    Case,
+    Divergence,
+    Failure,
+    Grid,
+    PortSummary,
+    Replay,
+    SpecResult,
+)
 from playspec.conformance._hosts.builtin import BrowserHost, BuiltinHost
 from playspec.conformance._hosts.host import Host
-from playspec.conformance._hosts.pool import HostPool, HostRef, host_name
+from playspec.conformance._hosts.pool import HostPool, HostRef, Port, host_name
+from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.reference import actions_of
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
+from playspec.sim._program import bind
 from playspec.sim._scenarios import run_scenarios
 from playspec.spec._hints import listed
 
@@ -67,6 +79,8 @@ class SpecCheck:
                 if (reason := load.result()) is None:
                     self._hosts += (ref,)
                     self.result.hosts.append(host_name(ref))
+                    if isinstance(ref, Port):
+                        self.result.ports[ref.name] = PortSummary()
                 else:
                     self.result.skipped[host_name(ref)] = reason
 
@@ -80,7 +94,8 @@ class SpecCheck:
                 self.result.gave_up_at = result["problems"][-1]["at"]
         for host in self._working_hosts():
             with self._noting_errors():
-                for name, failure in compare_scenarios(self._spec, host, reference):
+                lacking = self.result.ports.get(host.name, PortSummary()).scenarios_lacking
+                for name, failure in compare_scenarios(self._spec, host, reference, lacking):
                     self._note_scenario(host.name, name, failure)
 
     def seeds(self, advance: Callable[[int], None] = lambda _: None) -> None:
@@ -99,10 +114,13 @@ class SpecCheck:
 
     def saves(self) -> None:
         for host in (self._pool.slot("py").host, *self._agreeing_hosts()):
-            if isinstance(host, BuiltinHost):
-                with self._noting_errors():
+            with self._noting_errors():
+                found: Iterable[Divergence] = ()
+                if isinstance(host, BuiltinHost):
                     found = save_divergences(self._plan, host, self._known, self.result)
-                    self.result.divergences += itertools.islice(found, 1)
+                elif isinstance(host, PortHost) and "save" in host.can:
+                    found = port_save_divergences(self._plan, host, self._known, self._explainer)
+                self.result.divergences += itertools.islice(found, 1)
 
     def edges(self) -> None:
         self._edges.on_reference(self._reach)
@@ -117,7 +135,7 @@ class SpecCheck:
         for host in self._working_hosts():
             with self._noting_errors():
                 if difference := next(filter(None, map(host.compare, parts)), None):
-                    short = replace(replay, actions=replay.actions[: difference.step])
+                    short = replay.showing(difference)
                     case = Case("random", None, replay.params, len(replay.actions))
                     found = self._explainer.explain(host, case, short, difference)
                     command = self._plan.command(host.name, "--replay", str(file))
@@ -187,8 +205,26 @@ class SpecCheck:
         whole = options.shard.count == 1
         self._known.settle(self.result, judged, whole=whole, all_seeds=options.seeds is None)
         for ref in self._hosts:
-            self.result.warnings += self._pool.slot(ref).host.notes()
+            host = self._pool.slot(ref).host
+            self.result.warnings += host.notes()
+            if isinstance(host, PortHost) and host.name in self.result.hosts:
+                self._summarise(host)
+            else:
+                self.result.ports.pop(host.name, None)
         return self.result
+
+    def _summarise(self, port: PortHost) -> None:
+        # Seeds may have been played in other processes, which do not say what the port sent.
+        if not (self._plan.replay or self.gave_up) and port in self._agreeing_hosts():
+            for case, seeds in self._plan.share:
+                machine = bind(self._spec, case.params)
+                for seed in itertools.islice(seeds, 1):
+                    actions = actions_of(machine, seed, case.policy, case.max_steps)
+                    run = Replay(seed, case.params, actions)
+                    if not self._known.covers_run(port.name, case, seed):
+                        with contextlib.suppress(HostError, GaveUp):
+                            port.probe(run)
+        complete(self.result.ports[port.name], port, self._plan)
 
     def _working_hosts(self) -> list[Host]:
         slots = (self._pool.slot(ref) for ref in self._hosts)

@@ -57,15 +57,17 @@ class Explainer:
     def explain_seeds(self, host: Host, case: Case, differing: Sample) -> Divergence:
         """Explains the lowest seed. The others may well be the same bug."""
         seed = differing.seeds[0]
-        outcome = "it differed, and then did not"
+        repeats = False
+        unlocated = Difference(0, "run", "the same run every time", "it differed, and then did not")
         try:
             located = host.locate(case, seed)
         except HostError as error:
-            located, outcome = None, f"it differed, and then {error.message}"
+            # It may have broken on a request that it had not been sent before.
+            located, repeats = None, True
+            unlocated = Difference(0, "run", "an answer", f"it differed, and then {error.message}")
         if located is None:
-            unrepeated = Difference(0, "run", "the same run every time", outcome)
-            found = describe(self._spec, host.name, case, Replay(seed, case.params, []), unrepeated)
-            found = replace(found, repeats=False, at=None, place=None)
+            found = describe(self._spec, host.name, case, Replay(seed, case.params, []), unlocated)
+            found = replace(found, repeats=repeats, at=None, place=None)
         else:
             found = self.explain(host, case, *located)
         command = self._plan.command(host.name, "--seeds", str(seed), *case_flags(case))

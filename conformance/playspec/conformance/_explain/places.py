@@ -7,10 +7,11 @@ from typing import Any
 
 from playspec.conformance._difference import Path, differing_fields, field_path
 from playspec.conformance._findings import Difference, Place, Replay
+from playspec.conformance._ports.reference import Reference, begin
 from playspec.sim import Fault, GaveUp
 from playspec.sim._observer import Observer
-from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action
+from playspec.sim._runtime.draws import BadDraw
 from playspec.spec._analysis import Analysis, sites
 from playspec.spec._model import code
 from playspec.spec._model.spec import CheckedSpec
@@ -64,6 +65,15 @@ def _blame_outcome(
         odd = [at for i, (at, event) in enumerate(history.events) if theirs[i : i + 1] != [event]]
         if odd:
             return odd[0]
+    if kind == "draws":
+        theirs = difference.actual
+        odd = [at for i, (at, draw) in enumerate(history.draws) if theirs[i : i + 1] != [draw]]
+        if odd:
+            return odd[0]
+    if kind == "legal":
+        return _blame_legal(spec, difference, history)
+    if kind == "refused" and history.refused_at:
+        return history.refused_at
     if kind == "fault":
         sides = (difference.expected, difference.actual)
         places = [history.fault_at, *(side.get("at") for side in sides if isinstance(side, dict))]
@@ -79,6 +89,16 @@ def _blame_outcome(
     return verb.when.at if kind == "refused" and verb.when else verb.at
 
 
+def _blame_legal(spec: CheckedSpec, difference: Difference, history: "_History") -> str | None:
+    """The guard that refuses an action which the host allows, else the verb that they part on."""
+    ours, theirs = difference.expected, difference.actual
+    for action in (it for it in (*theirs, *ours) if (it in ours) != (it in theirs)):
+        verb = spec.verbs.get(str(action[0])) if isinstance(action, list) and action else None
+        if verb:
+            return history.refusing_line(tuple(action)) or (verb.when.at if verb.when else verb.at)
+    return None
+
+
 def _declaration(spec: CheckedSpec, path: Path) -> str | None:
     name = str(path[0]) if path else ""
     if name in spec.variables:
@@ -92,30 +112,59 @@ class _History(Observer):
     def __init__(self, spec: CheckedSpec, replay: Replay, last_step: int) -> None:
         self.step_began = 0
         self.events: list[tuple[str, list[Any]]] = []
+        self.draws: list[tuple[str, list[Any]]] = []
         self.fault_at: str | None = None
+        self.refused_at: str | None = None
         self._spec = spec
         self._analysis = Analysis(spec)
         self._clock = 0
         self._writes: dict[Path, Write] = {}
         self._lines: dict[str, int] = {}
-        machine = bind(spec, replay.params, observer=self)
-        with contextlib.suppress(GaveUp):
+        self._drawing = {
+            it.at for it in sites(self._analysis.code) if isinstance(it.node, code.Draw)
+        }
+        self._drawing_line = ""
+        reference = Reference(spec, self)
+        self._dealer = reference.dealer
+        self._machine = machine = reference.machine(replay.params)
+        self._dealer.begin(replay.draws)
+        with contextlib.suppress(GaveUp, BadDraw):
             try:
-                machine.start(replay.seed)
+                begin(machine, replay)
                 for action in map(tuple, replay.actions[:last_step]):
                     if not machine.allows(action):
+                        self.refused_at = self.refusing_line(action)
                         break
                     machine.act(action)
             except Fault as fault:
                 self.fault_at = fault.at
+        self._note_draws()
+
+    def refusing_line(self, action: Action) -> str | None:
+        """The guard that refuses the action where the run now stands, if one does."""
+        verb = self._spec.verbs.get(action[0])
+        before = self._clock
+        with contextlib.suppress(Fault, GaveUp):
+            if verb and not self._machine.allows(action):
+                guards = [(when, at) for at, when in self._lines.items() if when > before]
+                own = [guard for guard in guards if guard[1].startswith(f"{verb.at}/")]
+                return max(own)[1] if own else None
+        return None
+
+    def _note_draws(self) -> None:
+        self.draws += [(self._drawing_line, draw) for draw in self._dealer.take_asked()]
 
     def step(self, number: int, action: Action | None) -> None:
         self.step_began = self._clock + 1
-        self.events = []
+        self._note_draws()
+        self.events, self.draws = [], []
 
     def line(self, at: str) -> None:
         self._clock += 1
         self._lines[at] = self._clock
+        if at in self._drawing:
+            self._note_draws()
+            self._drawing_line = at
 
     def event(self, at: str, event: list[Any]) -> None:
         self.events.append((at, list(event)))

@@ -94,7 +94,7 @@ class _Shrinker:
         # Another field could be another bug.
         if found is None or field_path(found.field)[:1] != field_path(self.difference.field)[:1]:
             return False
-        self.replay, self.difference = replace(self.replay, actions=actions[: found.step]), found
+        self.replay, self.difference = replace(self.replay, actions=actions).showing(found), found
         return True
 
     def _legal_part(self, actions: list[Action]) -> list[Action]:

@@ -1,17 +1,19 @@
 """What came of a list of actions, on a port or on the reference, and where two outcomes part."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from playspec.conformance._difference import compare_digests
 from playspec.conformance._findings import Difference
 from playspec.sim._runtime.canonical import canonical
+from playspec.spec._hints import clipped
 
 End = Literal["played", "fault", "refused", "error"]
 
 _MAX_DETAIL_CHARS = 2000
+_MAX_NOTE_CHARS = 120
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,15 @@ class Outcome:
     """The final digest of a run that was played to its last action."""
     detail: str = ""
     """A fault's code, or an error's text."""
-    ragged: bool = False
-    """The reply had a trace of the wrong length, which is left out."""
+    ragged: Sequence[str] = ()
+    """The reply's lists that are missing or of the wrong length, and so are left out."""
+    lists: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """`legal`, `events` and `asked`, each with an entry a step. None is an unknown entry."""
+
+    def after_setup(self) -> "Outcome":
+        """For a given state, which takes the place of whatever setup emitted and drew."""
+        lists = {k: it if k == "legal" else [None, *it[1:]] for k, it in self.lists.items()}
+        return replace(self, lists=lists)
 
     def admits(self, step: int, digest: str) -> bool:
         """Whether that is the digest after the step, as far as the trace shows."""
@@ -42,35 +51,92 @@ class SenselessReply(Exception):
     """The reply has none of the protocol's shapes."""
 
 
-def read_reply(reply: Mapping[str, Any], actions: int) -> Outcome:
+def read_reply(reply: Mapping[str, Any], actions: int, lists: Iterable[str] = ()) -> Outcome:
     """Reads the answer to `run`. Empty members count as absent, as struct writers leave them."""
-    entries = reply.get("trace") or []
-    if not isinstance(entries, list):
-        raise SenselessReply("its trace is not an array")
-    trace = {step: _digest(entry) for step, entry in enumerate(entries) if entry is not None}
+    digests = _array(reply.get("trace"), "its trace")
+    trace = {step: _digest(entry) for step, entry in enumerate(digests) if entry is not None}
+    sent = {name: _entries(reply, name) for name in lists}
     if reply.get("error"):
         step = min(_step(reply, "step"), actions) if reply.get("step") is not None else actions
-        return Outcome("error", step, trace, detail=str(reply["error"])[:_MAX_DETAIL_CHARS])
+        text = str(reply["error"])[:_MAX_DETAIL_CHARS]
+        return Outcome("error", step, trace, detail=text, lists=sent)
     if reply.get("fault"):
         code = str(reply["fault"])[:_MAX_DETAIL_CHARS]
-        return Outcome("fault", _step(reply, "step"), trace, detail=code)
+        return Outcome("fault", _step(reply, "step"), trace, detail=code, lists=sent)
     if reply.get("refused"):
-        return Outcome("refused", _step(reply, "refused"), trace)
+        return Outcome("refused", _step(reply, "refused"), trace, lists=sent)
     if reply.get("digest") is None:
         raise SenselessReply("it has no digest, fault, refused or error")
-    ragged = len(entries) not in (0, actions + 1)
-    return Outcome("played", actions, {} if ragged else trace, _digest(reply["digest"]), "", ragged)
+    whole = {name: entries for name, entries in sent.items() if len(entries) == actions + 1}
+    ragged = [name for name in sent if name not in whole]
+    if len(digests) not in (0, actions + 1):
+        ragged, trace = ["trace", *ragged], {}
+    return Outcome("played", actions, trace, _digest(reply["digest"]), "", ragged, whole)
 
 
 def first_difference(expected: Outcome, actual: Outcome) -> Difference | None:
-    """Among the steps that `actual` shows. `expected` is the reference's."""
-    ended = _ending_difference(expected, actual)
+    """Among the steps that `actual` shows. `expected` is the reference's.
+
+    Within a step, what may be the cause of the rest comes first.
+    """
+    found = (
+        _list_difference("asked", expected, actual),
+        _digest_difference(expected, actual),
+        _ending_difference(expected, actual),
+        _list_difference("events", expected, actual),
+        _list_difference("legal", expected, actual),
+    )
+    return min(filter(None, found), key=lambda difference: difference.step, default=None)
+
+
+def _digest_difference(expected: Outcome, actual: Outcome) -> Difference | None:
     for step, digest in actual.digests():
-        if ended and step > ended.step:
-            break
         if step in expected.trace and digest != expected.trace[step]:
             return compare_digests(step, expected.trace[step], digest)
-    return ended
+    return None
+
+
+def _list_difference(name: str, expected: Outcome, actual: Outcome) -> Difference | None:
+    entries = actual.lists.get(name, ())
+    for step, pair in enumerate(zip(expected.lists.get(name, ()), entries, strict=False)):
+        if pair[0] is None or canonical(pair[0]) == canonical(pair[1]):
+            continue
+        ours, theirs = ([canonical(_plain(item)) for item in entry] for entry in pair)
+        if name == "legal":
+            ours, theirs = sorted(set(ours)), sorted(set(theirs))
+        elif actual.end in ("error", "fault") and step == len(entries) - 1:
+            ours = ours[: len(theirs)]  # The port may have broken off in this step.
+        if ours != theirs:
+            sides = json.loads(canonical(pair[0])), _plain(pair[1])
+            note = _legal_note(ours, theirs) if name == "legal" else None
+            return Difference(step, "draws" if name == "asked" else name, *sides, note=note)
+    return None
+
+
+def _legal_note(ours: list[str], theirs: list[str]) -> str:
+    sides = {"also allows": set(theirs) - set(ours), "leaves out": set(ours) - set(theirs)}
+    shown = {says: clipped(" ".join(sorted(it)), _MAX_NOTE_CHARS) for says, it in sides.items()}
+    return "it " + ", and ".join(f"{says} {actions}" for says, actions in shown.items() if actions)
+
+
+def _plain(value: Any) -> Any:
+    """Without what JSON writers blur: 3.0 for 3, and {} for []."""
+    if isinstance(value, dict) and value:
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, dict | list | tuple):
+        return [_plain(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _array(sent: Any, what: str) -> list[Any]:
+    if sent and not isinstance(sent, list):
+        raise SenselessReply(f"{what} is not an array")
+    return sent or []
+
+
+def _entries(reply: Mapping[str, Any], name: str) -> list[list[Any]]:
+    entries = _array(reply.get(name), f'its "{name}"')
+    return [_array(entry, f'an entry of its "{name}"') for entry in entries]
 
 
 def by_value(digest: str) -> str:

@@ -1,11 +1,21 @@
 """What the reference does, in the terms of the port protocol."""
 
 import contextlib
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any
 
-from playspec.conformance._findings import Action, Replay
+from playspec.conformance._findings import Action, Params, Replay
 from playspec.conformance._ports.outcome import Outcome
 from playspec.sim import Fault, GaveUp
 from playspec.sim._machine import Machine
+from playspec.sim._observer import Observer
+from playspec.sim._program import bind, blueprint_of
+from playspec.sim._runtime.draws import BadDraw, Dealer
+from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._runtime.port import legal_or_none
+from playspec.sim._runtime.saves import read_save, take_given, write_given
+from playspec.spec._model.spec import CheckedSpec
 
 MAX_TRACE_CHARS = 4_000_000
 
@@ -28,31 +38,113 @@ def actions_of(machine: Machine, seed: int, policy: str, max_steps: int) -> list
     return actions
 
 
-def outcome_of(machine: Machine, replay: Replay) -> Outcome:
-    """The trace leaves out any digest that faults, and stops at MAX_TRACE_CHARS. Raises GaveUp."""
+def begin(machine: CompiledMachine, replay: Replay) -> None:
+    """Brings the machine to the replay's first step. Raises Fault and GaveUp."""
+    if replay.save is not None:
+        read_save(machine.blueprint, replay.save, machine.rebound)
+        machine.rules.events.clear()
+        return
+    machine.start(replay.seed)
+    if replay.given is not None:
+        take_given(machine, replay.given)
+
+
+def outcome_of(
+    machine: CompiledMachine,
+    replay: Replay,
+    lists: Mapping[str, Callable[[], Any]] | None = None,
+) -> Outcome:
+    """The trace leaves out any digest that faults, and stops at MAX_TRACE_CHARS. Raises GaveUp.
+
+    Each of `lists` gives a step's entry. One that outgrows MAX_TRACE_CHARS is left out.
+    """
     trace: dict[int, str] = {}
+    entries: dict[str, list[Any]] = {name: [] for name in lists or ()}
+    chars = dict.fromkeys([*entries, "trace"], 0)
+    step = first = 0
+
+    def note_step() -> None:
+        if chars["trace"] <= MAX_TRACE_CHARS or step == len(replay.actions):
+            with contextlib.suppress(Fault):
+                trace[step] = machine.digest()
+                chars["trace"] += len(trace[step])
+        for name, entry in (lists or {}).items():
+            if name in entries:
+                entries[name].append(entry())
+                chars[name] += len(repr(entries[name][-1]))
+                # A port sends `asked` unasked.
+                if chars[name] > MAX_TRACE_CHARS and name != "asked":
+                    del entries[name]
+
     try:
-        machine.start(replay.seed)
-        chars = _note_digest(machine, trace)
-        for action in map(tuple, replay.actions):
+        begin(machine, replay)
+        first = machine.steps
+        note_step()
+        for step, action in enumerate(map(tuple, replay.actions), 1):
             if not machine.allows(action):
-                return Outcome("refused", machine.steps + 1, trace)
+                return Outcome("refused", step, trace, lists=entries)
             machine.act(action)
-            if chars <= MAX_TRACE_CHARS or machine.steps == len(replay.actions):
-                chars += _note_digest(machine, trace)
-        if machine.over and machine.steps not in trace:
+            note_step()
+        if machine.over and step not in trace:
             machine.digest()
     except Fault as fault:
-        return Outcome("fault", fault.step, trace, detail=fault.code)
-    return Outcome("played", machine.steps, trace, trace.get(machine.steps))
+        return Outcome("fault", fault.step - first, trace, detail=fault.code, lists=entries)
+    except BadDraw as error:
+        return Outcome("error", step, trace, detail=str(error), lists=entries)
+    return Outcome("played", step, trace, trace.get(step), lists=entries)
 
 
-def _note_digest(machine: Machine, trace: dict[int, str]) -> int:
-    with contextlib.suppress(Fault):
-        trace[machine.steps] = machine.digest()
-    return len(trace.get(machine.steps, ""))
+def wanted_for(outcome: Outcome) -> list[str]:
+    """What to ask a port for. It has to fit in a line, however the port escapes it."""
+    traceable = sum(map(len, outcome.trace.values())) <= MAX_TRACE_CHARS
+    return [*["trace"] * traceable, *outcome.lists]
 
 
-def is_traceable(outcome: Outcome) -> bool:
-    """Whether a digest for every step fits in a port's line, however it escapes them."""
-    return sum(map(len, outcome.trace.values())) <= MAX_TRACE_CHARS
+class Reference:
+    """Plays replays of one spec, with their given states and draws."""
+
+    def __init__(self, spec: CheckedSpec, observer: Observer | None = None) -> None:
+        self.spec = spec
+        self.dealer = Dealer()
+        self._observer = observer
+        self._machine: CompiledMachine | None = None
+
+    def machine(self, params: Params) -> CompiledMachine:
+        """It draws from the seed. Raises SpecError for params that do not load."""
+        if self._machine is None or self._machine.params != params:
+            self._machine = bind(self.spec, params, observer=self._observer, dealer=self.dealer)
+        self.dealer.begin()
+        return self._machine
+
+    def outcome(self, replay: Replay, abilities: Collection[str] = ()) -> Outcome:
+        """With the lists that a port with these abilities is compared on. Raises GaveUp."""
+        machine = self.machine(replay.params)
+        self.dealer.begin(replay.draws)
+        lists: dict[str, Callable[[], Any]] = {}
+        if "legal" in abilities:
+            lists["legal"] = lambda: legal_or_none(machine)
+        if "events" in abilities:
+            lists["events"] = machine.events
+        if "draws" in abilities:
+            lists["asked"] = self.dealer.take_asked
+        return outcome_of(machine, replay, lists)
+
+    def with_draws(self, replay: Replay) -> Replay:
+        """The replay that was played last, with just the draws that it took."""
+        streams = blueprint_of(self.spec).streams
+        return replace(replay, draws={it: self.dealer.results.get(it, []) for it in streams})
+
+    def from_setup(self, replay: Replay) -> Replay:
+        """A replay that begins at a save, as a port can take it: setup, then a given state."""
+        if replay.save is None:
+            return replay
+        self.outcome(replay)
+        later = self.dealer.results
+        machine = self.machine(replay.params)
+        begin(machine, replay)
+        given = write_given(machine)
+        start = replace(replay, actions=[], save=None, draws=None)
+        self.outcome(start)
+        setup = self.with_draws(start).draws or {}
+        draws = {name: [*results, *later.get(name, ())] for name, results in setup.items()}
+        return replace(start, actions=replay.actions, given=given, draws=draws if later else None)

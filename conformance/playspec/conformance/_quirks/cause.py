@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 
 from playspec.conformance._findings import Case, Replay
 from playspec.conformance._hosts.host import Host
-from playspec.conformance._ports.host import PortHost, run_request
+from playspec.conformance._ports.connection import run_request
+from playspec.conformance._ports.host import PortHost
 from playspec.conformance._ports.outcome import by_value, read_reply
 from playspec.conformance._ports.prefixes import Ask
 from playspec.conformance._quirks.evidence import Sighting, Witness
@@ -40,7 +41,7 @@ def likely_cause(spec: CheckedSpec, host: Host, replay: Replay, case: Case) -> s
     digests = witness.first_wrong_digest(replay)
     if digests and by_value(digests[1]) == digests[0]:
         return ". Also ".join(map(_advice, spelling_quirks(*digests))) or None
-    refuses = not isinstance(host, PortHost) or host.can_refuse
+    refuses = not isinstance(host, PortHost) or "refuse" in host.can
     inquiry = _inquiries.setdefault(host, {}).setdefault(spec, _Inquiry(spec, refuses))
     return ". Or ".join(map(_describe, inquiry.explain(witness, replay, case))) or None
 

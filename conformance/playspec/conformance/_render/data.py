@@ -9,6 +9,7 @@ from playspec.conformance._findings import Divergence, Failure, Report, SpecResu
 _DIVERGENCE_KEYS = (
     *("host", "seed", "policy", "preset", "params", "step", "field", "expected", "actual", "at"),
     *("actions", "likely_cause", "runs", "found_at_step", "repeats", "reproduce", "replay", "log"),
+    "note",
 )
 
 
@@ -32,7 +33,16 @@ def _spec(result: SpecResult) -> dict[str, Any]:
         "hosts": result.hosts,
         "skipped": result.skipped,
         "excused": result.excused,
-        "not_checked": result.not_checked,
+        "scenarios_run": {host: len(result.scenarios_run.get(host, ())) for host in result.hosts},
+        "compared": {name: port.compared for name, port in result.ports.items()},
+        "not_checked": [
+            *result.not_checked,
+            *(
+                f"on {name}, {what} ({how})"
+                for name, port in result.ports.items()
+                for what, how in port.untested
+            ),
+        ],
         "divergences": [_divergence(each) for each in result.divergences],
         "failures": [_failure(each) for each in result.failures],
         "warnings": result.warnings,

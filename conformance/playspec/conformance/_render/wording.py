@@ -14,6 +14,13 @@ _MAX_VALUE_CHARS = 200
 _MAX_MOVES = 30
 _MAX_LOG_LINES = 5
 _MAX_NAMES = 5
+_COMPARED = {
+    "refuse": "illegal actions",
+    "legal": "legal actions",
+    "events": "events",
+    "save": "saves",
+    "draws": "draws",
+}
 
 
 @dataclass(frozen=True)
@@ -62,8 +69,23 @@ def summary(result: SpecResult) -> str:
 
 
 def gaps(result: SpecResult) -> list[str]:
-    """A line on what was left out, if anything was."""
-    return [f"not checked: {'; '.join(result.not_checked)}"] if result.not_checked else []
+    """Lines on what each port was compared on, and on what was left out."""
+    lines = [f"not checked: {'; '.join(result.not_checked)}"] if result.not_checked else []
+    for name, port in result.ports.items():
+        ran = [
+            _share(len(result.scenarios_run.get(name, ())), len(result.scenarios), "scenario"),
+            _share(port.edge_runs, result.edge_runs, "edge run"),
+        ]
+        played = f" ran {' and '.join(filter(None, ran))}, and" if any(ran) else ""
+        compared = ["the digest after each step" if "trace" in port.compared else "the last digest"]
+        compared += [_COMPARED[it] for it in port.compared if it in _COMPARED]
+        lines.append(f"{name}{played} was compared on {', '.join(compared)}")
+        lines += [f"not checked on {name}: {what} ({how})" for what, how in port.untested]
+    return lines
+
+
+def _share(count: int, total: int, noun: str) -> str:
+    return f"{count:,} of {plural(total, noun)}" if total else ""
 
 
 def caveats(result: SpecResult) -> list[str]:
@@ -117,6 +139,8 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
         yield from (("note", detail) for detail in finding.details)
     elif not finding.repeats:
         yield "note", "it did not repeat: does the host use a clock, or keep state between runs?"
+    elif finding.note:
+        yield "note", finding.note
     if isinstance(finding, Divergence):
         lines = finding.log.splitlines()[-_MAX_LOG_LINES:]
         yield from (("log", line[:_MAX_VALUE_CHARS]) for line in lines)

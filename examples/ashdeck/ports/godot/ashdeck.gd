@@ -1,6 +1,8 @@
 # Ashdeck in GDScript (Godot 3). This file is the game alone; host.gd connects it to playspec.
 extends Reference
 
+signal happened(event)
+
 const CARDS = [
 	{"id": "strike", "cost": 1, "damage": 6, "block": 0, "copies": 4},
 	{"id": "heavy", "cost": 2, "damage": 12, "block": 0, "copies": 2},
@@ -8,6 +10,14 @@ const CARDS = [
 	{"id": "guard", "cost": 1, "damage": 0, "block": 5, "copies": 1},
 	{"id": "bash", "cost": 2, "damage": 8, "block": 0, "copies": 1},
 ]
+
+# The spec's name for each field of the state, and this file's.
+const PILES = ["deck", "hand", "discard"]
+const NUMBERS = {
+	"turn": "turn", "played": "played", "dealt": "dealt", "energy": "energy", "block": "block",
+	"playerHp": "player_hp", "enemyHp": "enemy_hp",
+}
+const ALSO_SAVED = ["params", "over", "won", "_deck_size", "_random"]
 
 const MODULUS = 2147483647
 const MULTIPLIER = 48271
@@ -25,12 +35,14 @@ var player_hp: int
 var enemy_hp: int
 var over := false
 var won := false
+# A test may set this to an object whose order(game, count) takes the place of draw_order.
+var dealer = null
 
 var _deck_size: int
 var _random: int
 
 
-func _init(run_seed: int, run_params: Dictionary) -> void:
+func start(run_seed: int, run_params: Dictionary) -> void:
 	params = run_params
 	energy = params.energyPerTurn
 	player_hp = params.playerStartHp
@@ -42,15 +54,62 @@ func _init(run_seed: int, run_params: Dictionary) -> void:
 		for _copy in card.copies:
 			deck.append(card)
 	_deck_size = deck.size()
-	_shuffle(deck)
+	deck = _shuffled(deck)
 	_refill()
 	_check_goals()
 
 
+# The state as the spec names it, with cards as their ids.
+func state() -> Dictionary:
+	var fields := {}
+	for pile in PILES:
+		fields[pile] = []
+		for card in get(pile):
+			fields[pile].append(card.id)
+	for name in NUMBERS:
+		fields[name] = get(NUMBERS[name])
+	return fields
+
+
+func set_state(fields: Dictionary) -> void:
+	for pile in PILES:
+		var cards := []
+		for id in fields[pile]:
+			for card in CARDS:
+				if card.id == id:
+					cards.append(card)
+		set(pile, cards)
+	for name in NUMBERS:
+		set(NUMBERS[name], fields[name])
+
+
+# Unlike JSON, var2bytes keeps an int an int.
+func save() -> PoolByteArray:
+	var saved := {"state": state()}
+	for name in ALSO_SAVED:
+		saved[name] = get(name)
+	return var2bytes(saved)
+
+
+func restore(bytes: PoolByteArray) -> void:
+	var saved: Dictionary = bytes2var(bytes)
+	set_state(saved.state)
+	for name in ALSO_SAVED:
+		set(name, saved[name])
+
+
+func can_play(slot: int) -> bool:
+	# Godot would read a negative index from the end of the hand.
+	return not over and slot >= 0 and slot < hand.size() and hand[slot].cost <= energy
+
+
+func can_end_turn() -> bool:
+	return not over
+
+
 # Each verb returns false, and changes nothing, when the action is illegal.
 func play(slot: int) -> bool:
-	# Godot would read a negative index from the end of the hand.
-	if over or slot < 0 or slot >= hand.size() or hand[slot].cost > energy:
+	if not can_play(slot):
 		return false
 	var card: Dictionary = hand[slot]
 	hand.remove(slot)
@@ -60,15 +119,18 @@ func play(slot: int) -> bool:
 	enemy_hp -= card.damage
 	dealt += card.damage
 	played += 1
+	if card.damage > 0:
+		emit_signal("happened", ["struck", card.damage])
 	_check_goals()
 	return true
 
 
 func end_turn() -> bool:
-	if over:
+	if not can_end_turn():
 		return false
-	if params.enemyAttack > block:
-		player_hp -= params.enemyAttack - block
+	var wound: int = params.enemyAttack - block if params.enemyAttack > block else 0
+	player_hp -= wound
+	emit_signal("happened", ["attacked", wound])
 	block = 0
 	energy = params.energyPerTurn
 	turn += 1
@@ -80,10 +142,8 @@ func end_turn() -> bool:
 func _refill() -> void:
 	while hand.size() < params.handSize and hand.size() < _deck_size:
 		if deck.empty():
-			# Arrays are shared on assignment: `discard.clear()` here would empty the deck too.
-			deck = discard
+			deck = _shuffled(discard)
 			discard = []
-			_shuffle(deck)
 		hand.append(deck.pop_front())
 
 
@@ -92,13 +152,23 @@ func _check_goals() -> void:
 	over = won or player_hp <= 0 or turn > params.turnLimit
 
 
+func _shuffled(cards: Array) -> Array:
+	var result := []
+	for position in dealer.order(self, cards.size()) if dealer else draw_order(cards.size()):
+		result.append(cards[position])
+	return result
+
+
+# For each place of a shuffled pile, the position that its card comes from.
 # Array.shuffle() would use the engine's generator, not the spec's.
-func _shuffle(cards: Array) -> void:
-	for i in range(cards.size() - 1, 0, -1):
+func draw_order(count: int) -> Array:
+	var order := range(count)
+	for i in range(count - 1, 0, -1):
 		var j := _below(i + 1)
-		var card = cards[i]
-		cards[i] = cards[j]
-		cards[j] = card
+		var position = order[i]
+		order[i] = order[j]
+		order[j] = position
+	return order
 
 
 # The product needs 47 bits, which GDScript's 64-bit integers hold.

@@ -4,9 +4,9 @@
 #   godot3-server --path examples/ashdeck/ports/godot --script host.gd --playspec={address}
 extends SceneTree
 
-const Ashdeck = preload("ashdeck.gd")
+const Run = preload("run.gd")
 
-const VERBS = {"play": "play", "endTurn": "end_turn"}
+const ABILITIES = ["refuse", "legal", "events", "save", "given", "draws", "params"]
 const NEWLINE = 10
 
 
@@ -50,48 +50,14 @@ func _serve(peer: StreamPeerTCP) -> void:
 func _answer(request: Dictionary) -> Dictionary:
 	match request.cmd:
 		"hello":
-			return {"protocol": 1, "name": "ashdeck-godot", "can": ["refuse"]}
+			return {"protocol": 1, "name": "ashdeck-godot", "can": ABILITIES}
 		"load":
 			if request.spec.id != "ashdeck":
 				return {"skip": "this port plays only ashdeck"}
 			return {"ok": true}
 		"run":
-			return _run(request)
+			return Run.new().play(_whole(request))
 	return {"error": "unknown command"}
-
-
-func _run(request: Dictionary) -> Dictionary:
-	var game := Ashdeck.new(_whole(request.seed), _whole(request.params))
-	var trace := [_digest(game)]
-	for action in _whole(request.actions):
-		var verb: String = action.pop_front()
-		if not VERBS.has(verb) or not game.callv(VERBS[verb], action):
-			return {"refused": trace.size(), "trace": trace}
-		trace.append(_digest(game))
-	if request.get("trace", false):
-		return {"digest": trace.back(), "trace": trace}
-	return {"digest": trace.back()}
-
-
-# The `digest` section of the spec. Sent as an object, so playspec makes it canonical.
-func _digest(game: Ashdeck) -> Dictionary:
-	var hand := []
-	for card in game.hand:
-		hand.append(card.id)
-	return {
-		"block": game.block,
-		"cardCount": game.deck.size() + game.hand.size() + game.discard.size(),
-		"damageConserved": game.enemy_hp + game.dealt == game.params.enemyStartHp,
-		"dealt": game.dealt,
-		"enemyHp": game.enemy_hp,
-		"energy": game.energy,
-		"hand": hand,
-		"over": game.over,
-		"played": game.played,
-		"playerHp": game.player_hp,
-		"turn": game.turn,
-		"won": game.won,
-	}
 
 
 # Godot reads every JSON number as a float, and the game must see ints.

@@ -1,6 +1,6 @@
 -- Just enough JSON for the protocol, so that the port needs nothing but Lua itself.
 
-local json = {}
+local json = { null = {} }
 
 local ESCAPED = {
   ['"'] = '"', ["\\"] = "\\", ["\b"] = "b", ["\f"] = "f", ["\n"] = "n", ["\r"] = "r", ["\t"] = "t",
@@ -11,7 +11,7 @@ for character, letter in pairs(ESCAPED) do
 end
 
 local function quote(text)
-  return '"' .. text:gsub('[\0-\31"\\]', function(character)
+  return '"' .. text:gsub('[%z\1-\31"\\]', function(character)
     return "\\" .. (ESCAPED[character] or ("u%04x"):format(character:byte()))
   end) .. '"'
 end
@@ -20,6 +20,10 @@ end
 function json.encode(value)
   if type(value) == "string" then
     return quote(value)
+  elseif type(value) == "number" then
+    return ("%.0f"):format(value + 0.0) -- before Lua 5.3, tostring rounds to 14 digits
+  elseif value == json.null then
+    return "null"
   elseif type(value) ~= "table" then
     return tostring(value)
   end
@@ -43,6 +47,7 @@ end
 -- Each reader takes the text and a position, and gives a value and the position after it.
 local read_value
 
+-- playspec escapes only control characters, so the code of an escape fits in a byte.
 local function read_string(text, at)
   local parts = {}
   at = at + 1
@@ -53,7 +58,8 @@ local function read_string(text, at)
       return table.concat(parts), after
     end
     local code = text:match("^u(%x%x%x%x)", after)
-    table.insert(parts, code and utf8.char(tonumber(code, 16)) or UNESCAPED[text:sub(after, after)])
+    local character = code and string.char(tonumber(code, 16))
+    table.insert(parts, character or UNESCAPED[text:sub(after, after)])
     at = after + (code and 5 or 1)
   end
 end
@@ -74,7 +80,7 @@ local function read_table(text, at, closer)
   return result, after
 end
 
-local WORDS = { ["true"] = true, ["false"] = false }
+local WORDS = { ["true"] = true, ["false"] = false, null = json.null }
 
 function read_value(text, at)
   at = assert(text:find("%S", at), "expected a value")
@@ -84,7 +90,7 @@ function read_value(text, at)
   elseif first == "[" or first == "{" then
     return read_table(text, at, first == "[" and "]" or "}")
   end
-  -- tonumber keeps a whole number an integer, so no seed is rounded.
+  -- Every number is below 2^53, so not even a double rounds it.
   local word, after = text:match("^([%w.+-]+)()", at)
   return tonumber(word) or WORDS[word], after
 end

@@ -147,6 +147,20 @@ def read_save(
     return machine
 
 
+def write_given(machine: CompiledMachine) -> dict[str, Json]:
+    """The run as the port protocol's `given`."""
+    full = machine.full_state()
+    return {key: full[key] for key in ("state", "steps", "questions") if key in full}
+
+
+def take_given(machine: CompiledMachine, given: Mapping[str, Json]) -> None:
+    """Unlike a save, it may break a bound, as a scenario's `given` may. Raises SaveError."""
+    _Lift(machine, {**machine.full_state(), **given}, []).finish()
+    machine.rules.events.clear()
+    machine.call(machine.rules.check_seats)
+    machine.call(machine.rules.note)
+
+
 def _positions(machine: CompiledMachine, saved: Json, pending: list[Migration]) -> dict[str, int]:
     if "main" not in read_object(saved, "/streams"):
         raise SaveError('the stream "main" is missing', "/streams")

@@ -1,0 +1,52 @@
+"""What each port was compared on and what it was not, so that a pass promises no more."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._findings import PortSummary
+from playspec.conformance._ports import PortHost
+from playspec.sim._runtime.port import ABILITIES
+from playspec.spec._hints import plural
+
+_TOO_LARGE = {"trace": "the steps between", "legal": "legal actions", "events": "events"}
+
+
+def complete(summary: PortSummary, port: PortHost, plan: Plan) -> None:
+    """For a summary whose scenarios and edge runs have been counted."""
+    unused: set[str] = set()
+    if plan.replay:
+        unused = {"given", "params"}.difference(plan.replay.needs)
+    elif plan.options.shard.number > 1:
+        unused = {"given", "params", "save"}
+    summary.compared = [it for it in ABILITIES if it in port.can and it not in unused]
+    summary.compared += ["trace"] * (port.traces is True)
+    summary.untested = list(_untested(summary.scenarios_lacking, summary, port, plan))
+
+
+def _untested(
+    lacking: Counter[str], summary: PortSummary, port: PortHost, plan: Plan
+) -> Iterator[tuple[str, str]]:
+    def lack(ability: str, what: str) -> Iterator[tuple[str, str]]:
+        if ability not in port.can:
+            yield what, f'add "{ability}" to "can" in its hello'
+
+    if port.traces is False:
+        yield "the steps between, but for a few of each run", 'send "trace" with each digest'
+    yield from lack("refuse", "whether it refuses illegal actions")
+    yield from lack("legal", "the legal actions of each step")
+    if plan.spec.feedback:
+        yield from lack("events", "events")
+    reloads = f", and the reload in {plural(lacking['save'], 'scenario')}" * bool(lacking["save"])
+    yield from lack("save", "saves" + reloads)
+    for ability, has in (("given", "a given state"), ("draws", "forced draws")):
+        if lacking[ability]:
+            yield from lack(ability, f"{plural(lacking[ability], 'scenario')} with {has}")
+    if summary.edge_runs_lacking:
+        yield from lack(
+            "params", f"{plural(summary.edge_runs_lacking, 'edge run')} with other params"
+        )
+    if port.own_generator:
+        yield "its generator, as it is handed its draws", "to check real play, verify its logs"
+    for name in sorted(port.unasked):
+        yield f"{_TOO_LARGE[name]} in runs where they come to over 4 MB", "lower --max-steps"
