@@ -15,7 +15,7 @@ nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "types", "tests", "gate"]
 
 EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("play_spec.json"))
-PORT_ENGINES = ("lua5.4", "godot3-server")
+PORT_ENGINES = ("lua5.4", "luajit", "godot3-server")
 
 
 @functools.cache

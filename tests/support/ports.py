@@ -30,6 +30,17 @@ def counter_command(*flaws):
     return [sys.executable, "-S", str(ROOT / "tests/ports/hosts/counter.py"), *flaws]
 
 
+def lua_port(folder, *edits):
+    """The command for a copy of Ashdeck's Lua port, with each (old, new) edit made in it."""
+    texts = {file.name: file.read_text() for file in (EXAMPLES / "ashdeck/ports/lua").iterdir()}
+    for old, new in edits:
+        [name] = [name for name, text in texts.items() if old in text]
+        texts[name] = texts[name].replace(old, new)
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    return ["lua5.4", str(folder / "host.lua")]
+
+
 def probe_command(*mistakes):
     return ["node", str(EXAMPLES / "drift_probe/port/host.mjs"), *mistakes]
 

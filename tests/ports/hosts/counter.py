@@ -1,5 +1,6 @@
 """A port of the counter game in support/ports.py, with the flaws named on its command line."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 FLAWS = set(sys.argv[1:])
 BAD_SEED = 3
+RUNS = itertools.count(1)
 
 
 def digest(total):
@@ -33,6 +35,10 @@ def run(seed, params, actions):
             return {"fault": "index" if "wrong_fault" in FLAWS else "bounds", "step": step}
         slips = ("slips_at_step_2" in FLAWS and step == 2) or ("drifts" in FLAWS and step >= 2)
         trace.append(digest(total + slips))
+    if "shares_its_trace" in FLAWS:
+        trace = [trace[-1]] * len(trace)
+    if "wavers" in FLAWS:
+        trace = [digest(-next(RUNS))] * len(trace)
     if "no_trace" in FLAWS:
         return {"digest": trace[-1]}
     return {"digest": trace[-1], "trace": trace[1:] if "short_trace" in FLAWS else trace}

@@ -18,6 +18,7 @@ from playspec.conformance._explain.shrink import shrink
 from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
+from playspec.conformance._ports import PortHost
 from playspec.conformance._shell import command_line
 from playspec.sim._program import bind
 from playspec.spec._model.spec import CheckedSpec
@@ -104,6 +105,8 @@ class Explainer:
     ) -> str | None:
         from playspec.conformance._quirks import likely_cause
 
+        if found.field == "draws" and isinstance(host, PortHost) and host.own_generator:
+            return None  # From there on it takes results that were meant for other draws.
         key = found.host, found.at, field_path(found.field)[:1]
         if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
             began = time.monotonic()
