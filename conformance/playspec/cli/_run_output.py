@@ -10,7 +10,7 @@ from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
 from playspec.cli._output import JSON_FORMAT, print_csv, warn
 from playspec.conformance._findings import Params
 from playspec.conformance._run.running import Played
-from playspec.conformance._run.story import step_lines, steps_of
+from playspec.conformance._run.story import questions_text, step_lines, steps_of
 from playspec.sim._actions import action_text
 from playspec.sim._protocol import Run, fault_of
 from playspec.sim._runtime.canonical import canonical
@@ -79,19 +79,22 @@ class RunPrinter:
     def _step_rows(self) -> Iterator[list[object]]:
         """The state after each step. A step that faults leaves none."""
         names = list(self._spec.variables)
-        yield _heads(names, ("seed", "step", "action"), ("over", "won", "events", "fault"))
+        turns = ["winners"] * bool(self._spec.players) + ["questions"] * self._spec.has_questions
+        yield _heads(names, ("seed", "step", "action"), ("over", "won", *turns, "events", "fault"))
         for played in self._runs:
             texts = (action_text(self._spec, action) for action in played.actions)
             steps = enumerate(chain(["setup"], texts))
             for frame, (step, action) in zip(played.frames, steps, strict=False):
                 full = frame["full"]
                 events = (f"{it[0]}({', '.join(map(canonical, it[1:]))})" for it in frame["events"])
-                rest = [full["over"], full["won"], "; ".join(events), None]
+                shown = full | {"questions": questions_text(self._spec, full.get("questions", ()))}
+                rest = [*map(shown.get, ("over", "won", *turns)), "; ".join(events), None]
                 yield [played.seed, step, action, *map(full["state"].get, names), *rest]
             if played.run["end"] == "fault":
                 fault = json.loads(played.run["digest"] or "{}")
                 step, action = next(steps, (fault["step"], ""))
-                yield [played.seed, step, action, *[None] * (len(names) + 3), fault["fault"]]
+                blanks = [None] * (len(names) + len(turns) + 3)
+                yield [played.seed, step, action, *blanks, fault["fault"]]
 
     def _csv_rows(self) -> Iterator[list[object]]:
         names = list(self._spec.digest)

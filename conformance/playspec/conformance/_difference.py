@@ -11,6 +11,8 @@ from playspec.spec._model.spec import CheckedSpec
 
 Path = tuple[str | int, ...]
 
+_TURNS = ("questions", "winners")
+
 
 def differing_fields(expected: Any, actual: Any, path: Path = ()) -> Iterator[tuple[str, Any, Any]]:
     """Each (field, expected, actual), in ASCII order. What one side lacks is None there."""
@@ -57,6 +59,8 @@ def compare_digests(step: int, expected: str, actual: str) -> Difference | None:
 def flat_state(full: Mapping[str, Any]) -> dict[str, Any]:
     """The full state with each field under its own name, as a designer would write it."""
     flat = {**full["state"], "over": full["over"], "won": full["won"], "steps": full["steps"]}
+    # Only the queue's key can be a field's name too.
+    flat |= {f"run.{key}" if key in flat else key: full[key] for key in _TURNS if key in full}
     # No field shares a stream's name, so a stream's position can stand beside the fields.
     return flat | dict(full["streams"])
 

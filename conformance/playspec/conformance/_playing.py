@@ -77,6 +77,8 @@ class Step(NamedTuple):
     won: bool = False
     fault: str | None = None
     """Of the step or of a guard after it, or `refused` for an action that is not legal."""
+    turn: str = ""
+    """With players or questions, the `mover`, `questions` and `winners` as JSON."""
 
 
 def step_now(machine: CompiledMachine, action: Action | None = None) -> Step:
@@ -90,7 +92,14 @@ def step_now(machine: CompiledMachine, action: Action | None = None) -> Step:
     except Fault as fault:
         legal, code = [], fault.code
     events = machine.call(machine.rules.events_json)
-    return Step(action, legal, events, digest, machine.over, machine.won, code)
+    return Step(action, legal, events, digest, machine.over, machine.won, code, _turn(machine))
+
+
+def _turn(machine: CompiledMachine) -> str:
+    if not machine.blueprint.players and machine.blueprint.questions is None:
+        return ""
+    turn = {"mover": machine.mover, "questions": machine.questions(), "winners": machine.winners}
+    return canonical(turn)
 
 
 def steps_of(machine: CompiledMachine, seed: int, actions: Iterable[Action]) -> Iterator[Step]:
@@ -116,7 +125,7 @@ class RunHash:
             self.add(step)
 
     def add(self, step: Step) -> None:
-        self._hash.update(json.dumps(step).encode())
+        self._hash.update(json.dumps(step if step.turn else step[:-1]).encode())
 
     def __str__(self) -> str:
         return self._hash.hexdigest()[:HASH_LENGTH]

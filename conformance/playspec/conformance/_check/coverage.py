@@ -16,6 +16,7 @@ from playspec.spec._model.types import RowType
 _PLAYED_SECTIONS = {
     "setup",
     "verbs",
+    "questions",
     "rules",
     "goals",
     "functions",
@@ -73,7 +74,8 @@ def coverage_of(
     lines = [at for at in lines if not re.fullmatch(r"/goals/\d+/won", at)]
     lines.sort(key=lambda at: (spec.locate(at).file, spec.locate(at).line, spec.locate(at).column))
     things = {
-        "verbs": [(verb.name, verb.at) for verb in spec.verbs.values()],
+        # A question without arguments is never an action, so only its lines count.
+        "verbs": [(it.name, it.at) for it in spec.verbs.values() if it.args or not it.question],
         "rules": [(rule.id, rule.at) for rule in spec.rules],
         "goals": [(goal.id, goal.at) for goal in spec.goals],
         "rows": [

@@ -69,6 +69,8 @@ def _shown_change(old: CheckedSpec, new: CheckedSpec, before: Step, after: Step)
         return "digest", before.digest, after.digest
     if before.events != after.events:
         return "events", json.loads(before.events), json.loads(after.events)
+    if found := first_field(*(json.loads(it.turn or "{}") for it in (before, after))):
+        return found
     both = set(before.legal) & set(after.legal)
     if len(both) == len(before.legal) == len(after.legal):
         both = set()

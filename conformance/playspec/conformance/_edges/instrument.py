@@ -12,6 +12,7 @@ from playspec.spec._analysis import (
     rewrite,
     rewrite_code,
     rewrite_parts,
+    routine_called,
     walk,
 )
 from playspec.spec._model import code as c
@@ -42,6 +43,10 @@ def instrumented(analysis: Analysis) -> tuple[CheckedSpec, list[Site]]:
     return spec.replace(goals=(*writer.goal_pairs(), *spec.goals)), writer.sites
 
 
+def _cannot_fault(node: object) -> bool:
+    return isinstance(node, _CANNOT_FAULT) and not routine_called(node)
+
+
 def _call(kind: Type, name: str, site: int, *args: c.Expr) -> c.Expr:
     return c.Intrinsic(kind, None, name, (c.Literal(INT, site), *args))
 
@@ -68,7 +73,7 @@ class _Writer:
         goals = [
             goal
             for goal in self._spec.goals[:_MAX_PAIRED_GOALS]
-            if all(isinstance(node, _CANNOT_FAULT) for node in walk(goal.when.expr))
+            if all(map(_cannot_fault, walk(goal.when.expr)))
         ]
         pairs = []
         for position, first in enumerate(goals):
@@ -135,12 +140,12 @@ class _Writer:
         if value and value.type == INT and not isinstance(value, _MAY_STAND_ALONE):
             site = self._site("number", (0,))
             return node.replace(value=_call(INT, "number", site, self._inside(value)))
-        skippable = isinstance(node, c.Assign | c.Perform | c.Emit | c.Break | c.Continue)
+        skippable = isinstance(node, c.Assign | c.Perform | c.Emit | c.Ask | c.Break | c.Continue)
         if not skippable and not isinstance(node, c.Let | c.Return):
             return rewrite_parts(node, self.change)
         heard = _call(BOOL, "line", self._site("line", (0,), flips=skippable))
         inner = rewrite_parts(node, self.change)
-        if isinstance(inner, c.Emit):
+        if isinstance(inner, c.Emit | c.Ask):
             inner = inner.replace(args=tuple(map(self._row, inner.args)))
         if skippable:
             return c.If(node.at, (c.Branch(node.at, heard, (inner,)),), ())

@@ -77,7 +77,7 @@ def _kept(node: Frozen) -> tuple[c.Expr, ...]:
             return (node.value,)
         case c.For():
             return (node.source,)
-        case c.ListMethod() | c.FunctionCall() | c.ColumnCall() | c.Emit():
+        case c.ListMethod() | c.FunctionCall() | c.ColumnCall() | c.Emit() | c.Ask():
             return node.args
         case c.BuiltinCall(name="repeat"):
             return (node,) if _is_compound(node.args[0].type) else ()

@@ -1,9 +1,9 @@
 """A traced run, step by step: the action, what it set off, and what changed."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from playspec.conformance._difference import differing_fields
 from playspec.conformance._findings import Params
@@ -13,6 +13,7 @@ from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, canonical
+from playspec.sim._runtime.showing import shown_event
 from playspec.spec._model.spec import CheckedSpec
 
 Change = TypedDict("Change", {"field": str, "from": Any, "to": Any})
@@ -25,6 +26,10 @@ class Step(TypedDict):
     """Events, rules and goals, in order."""
     changes: list[Change]
     digest: str
+    seat: NotRequired[int]
+    """With players: who took the action."""
+    questions: NotRequired[list[dict[str, Any]]]
+    """With questions: those that wait after the step."""
 
 
 class _Witness(Observer):
@@ -53,7 +58,7 @@ def _event(event: list[Any]) -> dict[str, Any]:
 def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step]:
     """Actions, events and changes are the host's own.
 
-    Rules, goals and texts are added by the reference, for as long as it plays alike.
+    Rules, goals, seats and texts are added by the reference, for as long as it plays alike.
     """
     witness = _Witness()
     machine = bind(spec, params, observer=witness)
@@ -63,6 +68,7 @@ def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step
     frames = chain(played.frames, [None] * (played.run["end"] == "fault"))
     for number, (action, frame) in enumerate(zip(actions, frames, strict=False)):
         witness.happened = []
+        actor = machine.mover
         with contextlib.suppress(Fault):
             if action is None:
                 machine.start(played.seed)
@@ -75,6 +81,8 @@ def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step
             "changes": [],
             "digest": frame["digest"] if frame else played.run["digest"] or "null",
         }
+        if spec.players and action and alike:
+            step["seat"] = actor
         if frame is None:
             yield step
             return
@@ -84,26 +92,56 @@ def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step
         )
         if alike:
             events = (each for each in step["happened"] if "event" in each)
-            for event, (name, *values) in zip(events, machine.rules.events, strict=True):
-                event["text"] = machine.shown(machine.rules.texts.get(name), *values)
+            for event, emitted in zip(events, machine.rules.events, strict=True):
+                shown = shown_event(machine, emitted, actor)
+                event["text"] = shown.text
+                if spec.players:
+                    event |= {"seen_by": shown.seen_by, "texts": shown.texts}
         else:
             step["happened"] = [_event(event) for event in frame["events"]]
         full = frame["full"]
         state = {**full["state"], "over": full["over"], "won": full["won"]}
-        changed = differing_fields(before or {"over": False, "won": False}, state)
+        unset: dict[str, Any] = {"over": False, "won": False}
+        if spec.players:
+            state["winners"], unset["winners"] = full["winners"], []
+        if spec.has_questions:
+            step["questions"] = full["questions"]
+        changed = differing_fields(before or unset, state)
         step["changes"] = [{"field": name, "from": old, "to": new} for name, old, new in changed]
         yield step
         before = state
 
 
 def step_lines(spec: CheckedSpec, step: Step) -> Iterator[str]:
-    yield f"step {step['step']}: {action_text(spec, step['action']) if step['action'] else 'setup'}"
+    action = action_text(spec, step["action"]) if step["action"] else "setup"
+    yield f"step {step['step']}: {action}" + (f" by seat {step['seat']}" if "seat" in step else "")
     for each in step["happened"]:
         if "event" in each:
-            call = f"{each['event']}({', '.join(map(canonical, each['args']))})"
-            yield f"  event {call}" + (f": {each['text']}" if each["text"] else "")
+            yield f"  event {_event_text(each)}"
         else:
             yield from (f"  {kind} {name}" for kind, name in each.items())
     for change in step["changes"]:
         old = " =" if change["from"] is None else f": {canonical(change['from'])} →"
         yield f"  {change['field']}{old} {canonical(change['to'])}"
+    if waiting := step.get("questions"):
+        yield f"  waiting: {questions_text(spec, waiting)}"
+
+
+def _event_text(event: dict[str, Any]) -> str:
+    """With the actor's words or, if that seat is not shown it, those of the first that is."""
+    words = f"{event['event']}({', '.join(map(canonical, event['args']))})"
+    seats, texts = event.get("seen_by", ()), event.get("texts", ())
+    if len(seats) < len(texts):
+        words += f", seen by {', '.join(map(str, seats)) or 'nobody'}"
+    text = next(filter(None, (event["text"], *texts)), None)
+    return f"{words}: {text}" if text else words
+
+
+def questions_text(spec: CheckedSpec, waiting: Iterable[dict[str, Any]]) -> str:
+    """As they were asked: `bid(3) of 1; reveal() of 0`."""
+    texts = []
+    for asked in waiting:
+        values = (asked["with"][it.name] for it in spec.questions[asked["name"]].given)
+        seat = f" of {asked['seat']}" if spec.players else ""
+        texts.append(f"{asked['name']}({', '.join(map(canonical, values))}){seat}")
+    return "; ".join(texts)
