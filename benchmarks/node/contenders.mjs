@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { crc32 } from "../../core_ts/src/host/crc32.ts";
 import { Game, load } from "../../core_ts/src/index.ts";
 import { createKernel } from "../../core_ts/src/kernel.ts";
+import { batchSeed } from "../../core_ts/src/runtime/random.ts";
 
 const BATCH = 1000;
 const handle = createKernel({ library: "" });
@@ -95,6 +96,45 @@ const contenders = {
     return () => {
       for (let i = 0; i < runs; i++) kept[i % kept.length] = positions[i % kept.length].clone();
       return kept.filter((clone, i) => clone.save() !== positions[i].save()).length;
+    };
+  },
+
+  /** Searches the first position of a game, with this many playouts each time. */
+  searches({ runs, text, playouts }) {
+    const spec = load(text);
+    return () => {
+      for (let seed = 1; seed <= runs; seed++)
+        new Game(spec, { seed }).choose(`search:${playouts}`);
+      return 0;
+    };
+  },
+
+  /** Gives the one argument of the move that the search makes after these actions. */
+  searchedMove({ seed, actions, playouts }) {
+    const request = { cmd: "trace", seed, actions, from: actions.length + 1 };
+    const { save } = ask(request);
+    const next = { cmd: "trace", save, policy: `search:${playouts}`, max_steps: request.from };
+    return () => ask(next).actions[0][1];
+  },
+
+  /** Counts seat 0's wins by the rollout policy and by the search, on the same seeds. */
+  pairedWins({ runs, text, playouts }) {
+    const spec = load(text);
+    const { rollout } = spec.meta.search;
+    const wins = (seed, first) => {
+      const game = new Game(spec, { seed });
+      game.play({ seats: [first, ...Array(game.seats - 1).fill(rollout)] });
+      return game.won;
+    };
+    return () => {
+      const counts = { both: 0, onlyPolicy: 0, onlySearch: 0 };
+      for (let run = 0; run < runs; run++) {
+        const seed = batchSeed(1, run);
+        const [usual, searched] = [wins(seed, rollout), wins(seed, `search:${playouts}`)];
+        if (usual || searched)
+          counts[usual === searched ? "both" : usual ? "onlyPolicy" : "onlySearch"]++;
+      }
+      return counts;
     };
   },
 

@@ -2,6 +2,7 @@
 
 import { orNull } from "../runtime/errors.ts";
 import type { Machine } from "../runtime/machine.ts";
+import type { StateMeta } from "../runtime/meta.ts";
 
 /** Two 32-bit hashes side by side, since one would collide within a large tree. */
 class Fingerprint {
@@ -13,7 +14,8 @@ class Fingerprint {
   }
 
   add(value: unknown): void {
-    if (typeof value === "string") {
+    if (typeof value === "number") this.mix(value);
+    else if (typeof value === "string") {
       this.mix(value.length);
       for (let i = 0; i < value.length; i++) this.mix(value.charCodeAt(i));
     } else if (Array.isArray(value)) {
@@ -32,18 +34,27 @@ class Fingerprint {
   }
 }
 
-/** A number for what the mover observes and may do. It lists the machine's options. */
-export function knowledgeKey(machine: Machine): number {
+/**
+ * Makes a function that gives a number for the step, and for what the mover observes then. Where
+ * there are secrets, the legal moves tell it more, so they count too.
+ */
+export function knowledgeKeys(machine: Machine): () => number {
   const { state, derived } = machine.spec.meta;
-  const print = new Fingerprint();
-  print.add([machine.me, machine.over]);
-  for (const { name, hidden, own } of state) {
-    const value = machine.readSlot(`$${name}`);
-    if (own) print.add((value as unknown[])[machine.me]);
-    else if (!hidden) print.add(value);
-  }
-  for (const one of derived) if (one.public) print.add(orNull(() => machine.readout(one.name)));
-  for (const asked of machine.questions) print.add(asked.seat === machine.me ? asked : asked.verb);
-  if (!machine.over) print.add(machine.legalMoves());
-  return print.key;
+  const slots = (fields: StateMeta[]) => fields.map(({ name }) => `$${name}`);
+  const open = slots(state.filter(({ hidden }) => !hidden));
+  const own = slots(state.filter((field) => field.own));
+  const hasSecrets = open.length < state.length;
+  const revealed = derived.filter((value) => hasSecrets && value.public);
+  return () => {
+    const { me, steps, questions } = machine;
+    const print = new Fingerprint();
+    print.mix(me);
+    print.mix(steps);
+    for (const slot of open) print.add(machine.readSlot(slot));
+    for (const slot of own) print.add((machine.readSlot(slot) as unknown[])[me]);
+    for (const { name } of revealed) print.add(orNull(() => machine.readout(name)));
+    for (const asked of questions) print.add(asked.seat === me || !hasSecrets ? asked : asked.verb);
+    if (hasSecrets) print.add(machine.legalMoves());
+    return print.key;
+  };
 }

@@ -1,14 +1,14 @@
 /**
- * Monte Carlo tree search by upper confidence bounds. After luck or a secret, the tree forks by
- * what the next seat knows. Where there is neither, it proves the results that it can.
+ * Monte Carlo tree search by upper confidence bounds. Positions that the seat to move cannot tell
+ * apart share one fork. Where there is neither luck nor a secret, it proves the results that it can.
  */
 
 import { Fault } from "../runtime/errors.ts";
-import { knowledgeKey } from "./knowledge.ts";
+import { knowledgeKeys } from "./knowledge.ts";
 import { drawMark, type Outcome, type Playouts } from "./playouts.ts";
 
 /** How much doubt counts, where outcomes run from 0 to 1. */
-const EXPLORATION = 0.55;
+const EXPLORATION = 0.4;
 /** The tree stops growing once it holds this many moves. */
 const MAX_TREE_MOVES = 2_000_000;
 
@@ -26,6 +26,8 @@ interface Fork {
   count: number;
   first: number;
   visits: number;
+  /** Its best move, once that is proven. */
+  best: Branch | null;
 }
 
 /** A move, and the sums of its outcomes for the seat that makes it. */
@@ -34,9 +36,8 @@ class Branch {
   visits = 0;
   score = 0;
   value = 0;
-  /** Where it leads if that is sure, and otherwise where it has led, by `knowledgeKey`. */
+  /** Where it leads if that is sure. */
   next: Fork | null = null;
-  chances: Map<number, Fork> | null = null;
   proof: Proof | null = null;
 
   constructor(position: number) {
@@ -53,6 +54,8 @@ function roughLog(count: number): number {
 export class Tree {
   private readonly playouts: Playouts;
   private readonly root: Fork;
+  private readonly known = new Map<number, Fork>();
+  private readonly knowledgeKey: () => number;
   /** The score that nothing beats, where that is known. */
   private readonly topScore: number | null;
   /** The way of the present playout, up to `depth`. */
@@ -63,6 +66,7 @@ export class Tree {
 
   constructor(playouts: Playouts, moves: number[]) {
     this.playouts = playouts;
+    this.knowledgeKey = knowledgeKeys(playouts.machine);
     this.topScore = playouts.real.spec.meta.search.scored ? null : 1;
     this.root = this.fork(playouts.real.me, moves);
   }
@@ -78,8 +82,8 @@ export class Tree {
       } catch (error) {
         playouts.abandon(error);
       }
-      const proven = this.backUp(outcome);
-      if (proven) return proven.position;
+      this.backUp(outcome);
+      if (root.best) return root.best.position;
     }
     return this.mostTrusted(root).position;
   }
@@ -88,7 +92,15 @@ export class Tree {
     const count = moves.length / this.playouts.machine.move.length;
     if (count === 0) throw new Fault("deadlock", "/verbs", this.playouts.machine.steps);
     this.size += count;
-    return { seat, moves, branches: [], count, first: this.playouts.dice.below(count), visits: 0 };
+    return {
+      seat,
+      moves,
+      branches: [],
+      count,
+      first: this.playouts.dice.below(count),
+      visits: 0,
+      best: null,
+    };
   }
 
   /** Follows the tree to a move that is new or proven, and plays on from there. */
@@ -97,7 +109,7 @@ export class Tree {
     const { machine } = playouts;
     this.depth = 0;
     for (let fork: Fork | null = this.root; fork; ) {
-      const branch = this.select(fork);
+      const branch: Branch = fork.best ?? this.select(fork);
       this.forks[this.depth] = fork;
       this.taken[this.depth++] = branch;
       if (branch.proof) return branch.proof;
@@ -111,24 +123,21 @@ export class Tree {
         branch.proof = { scores: scores.slice(), values: values.slice(), steps: 1 };
         return branch.proof;
       }
-      fork = branch.visits === 0 || playouts.hasEnded ? null : this.follow(branch, isSure);
+      fork = branch.visits === 0 || playouts.hasEnded ? null : (branch.next ?? this.locate());
+      if (isSure) branch.next = fork;
     }
     playouts.finish();
     return playouts.outcome;
   }
 
-  private follow(branch: Branch, isSure: boolean): Fork | null {
+  /** The fork of the machine's position; null if it is new and the tree is full. */
+  private locate(): Fork | null {
     const { machine } = this.playouts;
-    const grow = () =>
-      this.size < MAX_TREE_MOVES ? this.fork(machine.me, machine.legalMoves()) : null;
-    if (isSure) {
-      branch.next ??= grow();
-      return branch.next;
-    }
-    const key = knowledgeKey(machine);
-    branch.chances ??= new Map();
-    const fork = branch.chances.get(key) ?? grow();
-    if (fork) branch.chances.set(key, fork);
+    const key = this.knowledgeKey();
+    const known = this.known.get(key);
+    if (known || this.size >= MAX_TREE_MOVES) return known ?? null;
+    const fork = this.fork(machine.me, machine.legalMoves());
+    this.known.set(key, fork);
     return fork;
   }
 
@@ -162,9 +171,8 @@ export class Tree {
     return best;
   }
 
-  /** Adds an outcome along the way taken. Gives the root's best move once that is proven. */
-  private backUp(outcome: Outcome): Branch | null {
-    let proven: Branch | null = null;
+  /** Adds an outcome along the way taken. */
+  private backUp(outcome: Outcome): void {
     for (let i = this.depth - 1; i >= 0; i--) {
       const fork = this.forks[i] as Fork;
       const branch = this.taken[i] as Branch;
@@ -172,11 +180,10 @@ export class Tree {
       branch.visits++;
       branch.score += outcome.scores[fork.seat] as number;
       branch.value += outcome.values[fork.seat] as number;
-      const below: Proof | null | undefined = proven?.proof;
-      if (below && branch.next) branch.proof = { ...below, steps: below.steps + 1 };
-      proven = branch.proof ? this.provenBest(fork, branch) : null;
+      const below = branch.proof ? null : branch.next?.best?.proof;
+      if (below) branch.proof = { ...below, steps: below.steps + 1 };
+      if (branch.proof) fork.best ??= this.provenBest(fork, branch);
     }
-    return proven;
   }
 
   /** A fork's best move, if the proof of `latest` has settled that. */
