@@ -1,4 +1,4 @@
-"""The search: against OpenSpiel's at four in a row, and against the policies that it starts from."""
+"""The search: against OpenSpiel's at four in a row, and against its own rollout policies."""
 
 import json
 import math
