@@ -97,6 +97,10 @@ CHOICES = {
     "rolling": """<total> += <die>; m = <die>; <total> = sum(<pool>); m = max(<pool>);
         let v<#> = <pool>|n += sum(v<#>) - min(v<#>); let v<#> = <pool>|m = max(v<#>) - min(v<#>);
         let v<#> = sorted(<pool>)|<total> += v<#>[0] + 2 * last(v<#>); xs = <pool>|m = sum(xs);
+        let v<#> = <pool>|v<#>.remove(min(v<#>))|v<#>.remove(max(v<#>))|n += sum(v<#>);
+        let v<#> = <pool>|v<#>.remove(min(v<#>))|n += v<#>[0]; m = count(<pool>, 2);
+        let v<#> = <pool>|m = sort_by(v<#>, [-it<#> for it<#> in v<#>])[0];
+        let v<#> = <pool>|m = len([it<#> for it<#> in v<#> if 2 * it<#> > 3])|n += max(v<#>);
         let v<#> = <pool>|m = max(v<#>)|n += v<#>[0]; let v<#> = <die>|m = max(v<#>, <die>) + v<#>;
         let v<#> = <die>|if v<#> > 1: n += v<#>|m = v<#> * 2; m = min(slice(<pool>, 0, m));
         let v<#> = 2|while v<#> == 2 limit 2:|  v<#> = main.roll(1, 2)|  <total> += v<#>;

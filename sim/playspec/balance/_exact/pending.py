@@ -1,7 +1,8 @@
 """Dice that have been rolled and not yet looked at.
 
 A step gets a `Pending` in place of the number. It can be stored, added, scaled and sorted as it
-is. Any other use settles it: the run branches once, over the odds of the whole sum.
+is. Comparing one die with a number branches two ways, and leaves it pending with fewer faces. Any
+other use settles it: the run branches once, over the odds of the whole sum.
 """
 
 import operator
@@ -44,6 +45,7 @@ class _Rank(NamedTuple):
 
 
 _Terms = Mapping[_Rank, int]
+_Comparison = Callable[[int, int], bool]
 
 
 def _settling(operation: Callable[..., Any], reflected: bool = False) -> Callable[..., Any]:
@@ -52,14 +54,19 @@ def _settling(operation: Callable[..., Any], reflected: bool = False) -> Callabl
     return lambda self, *others: operation(int(self), *others)
 
 
-def _ordering(operation: Callable[[int, int], bool]) -> Callable[["Pending", Any], bool]:
+def _comparing(operation: _Comparison) -> Callable[["Pending", Any], bool]:
     """A comparison that every value would pass, or fail, settles nothing. Range checks are such."""
+    is_order = operation not in (operator.eq, operator.ne)
 
     def compare(self: "Pending", other: Any) -> bool:
-        if type(other) is int and (answer := operation(self.low, other)) == operation(
-            self.high, other
-        ):
-            return answer
+        if type(other) is int:
+            answer = operation(self.low, other)
+            if is_order and answer == operation(self.high, other):
+                return answer
+            if len(self.terms) == 1:
+                ((rank, factor),) = self.terms.items()
+                if len(rank.pool.dice) == 1 and not rank.pool.used:
+                    return self.table.test(rank.pool, factor, operation, other - self.constant)
         return operation(int(self), other)
 
     return compare
@@ -116,9 +123,9 @@ class Pending:
         return self if self.low >= 0 else abs(int(self))
 
     __radd__, __rmul__ = __add__, __mul__
-    __lt__, __le__ = _ordering(operator.lt), _ordering(operator.le)
-    __gt__, __ge__ = _ordering(operator.gt), _ordering(operator.ge)
-    __eq__, __ne__, __hash__ = _settling(operator.eq), _settling(operator.ne), _settling(hash)
+    __lt__, __le__ = _comparing(operator.lt), _comparing(operator.le)
+    __gt__, __ge__ = _comparing(operator.gt), _comparing(operator.ge)
+    __eq__, __ne__, __hash__ = _comparing(operator.eq), _comparing(operator.ne), _settling(hash)
     __bool__, __repr__, __format__ = _settling(bool), _settling(repr), _settling(format)
     __floordiv__, __rfloordiv__ = _settling(operator.floordiv), _settling(operator.floordiv, True)
     __mod__, __rmod__ = _settling(operator.mod), _settling(operator.mod, True)
@@ -167,6 +174,16 @@ class Table:
             dice = [self.made(scaled, self._use(terms), 1, constant) for terms, constant in sums]
             self._pools[key] = _Pool(tuple(dice), sums)
         return [Pending(self, {_Rank(self._pools[key], rank): 1}) for rank in range(len(values))]
+
+    def test(self, pool: _Pool, factor: int, operation: _Comparison, other: int) -> bool:
+        """Compares a multiple of a lone die with a number, and keeps the faces that agree."""
+        (die,) = pool.dice
+        parts = [self.made(_faces, die, factor, operation, other, it) for it in (False, True)]
+        if not all(it.total for it in parts):
+            return bool(parts[1].total)
+        passed = self._tree.branch(2, [it.total for it in parts])
+        pool.dice = (parts[passed],)
+        return bool(passed)
 
     def settle(self, terms: _Terms) -> int:
         terms, constant = self._unsettled(terms, 0)
@@ -221,6 +238,10 @@ class Table:
 
 def _zero() -> Die:
     return Die({0: 1})
+
+
+def _faces(die: Die, factor: int, operation: _Comparison, other: int, answer: bool) -> Die:
+    return Die({k: it for k, it in die.weights.items() if operation(k * factor, other) == answer})
 
 
 def _parts(value: Pending | int) -> tuple[_Terms, int]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from playspec.balance._exact.cards import is_flat, is_scalar
 from playspec.balance._exact.intrinsics import Branching, intrinsic, rewrite_owners
+from playspec.balance._exact.ordering import IGNORE_ORDER
 from playspec.balance._exact.recall import free_locals
 from playspec.spec._analysis import (
     Analysis,
@@ -43,6 +44,7 @@ class Throws:
         self._draws = Branching(analysis).within
         self._variables = spec.variables
         self._verbs: dict[str, s.Verb] = {}
+        self._unordered: set[str] = set()
         in_steps = analysis.reached(owners_in(analysis.code, "step"))
         self.pending = rewrite_owners(spec, in_steps, self._root)
         self.rolling = _rolling(Analysis(self.pending))
@@ -54,6 +56,7 @@ class Throws:
     def _root(self, owner: Owner, code: Any) -> Any:
         if owner.role == "constant":
             return code
+        self._unordered = _unordered_locals(code)
         is_block = isinstance(code, tuple) and code and isinstance(code[0], c.Statement)
         return self._block(code) if is_block else rewrite(code, self._change)
 
@@ -64,6 +67,17 @@ class Throws:
                 return header.replace(body=self._block(body))
             case c.If(at, branches, otherwise):
                 return c.If(at, rewrite(branches, self._change), self._block(otherwise))
+            case c.Perform(at, c.ListMethod(_, c.LocalRef(name=name) as pool, "remove", [end])) if (
+                name in self._unordered and end in (_lowest(pool), _highest(pool))
+            ):
+                place = (c.Literal(t.INT, 0),) if end == _lowest(pool) else ()
+                dropping = c.ListMethod(t.INT, pool, "take" if place else "pop", place)
+                ordering = c.Assign(at, pool, "=", intrinsic(_INTS, "in_order", pool))
+                return ordering, c.Perform(at, dropping)
+            case c.BuiltinCall(_, "sort_by", [c.LocalRef() | c.StateRef() as pool, keys]) if (
+                _negates(keys, pool)
+            ):
+                return c.BuiltinCall(_INTS, "reversed", (intrinsic(_INTS, "in_order", pool),))
             case c.Perform(at, call):
                 return c.Perform(at, rewrite_parts(call, self._change))
             case c.FunctionCall() | c.ColumnCall() if node.type == t.INT:
@@ -177,6 +191,40 @@ class Throws:
         nodes = list(self._with_called(lines) if isinstance(variable, c.StateRef) else walk(lines))
         additions = [it for it in nodes if isinstance(it, c.Assign) and it.operator in ("+=", "-=")]
         return nodes.count(variable) == sum(it.target == variable for it in additions)
+
+
+def _lowest(pool: c.Expr) -> c.Expr:
+    return c.BuiltinCall(t.INT, "min", (pool,))
+
+
+def _highest(pool: c.Expr) -> c.Expr:
+    return c.BuiltinCall(t.INT, "max", (pool,))
+
+
+def _negates(keys: c.Expr, pool: c.Expr) -> bool:
+    """Whether the keys are `[-x for x in pool]`."""
+    match keys:
+        case c.Comprehension(
+            item=c.Negate(operand=c.LocalRef(name=name)), clauses=[c.ForClause() as clause]
+        ):
+            return (clause.name, clause.source) == (name, pool)
+    return False
+
+
+def _unordered_locals(code: object) -> set[str]:
+    """The local lists of ints whose order the code never reads."""
+    names: dict[str, bool] = {}
+    for site in sites(code):
+        if isinstance(local := site.node, c.LocalRef) and local.type == _INTS:
+            match site.outer:
+                case c.ListMethod(target=target, method="push" | "remove"):
+                    suits = target is local
+                case c.BuiltinCall(name=name, args=args):
+                    suits = name in IGNORE_ORDER and args[0] is local
+                case _:
+                    suits = False
+            names[local.name] = suits and names.get(local.name, True)
+    return {name for name, suits in names.items() if suits}
 
 
 def _rolling(analysis: Analysis) -> list[Owner]:
