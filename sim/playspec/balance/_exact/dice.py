@@ -15,6 +15,7 @@ from playspec.balance._exact.merging import Merging
 from playspec.balance._exact.pending import NotIndependent, Pending, Table, TooCostly
 from playspec.balance._exact.pools import Die
 from playspec.balance._exact.stepper import (
+    OVER,
     Failure,
     Outcomes,
     State,
@@ -79,6 +80,7 @@ class _PendingSteps:
         plain, throws = merging.stepper, Throws(merging.spec)
         self.tree = Tree(plain.tree.budget, plain.tree.widest)
         self._unread = set(merging.unread)
+        self._unread_at_end = set(merging.unread_at_end)
         self._rolling = throws.rolling
         self._table = Table(self.tree)
         self._thrower = _Thrower(throws, plain)
@@ -103,7 +105,8 @@ class _PendingSteps:
                     # Where a total first overflows depends on the order of its additions.
                     raise NotIndependent
                 return outcome
-            return tuple(_settled(it, slot in self._unread) for slot, it in enumerate(outcome))
+            unread = self._unread_at_end if outcome[OVER] else self._unread
+            return tuple(_settled(it, slot in unread) for slot, it in enumerate(outcome))
 
         self._stepper.forget_memory()
         try:

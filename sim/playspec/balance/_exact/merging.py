@@ -59,6 +59,8 @@ class Merging:
         self.stepper = Stepper(with_shortcuts(self.spec), params, tree, ordering.piles)
         slots = self.stepper.slots
         self.unread = [slots[name] for name in spec.variables if name not in self.live]
+        measured = uses.analysis.facts(spec.metrics).state
+        self.unread_at_end = [slots[name] for name in spec.variables if name not in measured]
         self._faults_in_order = ordering.faults_in_order
         self._blank: dict[int, Any] = {}
         self._sorted = [slots[name] for name in ordering.piles & self.live]
