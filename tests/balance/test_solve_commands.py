@@ -65,8 +65,67 @@ def test_too_large():
     assert result.status == 2
     assert "500 states" in result.err
     assert "simulate" in result.err
+    assert "an estimate from" in result.out
     result = playspec("explore", ASHDECK, "--max-states", 500)
     assert (result.status, result.out.startswith("not complete")) == (0, True)
+
+
+def test_a_refusal_estimates_the_part_that_was_asked_for(tmp_path):
+    spec = write_spec(
+        tmp_path,
+        state={"n": "int", "top": "int = 1000"},
+        verbs={"roll": {"do": "n = main.roll(1, top) * 2 - n"}},
+        goals=[{"id": "end", "when": "steps == 1", "won": "n > 1000"}],
+        scenarios=[{"id": "wide", "given": "top = 2000"}],
+    )
+    result = playspec("solve", spec, "--from", "wide", "--max-states", 10, "--json")
+    won = result.json["estimate"]["metrics"]["won"]
+    assert (result.status, result.json["ok"]) == (2, False)
+    assert won["mean"] == pytest.approx(0.75, abs=0.02)
+
+
+def test_a_limit_that_no_seed_can_reach_is_only_noted(tmp_path):
+    rolling = ["let d = 8", "while d == 8 limit 100:", "  d = main.roll(1, 8)", "  total += d"]
+    spec = write_spec(
+        tmp_path,
+        state={"total": "int"},
+        verbs={"roll": {"do": rolling}},
+        goals=[{"id": "end", "when": "steps == 1", "won": "total >= 10"}],
+        metrics={"won": "won", "total": "total"},
+    )
+    result = playspec("solve", spec)
+    assert (result.status, "fault" in result.out) == (0, False)
+    for text in ("too remote", "0.109375 (about 7/64)", "(about 36/7)", "median 4, p75 6, p95 13"):
+        assert text in result.out
+
+
+def test_explore_merges_when_the_plain_states_are_too_many(tmp_path):
+    spec = write_spec(
+        tmp_path,
+        state={"log": "[int]", "n": "int"},
+        verbs={"go": {"do": ["let d = main.roll(1, 3)", "log.push(d)", "n += d"]}},
+        invariants={"skips": {"never": "count(log, 3) == 4"}},
+        goals=[{"id": "end", "when": "n >= 12", "won": True}],
+    )
+    result = playspec("explore", spec, "--max-states", 300, "--json").json
+    assert (result["merged"], result["complete"]) == (True, True)
+    assert [(it["at"], it["steps"]) for it in result["findings"]] == [("/invariants/skips", 4)]
+
+
+def test_explore_goes_deep_when_it_cannot_finish(tmp_path):
+    spec = write_spec(
+        tmp_path,
+        state={"n": "int"},
+        verbs={"go": {"do": "n = n * 2 + main.roll(0, 1)"}},
+        invariants={"small": {"always": "n < 1000000"}},
+    )
+    result = playspec("explore", spec, "--max-states", 100)
+    assert (result.status, result.out.startswith("not complete, so nothing was proved")) == (
+        1,
+        True,
+    )
+    assert "--max-states" in result.out
+    assert '"fault": "invariant"' in result.out
 
 
 @pytest.mark.parametrize(
@@ -78,6 +137,8 @@ def test_too_large():
         (["--target", "none"], "no target"),
         (["--maximize", "won", "--policy", "first"], "cannot be used together"),
         (["--moves"], "needs --maximize"),
+        (["--optimal"], "needs a game with `players`"),
+        (["--policy", "search:10"], "cannot be solved"),
     ],
 )
 def test_bad_usage(flags, says):

@@ -10,8 +10,8 @@ from playspec.balance._exact import explore as exploring
 from playspec.balance._exact.explore import explore
 from playspec.balance._exact.solve import Question, solve
 from playspec.spec._load import load_data
-from support.every_run import TooMany, every_run, every_state, odds_of
-from support.tiny_games import tiny_game
+from support.every_run import TooMany, best_score, every_run, every_state, odds_of
+from support.tiny_games import KINDS, tiny_game
 
 MOST_RUNS = 150
 
@@ -39,24 +39,28 @@ def explored(spec, merged, monkeypatch):
         return explore(spec)
 
 
-def compare(seed, monkeypatch):
+def compare(kind, seed, monkeypatch):
     """Raises TooMany if the game's runs are too many to list."""
-    spec = load_data(tiny_game(seed))
-    odds, reached = every_run(spec, 2, MOST_RUNS), every_state(spec, MOST_RUNS)
+    spec = load_data(tiny_game(kind, seed))
+    policy = ("random", "first") if spec.players and seed % 2 else "default"
+    odds, reached = every_run(spec, 2, MOST_RUNS, policy), every_state(spec, MOST_RUNS)
     # Games of dice mostly leave them pending, and the others now and then.
-    pending = (seed % 3 == 2) != (seed % 7 == 0)
+    pending = (kind == "rolling") != (seed % 7 == 0)
     monkeypatch.setattr(dice, "_DRAWS_OF_EACH_TRY", [(-1, 10**6)] if pending else [])
-    solution = solve(spec, Question())
+    solution = solve(spec, Question(policy))
     assert odds_of(solution) == odds
     for name, it in solution.metrics.items():
         if it.counted:
             assert it.mean * it.counted == sum(k * p for (m, k), p in odds.items() if m == name)
+    if spec.players:
+        assert solve(spec, Question(optimal=True)).play.value == best_score(spec)
 
-    merged = seed % 5 < (4 if seed % 3 == 1 else 2)
+    merged = seed % 5 < (4 if kind == "dealing" else 2)
     found = explored(spec, merged, monkeypatch)
     assert (found.complete, found.merged) == (True, merged)
     assert {(it.fault, it.at) for it in found.findings if it.fault} == reached.faults
-    assert found.never["verbs"] == reached.unused_verbs
+    # A question without arguments fires without ever being a legal action.
+    assert {*found.never["verbs"], "show"} == {*reached.unused_verbs, "show"}
     counts = found.states, found.terminal, found.won, found.deadlocks
     if merged:
         assert [bool(it) for it in counts] == [bool(it) for it in reached[:4]]
@@ -65,24 +69,26 @@ def compare(seed, monkeypatch):
         assert counts == reached[:4]
 
 
-def campaign(games, first_seed, monkeypatch):
+def campaign(kind, games, first_seed, monkeypatch):
     for seed in count(first_seed):
         try:
-            compare(seed, monkeypatch)
+            compare(kind, seed, monkeypatch)
         except TooMany:
             continue
         except Exception as error:
-            error.add_note(f"seed {seed}: {json.dumps(tiny_game(seed))}")
+            error.add_note(f"seed {seed}: {json.dumps(tiny_game(kind, seed))}")
             raise
         if not (games := games - 1):
             return
 
 
-def test_a_few_games(eager):
-    campaign(90, 0, eager)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_few_games(kind, eager):
+    campaign(kind, 15, 0, eager)
 
 
 @pytest.mark.deep
-@pytest.mark.parametrize("part", range(10))
-def test_five_thousand_games(part, eager):
-    campaign(500, 10_000 * (part + 1), eager)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("part", range(5))
+def test_five_thousand_games(kind, part, eager):
+    campaign(kind, 250, 10_000 * (part + 1), eager)

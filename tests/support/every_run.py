@@ -62,7 +62,7 @@ class Player:
         return self._each_way(play)
 
 
-def every_run(spec, most_steps, most_runs=10**6):
+def every_run(spec, most_steps, most_runs=10**6, policy="default"):
     """The probability of each (metric, value) and each fault's (code, pointer)."""
     player, odds = Player(spec, most_runs), Counter()
     machine = player.machine
@@ -79,9 +79,29 @@ def every_run(spec, most_steps, most_runs=10**6):
             except Fault as fault:
                 odds[fault.code, fault.at] += chance
         else:
-            onward = player.from_state(state, steps, lambda: machine.choose("default"))
+            onward = player.from_state(state, steps, lambda: machine.choose(policy))
             pending += [(after, steps + 1, chance * share) for after, share in onward]
     return odds
+
+
+def best_score(spec, most_runs=10**6):
+    """Seat 0's mean under minimax, where scores add up to 0 and a fault is a tie."""
+    player = Player(spec, most_runs)
+    machine = player.machine
+
+    def mean(outcomes):
+        return sum(chance * worth(state) for state, chance in outcomes)
+
+    def worth(state):
+        if isinstance(state, tuple):
+            return 0
+        machine.restore(state, 1)
+        if machine.over:
+            return machine.metrics()["score.0"]
+        best, legal = (max, min)[machine.mover], machine.legal()
+        return best(mean(player.from_state(state, 1, lambda a=action: a)) for action in legal)
+
+    return mean(player.from_setup())
 
 
 def odds_of(solution):

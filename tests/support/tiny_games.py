@@ -1,7 +1,8 @@
 """Generates games so small that every run can be listed, made of what the solver merges.
 
 One kind passes lists and records through every kind of expression and then changes the copy, one
-deals cards, and one rolls pools of exploding dice. In a pattern, `<kind>` stands for any choice
+deals cards, one rolls pools of exploding dice, and one has two seats and asks them questions.
+In a pattern, `<kind>` stands for any choice
 from `CHOICES[kind]`. Far down, only those with no `<...>` of their own are taken.
 """
 
@@ -33,6 +34,15 @@ FUNCTIONS = {
             "  let face = main.roll(1, sides)",
             "  total += face",
             "  if face < sides: return total",
+        ],
+    },
+    "crossed": {
+        "returns": "int",
+        "do": [
+            "for a in hand:",
+            "  for b in hand:",
+            "    if a + me > b + mover: return 1",
+            "return 0",
         ],
     },
     "lucky": {
@@ -93,6 +103,13 @@ CHOICES = {
         min(<die>, <die>, 2); <die> // 2; abs(<die>); int(main.chance(<die>, 3))""",
     "pool": """[<die> for it<#> in range(3)]; [<die>, <die>]; [<die>, <die>, <die>];
         sorted(<pool>); reversed(sorted(<pool>)); slice(sorted(<pool>), 1, 3)""",
+    "seat": "me; mover; 1 - me; n % 2; main.roll(0, 1)",
+    "turn": """ask bid(<card>) of <seat>; ask show(hand) of <seat>|hand.push(me); ask show([m]);
+        ask drop() of <seat>; held[<seat>] += <card>; held = main.shuffle(held); n += <seat>;
+        if asking(): m += 1; if asking(bid): n += 1; m += crossed(); n += held[me]; <dealing>;
+        for it<#> in range(2):|  if main.chance(1, 2): ask show([it<#>]) of <seat>;
+        ask bid(<die>); m = <die>; coins += me""",
+    "answer": "n += <seat>; m += crossed(); held[me] = <card>; if n == 0: ask drop() of <seat>",
     "total": "n; m; coins",
     "rolling": """<total> += <die>; m = <die>; <total> = sum(<pool>); m = max(<pool>);
         let v<#> = <pool>|n += sum(v<#>) - min(v<#>); let v<#> = <pool>|m = max(v<#>) - min(v<#>);
@@ -156,7 +173,7 @@ def _dealing(writer):
         "setup": ["deck = main.shuffle([0, 1, 2])"] * writer.random.randint(0, 1),
         "verbs": {name: it | {"do": ["turn += 1", *it["do"]]} for name, it in verbs.items()},
         "invariants": writer.some(few={"always": "len(hand) < 4"}, up={"never_falls": "n"}),
-        "metrics": writer.some(held="sum(hand)", left="len(deck)"),
+        "metrics": writer.some(kept="sum(hand)", left="len(deck)"),
     }
 
 
@@ -167,12 +184,48 @@ def _rolling(writer):
     }
 
 
-def tiny_game(seed):
+def _seated(writer):
+    def step(kind, *lines):
+        return ["turn += 1", *lines, *writer.lines(kind, 1)]
+
+    return {
+        "players": {
+            "count": 2,
+            "current": writer.random.choice(["turn % 2", "0", "int(n > 0)", "len(hand) % 2"]),
+            "score": writer.random.choice(["(n - m) * (1 - 2 * me)", "held[me] - held[1 - me]"]),
+        },
+        "verbs": {
+            "go": {"do": step("turn", *writer.lines("turn", 1))},
+            "wait": {"do": "turn += 1"},
+        },
+        "questions": {
+            "bid": {
+                "with": ["most: int"],
+                "args": ["amount in range(min(most, 2))"],
+                "do": step("answer", "m += amount"),
+                "otherwise": writer.lines("answer", 1),
+            },
+            "show": {"with": ["cards: [int]"], "do": ["n += cards[0]", *writer.lines("answer", 1)]},
+            "drop": {
+                "args": ["slot in range(len(hand))"],
+                "when": "hand[slot] > me",
+                "do": ["turn += 1", "let v = hand.take(slot)", "n += v"],
+            },
+        },
+        "metrics": writer.some(mine="held[me]"),
+    }
+
+
+KINDS = {"copying": _copying, "dealing": _dealing, "rolling": _rolling, "seated": _seated}
+
+
+def tiny_game(name, seed):
     """A spec's data. Its runs end within two steps, and its rules never read `steps`."""
     writer = _Writer(seed)
-    kind = (_copying, _dealing, _rolling)[seed % 3]
+    kind = KINDS[name]
     parts = kind(writer)
     turns = 1 if kind is _rolling and seed % 4 else 2
+    ahead = "me == n % 2" if kind is _seated else True
     parts["metrics"] |= {"won": "won", **writer.some(n="n", m="m", both="2 * n - coins")}
     used = str(parts)
     columns = {
@@ -181,20 +234,22 @@ def tiny_game(seed):
         "burst": {"returns": "int", "do": "return ace(len(self.ns) + 1)"},
     }
     columns = {name: it for name, it in columns.items() if name == "ns" or name in used}
+    functions = {k: it for k, it in FUNCTIONS.items() if f"{k}(" in used + str(columns)}
+    derived = {k: it for k, it in DERIVED.items() if k in used}
     rows = [{"id": "low", "ns": [1]}, {"id": "high", "ns": [2, 3]}]
     return {
         "spec_version": 1,
         "id": "tiny",
         "tables": {"Kind": {"columns": columns, "rows": rows}},
         "records": {"Box": ["n: int", "ns: [int] = [1]"]},
-        "state": _mentioned(used + str(FUNCTIONS) * (kind is _copying) + " n m turn"),
+        "state": _mentioned(f"{used} {functions} {derived} n m turn"),
         "resources": {"coins": {"start": 1, **writer.some(min=0)}},
-        "functions": {k: it for k, it in FUNCTIONS.items() if f"{k}(" in used + str(columns)},
-        "derived": {name: it for name, it in DERIVED.items() if name in used},
+        "functions": functions,
+        "derived": derived,
         "feedback": {"sent": {"args": ["got: [int]"]}},
         "rules": [{"id": "hears", "on": "sent", "do": "n += sum(got)"}] * ("emit" in used),
         "goals": [
-            {"id": "ahead", "when": f"turn >= {turns} and m > 1", "won": True},
+            {"id": "ahead", "when": f"turn >= {turns} and m > 1", "won": ahead},
             {"id": "behind", "when": f"turn >= {turns}", "won": seed % 2 == 0 and "n > 2"},
         ],
         **parts,
@@ -212,5 +267,6 @@ def _mentioned(text):
         "owned": "{Kind: [int]}",
         "deck": "[int] = [1, 0, 2]",
         "hand": "[int] = [2, 0]",
+        "held": {"type": "[int] = [0, 1]", "own": True},
     }
     return {name: it for name, it in state.items() if re.search(rf"\b{name}\b", text)}

@@ -1,9 +1,14 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from playspec.cli import _options as shared
 from playspec.cli._exact_options import MaxSecondsOption, MaxStatesOption, limits_of
+
+if TYPE_CHECKING:
+    from playspec.balance._exact.limits import TooLarge
+    from playspec.balance._exact.solve import Question
+    from playspec.spec._model.spec import CheckedSpec
 
 
 def command(
@@ -14,6 +19,9 @@ def command(
     minimize: Annotated[
         str | None, typer.Option(metavar="METRIC", help="Play for the least of this metric.")
     ] = None,
+    optimal: Annotated[
+        bool, typer.Option("--optimal", help="Have two seats each play their best.")
+    ] = False,
     start: Annotated[
         str | None, typer.Option("--from", metavar="SCENARIO", help="Start where this ends.")
     ] = None,
@@ -24,6 +32,9 @@ def command(
         bool, typer.Option("--moves", help="List the best move of every state.")
     ] = False,
     policy: shared.PolicyOption = None,
+    seats: Annotated[
+        str | None, typer.Option(metavar="A,B", help="A policy for each seat.")
+    ] = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -41,24 +52,27 @@ def command(
     from playspec.balance._render.solution import cautions, solution_csv, solution_lines
     from playspec.cli._output import print_csv, print_json, say, warn
     from playspec.sim._measure import find_target
-    from playspec.spec import Problem, SpecError
     from playspec.spec._load import load_file
 
     as_csv = as_csv or excel
-    shared.at_most_one(maximize=maximize, minimize=minimize, policy=policy)
+    shared.at_most_one(
+        maximize=maximize, minimize=minimize, optimal=optimal, policy=policy, seats=seats
+    )
     shared.at_most_one(csv=as_csv, json=as_json)
     game, params = shared.with_settings(load_file(spec), settings)
-    question = Question(policy, preset, params, maximize, minimize, start, max_steps=max_steps)
+    players = policy if seats is None else tuple(name.strip() for name in seats.split(","))
+    question = Question(
+        players, preset, params, maximize, minimize, start, max_steps=max_steps, optimal=optimal
+    )
     if target is not None:
         question = within_target(find_target(game, target), question)
-    if moves and question.objective is None:
-        raise typer.TyperException("--moves needs --maximize or --minimize")
+    if moves and not question.is_best_play:
+        raise typer.TyperException("--moves needs --maximize, --minimize or --optimal")
     try:
         solution = solve(game, question, limits_of(max_states, max_seconds))
     except TooLarge as error:
-        hint = f"use `playspec simulate`, solve a part with --from, or raise {error.flag}"
-        message = f"too large to solve exactly: {error.reason}"
-        raise SpecError([Problem(message, file=game.path, hint=hint)]) from None
+        refusal = error.with_traceback(None)  # Its frames hold all the states.
+        return _refuse(game, question, refusal, as_json, as_csv)
     if as_json:
         print_json(solution.to_json(None if moves else MOVES_IN_JSON))
     elif as_csv:
@@ -69,3 +83,26 @@ def command(
         for line in solution_lines(solution, moves):
             say(line)
     return 0 if all(map(solution.is_remote, solution.faults)) else 1
+
+
+def _refuse(
+    game: "CheckedSpec", question: "Question", error: "TooLarge", as_json: bool, as_csv: bool
+) -> int:
+    from playspec.balance._estimate import estimate
+    from playspec.balance._render.simulation import estimate_text
+    from playspec.cli._balancing import open_sampler
+    from playspec.cli._errors import BAD_INPUT, show_problems
+    from playspec.cli._output import print_json, say, warn
+    from playspec.spec import Problem
+
+    hint = f"use `playspec simulate`, solve a part with --from, or raise {error.flag}"
+    problem = Problem(f"too large to solve exactly: {error.reason}", file=game.path, hint=hint)
+    if not as_json:
+        show_problems([problem])
+    with open_sampler("py", 1, None) as sampler:
+        found = estimate(sampler, game, question)
+    if as_json:
+        print_json({"ok": False, "errors": [problem.to_json()], "estimate": found})
+    else:
+        (warn if as_csv else say)(estimate_text(found, question.is_best_play))
+    return BAD_INPUT

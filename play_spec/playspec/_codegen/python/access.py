@@ -24,7 +24,7 @@ def access_functions(program: Program, spelling: Spelling) -> Iterator[list[Line
     yield _function("write(saved: Mapping[str, Any]) -> None", sets, names)
 
     snapshots = _Snapshots(spelling)
-    held = [(kept[key], var.type) for key, var in program.kept.items() if key != "steps"]
+    *held, over, won, _ = [(kept[key], var.type) for key, var in program.kept.items()]
     seating, lists = program.seating, [program.questions] if program.questions else []
     if seating:
         me = spelling.shared[seating.me]
@@ -32,8 +32,9 @@ def access_functions(program: Program, spelling: Spelling) -> Iterator[list[Line
         yield _function("look(_seat: int) -> None", [f"{me} = _seat"], [me])
         held.append((me, t.INT))
         lists.append(seating.winners)
-    names = [steps, *(name for name, _ in held)]
-    held += [(f"{spelling.shared[var]}[:]", var.type) for var in lists]
+    names = [steps, *(name for name, _ in (*held, over, won))]
+    # The solver counts on a snapshot ending in `over` and `won`.
+    held += [*((f"{spelling.shared[var]}[:]", var.type) for var in lists), over, won]
     frozen = tuple_of(snapshots.converted("frozen", it, k.removesuffix("[:]")) for k, it in held)
     sets = [
         f"{name} = {snapshots.converted('thawed', type_, f'saved[{position}]')}"

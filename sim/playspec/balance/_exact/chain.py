@@ -78,7 +78,7 @@ class Chain:
         ends = {graph.read(graph.states[node]) for node in members if node not in graph.junctions}
         gains = {gain for node in members for gain in chosen[node].gains}
         readings: list[Reading | None] = []
-        for metric in range(len(graph.setting.spec.metrics)):
+        for metric in range(len(graph.setting.metrics)):
             reading, *others = {None if end.failure else end.readings[metric] for end in ends}
             slopes = [slope or 0 for slope in reading.slopes] if reading else []
             if others or any(sum(map(mul, slopes, gain)) for gain in gains):

@@ -9,7 +9,7 @@ from playspec.balance._exact.limits import DEFAULT, Budget, Limits
 from playspec.balance._exact.merging import Exemptions
 from playspec.balance._exact.reach import DEPTH_FLAG, Reach, Step
 from playspec.balance._exact.reports import CounterFell
-from playspec.balance._exact.stepper import OVER, WON, Failure, State
+from playspec.balance._exact.stepper import OVER, WINNERS, WON, Failure, State
 from playspec.balance._exact.witness import Witness
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Json
@@ -34,6 +34,7 @@ class Exploration(NamedTuple):
     """`never` has what did not fire, which proves that it cannot only if the search is complete.
 
     With `merged`, the counts are of merged states. `flag` raises the limit that `stopped` names.
+    With players, `wins` has the number of endings that each seat wins.
     """
 
     states: int
@@ -47,6 +48,7 @@ class Exploration(NamedTuple):
     merged: bool = False
     flag: str | None = None
     dives: Dives | None = None
+    wins: list[int] | None = None
 
     @property
     def complete(self) -> bool:
@@ -60,6 +62,8 @@ class Exploration(NamedTuple):
     def to_json(self) -> dict[str, Json]:
         counts = ("states", "terminal", "won", "deadlocks", "faults", "unwinnable")
         result = {name: getattr(self, name) for name in (*counts, "complete", "stopped")}
+        if self.wins is not None:
+            result["wins"] = self.wins
         if self.merged:
             result["merged"] = True
         if self.dives:
@@ -111,14 +115,24 @@ def explore(
         stopped=stopped,
         findings=findings,
         never={
-            "verbs": [k for k in spec.verbs if not any(k in it.verbs for it in searches)],
+            "verbs": [
+                name
+                for name, verb in spec.verbs.items()
+                if verb.at not in fired and not any(name in it.verbs for it in searches)
+            ],
             "rules": [rule.id for rule in spec.rules if rule.at not in fired],
             "goals": [goal.id for goal in spec.goals if goal.at not in fired],
         },
         merged=reach.merging is not None,
         flag=flag,
         dives=dives,
+        wins=_wins(reach) if spec.players else None,
     )
+
+
+def _wins(reach: Reach) -> list[int]:
+    slot, seats = reach.stepper.slots[WINNERS], reach.stepper.rules.seats
+    return [sum(seat in state[slot] for state in reach.states) for seat in range(seats)]
 
 
 def _merged_search(

@@ -11,6 +11,7 @@ from playspec.balance._exact.reuse import Reuse
 from playspec.balance._exact.stepper import OVER, STEPS, Failure, State
 from playspec.balance._exact.tree import Tree
 from playspec.sim._runtime.canonical import Action
+from playspec.sim._runtime.machine import Players
 from playspec.spec._model.spec import CheckedSpec
 
 ROOT = 0
@@ -50,13 +51,17 @@ class End(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """`spec` is cut down to what runs. Without a `policy`, every legal action is a move."""
+    """`spec` is cut down to what runs. Without a `policy`, every legal action is a move.
+
+    `metrics` are those wanted, by the names that they have under these params.
+    """
 
     spec: CheckedSpec
     params: Mapping[str, int]
-    policy: str | None
+    policy: Players | None
     origin: State | None
     max_steps: int | None
+    metrics: tuple[str, ...]
 
 
 class Graph:
@@ -65,7 +70,7 @@ class Graph:
     def __init__(self, setting: Setting, exempt: Exemptions, budget: Budget) -> None:
         self.setting = setting
         self.budget = budget
-        spec, params, policy, _, max_steps = setting
+        spec, params, policy, _, max_steps, _ = setting
         tree = Tree(budget, budget.limits.states * _OUTCOMES_A_STATE)
         merging = self.merging = Merging(
             spec, params, tree, exempt, player_sees=policy is None, max_steps=max_steps
@@ -217,7 +222,9 @@ class Graph:
     def _metrics(self, state: State) -> list[int | None] | Failure:
         self.stepper.enter(state)
         values = self.stepper.attempt(self.stepper.rules.metrics)
-        return values if isinstance(values, Failure) else list(values.values())
+        if isinstance(values, Failure):
+            return values
+        return [values[name] for name in self.setting.metrics]
 
 
 def common_slopes(readings: Iterable[Reading], counters: int) -> tuple[int, ...] | None:

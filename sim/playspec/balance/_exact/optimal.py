@@ -57,6 +57,13 @@ class Optimum:
     def _successors(self, node: int) -> Iterator[int]:
         return (target for move in self._options[node] for target in move.targets)
 
+    def _side(self, node: int) -> int:
+        """1 where the most is wanted, and -1 where the least."""
+        return 1
+
+    def _stay_for_ever(self, members: list[int]) -> None:
+        raise Unbounded
+
     def _gain(self, move: Move) -> int:
         if not self._slopes:
             return 0
@@ -76,10 +83,10 @@ class Optimum:
         return [it for it, (a, b) in worths if a * bottom == top * b or it is self.chosen[node]]
 
     def _improve(self, node: int) -> bool:
-        best, better = self.values.get(node), None
+        best, better, side = self.values.get(node), None, self._side(node)
         for move in self._options[node]:
             top, bottom = self._worth(move)
-            if best is None or top * best[1] > best[0] * bottom:
+            if best is None or (top * best[1] - best[0] * bottom) * side > 0:
                 best, better = (top, bottom), move
         if best and better:
             self.values[node], self.chosen[node] = reduced(*best), better
@@ -94,13 +101,15 @@ class Optimum:
         return list(ways)
 
     def _iterate(self, members: list[int]) -> None:
+        self._evaluate_all(members)
+        while sum(map(self._improve, members)):
+            self._evaluate_all(members)
+
+    def _evaluate_all(self, members: list[int]) -> None:
         inside = set(members)
-        improved = True
-        while improved:
-            onward = {it: [to for to in self.chosen[it].targets if to in inside] for it in members}
-            for part in components(members, onward.__getitem__):
-                self._evaluate(part)
-            improved = sum(map(self._improve, members)) > 0
+        onward = {it: [to for to in self.chosen[it].targets if to in inside] for it in members}
+        for part in components(members, onward.__getitem__):
+            self._evaluate(part)
 
     def _evaluate(self, members: list[int]) -> None:
         if len(members) == 1 and members[0] not in self.chosen[members[0]].targets:
@@ -108,7 +117,8 @@ class Optimum:
             return
         place = {node: index for index, node in enumerate(members)}
         if all(target in place for node in members for target in self.chosen[node].targets):
-            raise Unbounded
+            self._stay_for_ever(members)
+            return
         self.values |= dict.fromkeys(members, (0, 1))
         rows, right = [], []
         for node, index in place.items():

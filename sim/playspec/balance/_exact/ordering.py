@@ -60,7 +60,7 @@ class Ordering:
         self.decks: set[Deck] = set()
         for owner, name in shuffled:
             sites = uses.locals[owner, name] if owner else uses.state[name]
-            in_view = owner is None and player_sees and not state[name].hidden
+            in_view = owner is None and player_sees and (state[name].own or not state[name].hidden)
             if not in_view and self._accepts(self._suits_deck, sites):
                 self.decks.add((owner, name))
         slices = [site.parent for site in uses.shuffles if site.parent and _is_sliced(site)]

@@ -1,15 +1,23 @@
-"""Optimal play for one metric, and what it is fair to say about it."""
+"""Optimal play, for one metric or by two rivals, and what it is fair to say about it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
 from playspec.balance._exact.cards import all_face_down
+from playspec.balance._exact.duel import Duel
 from playspec.balance._exact.graph import ROOT, Graph, Move, common_slopes
 from playspec.balance._exact.optimal import Optimum, sure_to_reach
 from playspec.balance._exact.solution import BestMove, Play
+from playspec.balance._exact.stepper import QUESTIONS, State
 from playspec.balance._exact.values import json_of
 from playspec.sim._runtime.actions import write_action
 from playspec.sim._runtime.canonical import Json
+
+SCORES = ("score.0", "score.1")
+
+
+class NotOpposite(Exception):
+    """The arguments are the scores of two endings, whose totals differ."""
 
 
 class SlopesDiffer(Exception):
@@ -25,7 +33,7 @@ class BestPlay:
 
     def __init__(self, graph: Graph, metric: str, sign: int) -> None:
         self._graph, self._metric, self._sign = graph, metric, sign
-        position = list(graph.setting.spec.metrics).index(metric)
+        position = graph.setting.metrics.index(metric)
         readings = {
             node: reading
             for node, end in graph.ends.items()
@@ -62,27 +70,79 @@ class BestPlay:
         return Fraction(*self._optimum.values[node]) * self._sign
 
     def play(self) -> Play:
-        choices = sum(bool(self._graph.actions[node]) for node in self.chosen)
-        return Play(self._metric, self._sign > 0, self._value(ROOT), choices, self._moves)
+        moves = _Moves(self._graph, self._optimum, self.chosen, self._value)
+        return Play(self._metric, self._sign > 0, self._value(ROOT), moves.count, moves.listed)
 
-    def _moves(self) -> Iterator[BestMove]:
+
+class Rivals:
+    """Two seats that each play for their own score. Raises NotOpposite.
+
+    A run that faults or never ends is taken to be a tie, in which each seat scores `floor`.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        positions = [graph.setting.metrics.index(name) for name in SCORES]
+        scores: dict[int, tuple[int, ...]] = {}
+        for node, end in graph.ends.items():
+            if readings := [it for at in positions if end.readings and (it := end.readings[at])]:
+                if any(slope for it in readings for slope in it.slopes):
+                    raise SlopesDiffer
+                scores[node] = tuple(it.value for it in readings)
+        totals = {sum(it): it for it in scores.values()}
+        if len(totals) > 1:
+            raise NotOpposite(*list(totals.values())[:2])
+        self.floor = Fraction(sum(totals), 2)
+        self._second = {
+            node
+            for node, actions in enumerate(graph.actions)
+            if actions and graph.stepper.mover(graph.states[node])
+        }
+        leads = {node: first - second for node, (first, second) in scores.items()}
+        self._duel = Duel(graph.moves, leads, self._second, graph.budget)
+        self.chosen: Mapping[int, Move] = self._duel.chosen
+
+    def _value(self, node: int) -> Fraction:
+        """For the seat that is to move."""
+        lead = Fraction(*self._duel.values[node]) / 2
+        return self.floor + (-lead if node in self._second else lead)
+
+    def play(self) -> Play:
+        moves = _Moves(self._graph, self._duel, self.chosen, self._value)
+        return Play(SCORES[0], True, self._value(ROOT), moves.count, moves.listed, has_rivals=True)
+
+
+class _Moves:
+    def __init__(
+        self,
+        graph: Graph,
+        optimum: Optimum,
+        chosen: Mapping[int, Move],
+        value: Callable[[int], Fraction],
+    ) -> None:
+        self._graph, self._optimum, self._chosen, self._value = graph, optimum, chosen, value
+        self.count = sum(bool(graph.actions[node]) for node in chosen)
+
+    def listed(self) -> Iterator[BestMove]:
         graph = self._graph
         blueprint = graph.stepper.machine.blueprint
         graph.budget.lift()
         for node, actions in enumerate(graph.actions):
-            if actions and node in self.chosen:
-                best, pairs = (
-                    self._optimum.best_moves(node),
-                    zip(actions, graph.moves[node], strict=True),
-                )
-                ranked = [(move is not self.chosen[node], it) for it, move in pairs if move in best]
+            if actions and node in self._chosen:
+                state, best = graph.states[node], self._optimum.best_moves(node)
+                pairs = zip(actions, graph.moves[node], strict=True)
+                ranked = [
+                    (move is not self._chosen[node], it) for it, move in pairs if move in best
+                ]
                 ranked.sort(key=lambda pair: pair[0])
                 action, *ties = (write_action(blueprint, action) for _, action in ranked)
-                yield BestMove(self._shown(node), action, ties, self._value(node))
+                seat = graph.stepper.mover(state) if blueprint.players else None
+                shown, waiting = self._shown(state), self._questions(state)
+                yield BestMove(shown, action, ties, self._value(node), seat, waiting)
 
-    def _shown(self, node: int) -> dict[str, Json]:
+    def _shown(self, state: State) -> dict[str, Json]:
         graph = self._graph
-        spec, state, slots = graph.setting.spec, graph.states[node], graph.stepper.slots
+        spec, slots = graph.setting.spec, graph.stepper.slots
         flat = {k for k, it in graph.merging.counters.items() if it.cap is None and it.period == 1}
         shown = {
             name: json_of(spec, variable.type, state[slots[name]])
@@ -91,8 +151,15 @@ class BestPlay:
         }
         return shown if "steps" in flat else shown | {"steps": state[slots["steps"]]}
 
+    def _questions(self, state: State) -> list[Json] | None:
+        stepper = self._graph.stepper
+        if QUESTIONS not in stepper.slots:
+            return None
+        stepper.enter(state)
+        return [stepper.machine.question_json(it) for it in stepper.rules.questions]
 
-def hidden_notes(graph: Graph) -> list[str]:
+
+def hidden_notes(graph: Graph, has_rivals: bool) -> list[str]:
     """What optimal play knew that a player would not."""
     state = graph.setting.spec.state
     hidden = [name for name, it in state.items() if it.hidden and name in graph.merging.live]
@@ -103,11 +170,12 @@ def hidden_notes(graph: Graph) -> list[str]:
         if name in graph.merging.decks
         and all(all_face_down(at[graph.stepper.slots[name]], state[name].type) for at in choosing)
     ]
-    notes = []
+    notes, who = [], "both seats" if has_rivals else "optimal play"
     if seen := [name for name in hidden if name not in unordered]:
         names = ", ".join(seen)
-        notes.append(f"optimal play saw hidden state ({names}), so a real player may do worse")
+        outcome = "real play may differ" if has_rivals else "a real player may do worse"
+        notes.append(f"{who} saw hidden state ({names}), so {outcome}")
     if unordered:
         names = ", ".join(unordered)
-        notes.append(f"optimal play saw what is left in hidden state ({names}), but not its order")
+        notes.append(f"{who} saw what is left in hidden state ({names}), but not its order")
     return notes

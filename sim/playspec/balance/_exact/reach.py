@@ -11,6 +11,7 @@ from playspec.balance._exact.merging import Exemptions, Merging
 from playspec.balance._exact.reports import with_firing_reports
 from playspec.balance._exact.stepper import (
     OVER,
+    WINNERS,
     WON,
     Failure,
     State,
@@ -205,7 +206,7 @@ class Reach:
         return steps[::-1]
 
     def unwinnable(self) -> list[int]:
-        """The nodes, not over, from which no win can be reached. What was not searched may win."""
+        """The nodes, not over, from which no seat can win. What was not searched may win."""
         searched = len(self._ends)
         sources: list[list[int]] = [[] for _ in self.states]
         start = 0
@@ -213,8 +214,9 @@ class Reach:
             for target in self._targets[start:end]:
                 sources[target].append(node)
             start = end
+        winning = self.stepper.slots.get(WINNERS, WON)
         hopeful = [
-            state[WON] if state[OVER] else node >= searched or node in self._partial
+            bool(state[winning]) if state[OVER] else node >= searched or node in self._partial
             for node, state in enumerate(self.states)
         ]
         pending = [node for node, hope in enumerate(hopeful) if hope]

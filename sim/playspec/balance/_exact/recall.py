@@ -28,6 +28,7 @@ from playspec.spec._model.spec import CheckedSpec
 _COSTLY_LOOP_DEPTH = 2
 _MAX_REMEMBERED_CHARS = 20_000_000
 _CHARS_AN_ENTRY = 150
+_RUN = {"over": t.BOOL, "won": t.BOOL, "steps": t.INT, "me": t.INT, "winners": t.ListType(t.INT)}
 _Value = TypeVar("_Value")
 
 
@@ -70,10 +71,12 @@ class _Rewriter:
         # What reads no state may be part of a constant, which is computed only once.
         if not facts.state and not facts.run:
             return None
+        if "questions" in facts.run and self._analysis.spec.has_questions:
+            return None
         site = c.Literal(t.INT, next(self._sites))
         inputs = (
             *(c.StateRef(self._variables[name].type, name) for name in sorted(facts.state)),
-            *(c.RunRef(t.INT if name == "steps" else t.BOOL, name) for name in sorted(facts.run)),
+            *(c.RunRef(type_, name) for name, type_ in _RUN.items() if name in facts.run),
             *free_locals(node),
         )
         known = intrinsic(t.BOOL, "knows", site, *inputs), intrinsic(node.type, "recall", site)
@@ -97,7 +100,7 @@ def _own_loops(node: object) -> int:
 
 
 def _has_effect(node: object) -> bool:
-    if isinstance(node, c.Draw | c.Intrinsic | c.Emit | c.Legal):
+    if isinstance(node, c.Draw | c.Intrinsic | c.Emit | c.Ask | c.Legal):
         return True
     return any(isinstance(place_root(it), c.StateRef) for it in places_written(node))
 

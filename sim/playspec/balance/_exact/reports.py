@@ -1,14 +1,17 @@
 """Has a running step tell the solver which rules fire, and whether a counter falls."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from playspec.balance._exact.counters import added
 from playspec.balance._exact.intrinsics import intrinsic, rewrite_owners
 from playspec.spec._analysis import Owner, rewrite
 from playspec.spec._model import code as c
+from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 from playspec.spec._model.spec import CheckedSpec
+
+_Firing = TypeVar("_Firing", s.Rule, s.Verb)
 
 
 class CounterFell(Exception):
@@ -42,17 +45,18 @@ def _checked_addition(at: str, counter: c.StateRef, amount: c.Expr) -> c.Stateme
 
 
 def with_firing_reports(spec: CheckedSpec) -> CheckedSpec:
-    """Each rule that fires, and each goal that is reached, reports its pointer."""
+    """Each rule, goal and question reports its pointer when it fires."""
 
     def report(at: str, result: c.Expr) -> c.Expr:
         return intrinsic(t.BOOL, "fire", c.Literal(t.TEXT, at), result)
 
-    fired = c.Literal(t.BOOL, True)
-    rules = [
-        it.replace(body=(c.Perform(it.at, report(it.at, fired)), *it.body)) for it in spec.rules
-    ]
+    def reporting(it: _Firing) -> _Firing:
+        return it.replace(body=(c.Perform(it.at, report(it.at, c.Literal(t.BOOL, True))), *it.body))
+
+    rules = map(reporting, spec.rules)
+    verbs = {name: reporting(it) if it.question else it for name, it in spec.verbs.items()}
     goals = [it.replace(won=it.won.replace(expr=report(it.at, it.won.expr))) for it in spec.goals]
-    return spec.replace(rules=tuple(rules), goals=tuple(goals))
+    return spec.replace(rules=tuple(rules), goals=tuple(goals), verbs=verbs)
 
 
 class Reports:

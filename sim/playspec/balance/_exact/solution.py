@@ -60,10 +60,18 @@ class BestMove(NamedTuple):
     action: str
     ties: list[str]
     value: Fraction
+    seat: int | None = None
+    questions: list[Json] | None = None
+
+    @property
+    def situation(self) -> dict[str, Json]:
+        """The seat to move and the waiting questions, in a game that has such."""
+        both = {"seat": self.seat, "questions": self.questions}
+        return {key: it for key, it in both.items() if it is not None}
 
     def to_json(self) -> dict[str, Json]:
         move = {"state": dict(self.state), "action": self.action, "ties": self.ties}
-        return move | number_json(self.value)
+        return self.situation | move | number_json(self.value)
 
 
 class Play(NamedTuple):
@@ -74,6 +82,7 @@ class Play(NamedTuple):
     value: Fraction | None
     choices: int = 0
     moves: Callable[[], Iterator[BestMove]] = lambda: iter(())
+    has_rivals: bool = False
 
 
 @dataclass
@@ -89,6 +98,7 @@ class Solution:
     saw_hidden: bool = False
     notes: list[str] = field(default_factory=list)
     left_out: Fraction = Fraction(0)
+    seats: list[str] | None = None
 
     @property
     def faulted(self) -> Fraction:
@@ -110,6 +120,8 @@ class Solution:
             "saw_hidden": self.saw_hidden,
             "notes": self.notes,
         }
+        if self.seats:
+            result["seats"] = self.seats
         if play := self.play:
             goal = "maximize" if play.maximized else "minimize"
             moves = [move.to_json() for move in islice(play.moves(), most_moves)]

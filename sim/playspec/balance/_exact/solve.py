@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
+from playspec.sim._sizes import Sizes
+
 from playspec.balance._exact.chain import Chain
 from playspec.balance._exact.counters import Counters
 from playspec.balance._exact.dice import LEFT_OUT
@@ -13,15 +15,25 @@ from playspec.balance._exact.merging import Exemptions
 from playspec.balance._exact.odds import Ratio, add_to, total
 from playspec.balance._exact.optimal import Unbounded
 from playspec.balance._exact.ordering import Ordering
-from playspec.balance._exact.play import BestPlay, SlopesDiffer, hidden_notes
+from playspec.balance._exact.play import (
+    SCORES,
+    BestPlay,
+    NotOpposite,
+    Rivals,
+    SlopesDiffer,
+    hidden_notes,
+)
 from playspec.balance._exact.reports import CounterFell
 from playspec.balance._exact.solution import Measure, Play, Solution
 from playspec.balance._exact.spread import Spread, fractions_of, spread_of
 from playspec.balance._exact.stepper import Failure, State, rules_only
 from playspec.balance._exact.uses import Uses
 from playspec.sim._program import bind, settings_checked
+from playspec.sim._runtime.errors import SettingError
+from playspec.sim._runtime.machine import CompiledMachine, Players
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._scenarios import machine_after
+from playspec.spec import SpecError
 from playspec.spec._analysis import SETUP, Analysis, Owner
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
@@ -39,9 +51,10 @@ class Question(NamedTuple):
     """`start` is a scenario, and `until` a target whose `until` ends runs early.
 
     `metrics` are those wanted, by default the spec's. Without `max_steps`, runs have no limit.
+    With `optimal`, each seat plays for its own score.
     """
 
-    policy: str | None = None
+    policy: Players | None = None
     preset: str | None = None
     params: Mapping[str, Any] = {}
     maximize: str | None = None
@@ -51,27 +64,35 @@ class Question(NamedTuple):
     max_steps: int | None = None
     metrics: Collection[str] | None = None
     distributions: bool = True
+    optimal: bool = False
 
     @property
     def objective(self) -> str | None:
         return self.minimize if self.maximize is None else self.maximize
 
+    @property
+    def is_best_play(self) -> bool:
+        return self.optimal or self.objective is not None
+
 
 def solve(spec: CheckedSpec, question: Question, limits: Limits = DEFAULT) -> Solution:
     """Raises TooLarge, SpecError for a name or a param that the spec lacks, and GaveUp."""
     with deep_recursion():
+        if question.optimal:
+            question = _by_seats(spec, question)
         setting = _setting(spec, question)
         try:
             return _solved(setting, question, limits)
         except TooLarge as error:
-            costly = _costly_metrics(setting) - {question.objective}
-            if not costly or len(costly) == len(setting.spec.metrics):
+            costly = _costly_metrics(setting).difference(_played_for(question))
+            if not costly or len(costly) == len(setting.metrics):
                 raise TooLarge(error.reason + _decks_in_view(setting), error.flag) from None
             reason = error.reason
-        solution = _solved(_without(setting, costly), question, limits)
+        kept = [name for name in setting.metrics if name not in costly]
+        solution = _solved(_measuring(setting, kept), question, limits)
     note = f"the game is too large with the counters that it reads ({reason}); try `simulate`"
     unsolved = Measure(None, note=note)
-    solution.metrics = {name: solution.metrics.get(name, unsolved) for name in setting.spec.metrics}
+    solution.metrics = {name: solution.metrics.get(name, unsolved) for name in setting.metrics}
     return solution
 
 
@@ -85,44 +106,75 @@ def _decks_in_view(setting: Setting) -> str:
     return f" (optimal play knows the order of {names}, which is not marked hidden)" if seen else ""
 
 
-def _setting(spec: CheckedSpec, question: Question) -> Setting:
-    origin = None
-    if question.start is None:
-        machine = bind(spec, question.params, question.preset)
+def _by_seats(spec: CheckedSpec, question: Question) -> Question:
+    """A lone seat has no rival, and only makes the most of its score."""
+    seats = _machine(spec, question).seats
+    if spec.players is None:
+        message, hint = "--optimal needs a game with `players`", "use --maximize won"
+    elif seats > len(SCORES):
+        message = f"--optimal needs two seats, and this game has {seats}"
+        hint = "give each seat a policy with --seats"
     else:
-        machine = machine_after(spec, question.start, question.params, question.preset)
-        origin = (*cast(State, machine.snapshot()), machine.steps)
-    known = {**_ALWAYS_THERE, **spec.metrics}
-    wanted = list(spec.metrics if question.metrics is None else question.metrics)
-    policy = None
+        return question if seats > 1 else question._replace(optimal=False, maximize=SCORES[0])
+    raise SpecError([spec.problem("/players/count" if spec.players else "", message, hint)])
+
+
+def _played_for(question: Question) -> tuple[str, ...]:
+    if question.objective is not None:
+        return (question.objective,)
+    return SCORES if question.optimal else ()
+
+
+def _machine(spec: CheckedSpec, question: Question) -> CompiledMachine:
+    if question.start is None:
+        return bind(spec, question.params, question.preset)
+    return machine_after(spec, question.start, question.params, question.preset)
+
+
+def _setting(spec: CheckedSpec, question: Question) -> Setting:
+    machine = _machine(spec, question)
+    origin = None if question.start is None else (*cast(State, machine.snapshot()), machine.steps)
+    own = dict(Sizes(spec, machine.params).metrics())
+    known = {**_ALWAYS_THERE, **own}
+    wanted = [*(own if question.metrics is None else question.metrics), *_played_for(question)]
     with settings_checked(spec):
-        if question.objective is None:
-            policy = "default" if question.policy is None else question.policy
-            machine.policy(policy)
-            policy = machine.default_policy if policy == "default" else policy
-        else:
-            wanted.append(question.objective)
+        policy = None if question.is_best_play else _named(machine, question.policy or "default")
         for name in wanted:
             if name not in known:
                 raise unknown("metric", name, known, "/metrics")
     part = rules_only(spec).replace(
-        metrics={name: known[name] for name in sorted(wanted)},
-        policies=_policies_behind(spec, policy),
+        metrics={**_ALWAYS_THERE, **spec.metrics},
+        policies=_policies_behind(spec, [policy] if isinstance(policy, str) else policy or ()),
         targets=(question.until,) if question.until else (),
     )
-    return Setting(part, machine.params, policy, origin, question.max_steps)
+    return _measuring(Setting(part, machine.params, policy, origin, question.max_steps, ()), wanted)
 
 
-def _policies_behind(spec: CheckedSpec, policy: str | None) -> dict[str, s.Policy]:
-    """The policy, and those that it hands over to."""
-    behind = Analysis(spec).reached([Owner("policies", policy)] if policy else [])
+def _named(machine: CompiledMachine, policy: Players) -> Players:
+    """With the real name for `default`. Raises SettingError."""
+    names = [policy] if isinstance(policy, str) else policy
+    if searching := [name for name in names if name.startswith("search:")]:
+        raise SettingError(
+            f"{searching[0]} cannot be solved: use --optimal, or `playspec simulate`"
+        )
+    machine.policy(policy)
+    names = [machine.default_policy if name == "default" else name for name in names]
+    return names[0] if isinstance(policy, str) else tuple(names)
+
+
+def _policies_behind(spec: CheckedSpec, names: Iterable[str]) -> dict[str, s.Policy]:
+    """These policies, and those that they hand over to."""
+    behind = Analysis(spec).reached(Owner("policies", name) for name in names)
     return {name: it for name, it in spec.policies.items() if Owner("policies", name) in behind}
 
 
-def _without(setting: Setting, names: Iterable[str]) -> Setting:
-    dropped = set(names)
-    kept = {name: it for name, it in setting.spec.metrics.items() if name not in dropped}
-    return setting._replace(spec=setting.spec.replace(metrics=kept))
+def _measuring(setting: Setting, wanted: Collection[str]) -> Setting:
+    """The setting with only these metrics. One for each seat or int is worked out for them all."""
+    known = dict(Sizes(setting.spec, setting.params).metrics())
+    names = sorted(filter(set(wanted).__contains__, known), key=lambda it: known[it].name)
+    stems = {known[name].name for name in names}
+    kept = {key: it for key, it in sorted(setting.spec.metrics.items()) if it.name in stems}
+    return setting._replace(spec=setting.spec.replace(metrics=kept), metrics=tuple(names))
 
 
 def _costly_metrics(setting: Setting) -> set[str]:
@@ -135,8 +187,9 @@ def _costly_metrics(setting: Setting) -> set[str]:
         owners = play | reached(Owner("metrics", name) for name in metrics)
         return set(Counters(uses, setting.params, owners).find())
 
-    foldable = counters()
-    return {name for name in setting.spec.metrics if counters(name) != foldable}
+    foldable, known = counters(), dict(Sizes(setting.spec, setting.params).metrics())
+    costly = {it.name for key, it in setting.spec.metrics.items() if counters(key) != foldable}
+    return {name for name in setting.metrics if known[name].name in costly}
 
 
 def _solved(setting: Setting, question: Question, limits: Limits) -> Solution:
@@ -151,25 +204,34 @@ def _solved(setting: Setting, question: Question, limits: Limits) -> Solution:
             ):
                 exempt = exempt._replace(loops_read_order=True)
                 continue
-            if question.objective is not None:
-                return _under_best_play(graph, question.objective, question)
+            if question.is_best_play:
+                return _under_best_play(graph, question)
             chosen = {node: moves[0] for node, moves in enumerate(graph.moves) if moves}
             return _summed_up(graph, Chain(graph, chosen), question)
         except CounterFell as fell:
             exempt = exempt.with_counters(fell.args[0])
         except SlopesDiffer:
-            exempt = exempt.with_counters(*(counter.name for counter in graph.carried))
+            exempt = exempt.with_counters(*_counters_in(graph, _played_for(question)))
+        except NotOpposite as error:
+            first, second = (" to ".join(map(str, scores)) for scores in error.args)
+            message = f"--optimal needs opposite scores, but runs can end {first} and {second}"
+            hint = "make one seat's gain the other's loss: \"points[me] - points[1 - me]\""
+            raise SpecError([setting.spec.problem("/players/score", message, hint)]) from None
 
 
-def _under_best_play(graph: Graph, metric: str, question: Question) -> Solution:
-    maximized = question.maximize is not None
+def _counters_in(graph: Graph, metrics: Collection[str]) -> list[str]:
+    facts = graph.merging.uses.analysis.facts(_measuring(graph.setting, metrics).spec.metrics)
+    return [it.name for it in graph.carried if it.name in facts.state | facts.run]
+
+
+def _under_best_play(graph: Graph, question: Question) -> Solution:
+    metric, maximized = _played_for(question)[0], question.minimize is None
     try:
-        best = BestPlay(graph, metric, 1 if maximized else -1)
+        best = Rivals(graph) if question.optimal else BestPlay(graph, metric, 2 * maximized - 1)
     except Unbounded:
         extreme = "large" if maximized else "small"
         measure = Measure(None, note=f"play can make {metric} as {extreme} as it likes")
-        metrics = dict.fromkeys(graph.setting.spec.metrics, measure)
-        solution = Solution(graph.size, None, metrics)
+        solution = Solution(graph.size, None, dict.fromkeys(graph.setting.metrics, measure))
         solution.play = Play(metric, maximized, None)
     else:
         solution = _summed_up(graph, Chain(graph, best.chosen), question)
@@ -179,7 +241,9 @@ def _under_best_play(graph: Graph, metric: str, question: Question) -> Solution:
                 f"in choosing moves, a run that faults, never ends or does not count for {metric} "
                 f"was taken to end with {best.floor}, but the metrics below are as they were read"
             )
-    notes = hidden_notes(graph)
+    if graph.stepper.rules.seats > 1 and not question.optimal:
+        solution.notes.append(f"all seats play together for {metric}; --optimal makes them rivals")
+    notes = hidden_notes(graph, question.optimal)
     solution.saw_hidden = bool(notes)
     solution.notes += notes
     return solution
@@ -192,14 +256,16 @@ def _summed_up(graph: Graph, chain: Chain, question: Question) -> Solution:
         if end.failure:
             add_to(faults, end.failure, *chain.reached[node])
     left_out = total(faults.pop(it) for it in list(faults) if it.code == LEFT_OUT.code)
-    metrics = enumerate(graph.setting.spec.metrics)
+    metrics, policy = enumerate(graph.setting.metrics), graph.setting.policy
+    is_one = policy is None or isinstance(policy, str)
     return Solution(
         states=graph.size,
-        policy=graph.setting.policy,
+        policy=cast("str | None", policy) if is_one else None,
         metrics={name: _measure(chain, at, question.distributions) for at, name in metrics},
         faults={failure: Fraction(*odds) for failure, odds in sorted(faults.items())},
         unfinished=total(chain.reached[node] for node, end in ends.items() if end.unfinished),
         left_out=left_out,
+        seats=None if is_one else list(policy or ()),
     )
 
 

@@ -14,7 +14,7 @@ from playspec.balance._exact.tree import Tree
 from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import Fault
-from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._runtime.machine import CompiledMachine, Players
 from playspec.sim._runtime.streams import Stream
 from playspec.spec._model.spec import CheckedSpec
 
@@ -22,6 +22,7 @@ State: TypeAlias = tuple[Any, ...]
 """A machine's snapshot, which ends in `over` and `won`, followed by `steps`."""
 
 OVER, WON, STEPS = -3, -2, -1
+ME, WINNERS, QUESTIONS = "run.me", "run.winners", "run.questions"
 _Result = TypeVar("_Result")
 Tamper: TypeAlias = Callable[[dict[str, Any]], None] | None
 """Edits the state's fields before a step."""
@@ -44,7 +45,7 @@ def with_shortcuts(spec: CheckedSpec) -> CheckedSpec:
 def rules_only(spec: CheckedSpec) -> CheckedSpec:
     """The spec without what no step runs."""
     nothing: dict[str, Any] = {name: {} for name in ("digest", "metrics", "perceived", "policies")}
-    return spec.replace(scenarios=(), targets=(), migrations=(), view=None, **nothing)
+    return spec.replace(scenarios=(), targets=(), migrations=(), view=None, search=None, **nothing)
 
 
 def sort_piles(values: list[Any], slots: Collection[int]) -> None:
@@ -71,8 +72,10 @@ class Stepper:
         bound = bind(spec, params, probed=bool(spec.targets))
         self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching, methods)
         self.rules = self.machine.rules
-        self.slots = {name: slot for slot, name in enumerate(self.rules.read())}
-        """Where each name of `Rules.read` is in a State."""
+        *fields, over, won, steps = self.rules.read()
+        seating = (ME, WINNERS) * bool(spec.players) + (QUESTIONS,) * spec.has_questions
+        self.slots = {name: slot for slot, name in enumerate((*fields, *seating, over, won, steps))}
+        """Where each name of `Rules.read` is in a State, and ME, WINNERS and QUESTIONS."""
         self._heard = {rule.on for rule in spec.rules}
         self._snapshot: Callable[[], Any] = self.rules.snapshot
         self._tampered = False
@@ -90,13 +93,11 @@ class Stepper:
         return state, len(events), heard
 
     def _as_text(self) -> str:
-        values = list(self.rules.read().values())
+        values = [it for name, it in self.rules.read().items() if not name.startswith("noted.")]
         for slot in self._piles:
             if isinstance(values[slot], list):
                 values[slot] = sorted(map(repr, values[slot]))
-        return repr(
-            [values[at] for name, at in self.slots.items() if not name.startswith("noted.")]
-        )
+        return repr((values, self.rules.questions))
 
     def _sorted(self) -> State:
         values = list(self._snapshot())
@@ -112,6 +113,9 @@ class Stepper:
             return self.machine.call(code, *args)
         except Fault as fault:
             return Failure(fault.code, fault.at)
+
+    def mover(self, state: State) -> int:
+        return int(state[self.slots[ME]]) if ME in self.slots else 0
 
     def enter(self, state: State) -> None:
         self.rules.restore(state, state[STEPS])
@@ -136,6 +140,6 @@ class Stepper:
         """What the tree runs for each way that this step can go."""
         return partial(self.attempt, self.step, state, action, tamper)
 
-    def choices(self, policy: str) -> tuple[dict[Action, int], int]:
+    def choices(self, policy: Players) -> tuple[dict[Action, int], int]:
         """The weight of each action that a policy may choose in the state last entered."""
         return self.tree.outcomes(partial(self.attempt, self.machine.policy(policy)))

@@ -22,8 +22,8 @@ class ExactValue(NamedTuple):
 
 def within_target(target: s.Target, question: Question) -> Question:
     """The question, with the target's settings wherever it has none of its own."""
-    if question.policy is None and question.objective is None:
-        question = question._replace(policy=target.policy, maximize=target.maximize)
+    if question.policy is None and not question.is_best_play:
+        question = question._replace(policy=target.seats or target.policy, maximize=target.maximize)
     own = [target.metric, *([target.per] if target.per else [])]
     return question._replace(
         preset=target.preset if question.preset is None else question.preset,

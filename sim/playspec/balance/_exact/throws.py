@@ -48,10 +48,7 @@ class Throws:
         in_steps = analysis.reached(owners_in(analysis.code, "step"))
         self.pending = rewrite_owners(spec, in_steps, self._root)
         self.rolling = _rolling(Analysis(self.pending))
-        resources = {name: it.replace(min=None, max=None) for name, it in spec.resources.items()}
-        self.alone = spec.replace(
-            verbs=self._verbs, resources=resources, setup=(), rules=(), goals=(), targets=()
-        ).replace(invariants={}, policies={}, metrics={})
+        self.alone = _only_verbs(spec.replace(verbs={**spec.verbs, **self._verbs}))
 
     def _root(self, owner: Owner, code: Any) -> Any:
         if owner.role == "constant":
@@ -115,7 +112,7 @@ class Throws:
         nodes = list(self._with_called(code))
         sorts = (it for it in nodes if isinstance(it, c.BuiltinCall) and it.name in _SORTING)
         facts = self._analysis.facts(code)
-        if facts.events or facts.run or sum(map(self._is_open_ended, nodes)) != 1:
+        if facts.events or facts.asks or facts.run or sum(map(self._is_open_ended, nodes)) != 1:
             return None
         if any(it.name == "sorted" or self._draws(it) for it in sorts):
             return None
@@ -139,7 +136,7 @@ class Throws:
         return self._throw(setting, call, [*rewrite(args, self._change), *state])
 
     def _throw(self, body: Sequence[c.Statement], result: c.Expr, inputs: list[c.Expr]) -> c.Expr:
-        name = f"throw{len(self._verbs)}"
+        name = f"_throw{len(self._verbs)}"
         giving = c.Perform("/verbs", intrinsic(t.INT, "give", result))
         self._verbs[name] = s.Verb(name, "/verbs", (), None, (), (*body, giving))
         return intrinsic(t.INT, "throw", c.Literal(t.TEXT, name), *inputs)
@@ -191,6 +188,20 @@ class Throws:
         nodes = list(self._with_called(lines) if isinstance(variable, c.StateRef) else walk(lines))
         additions = [it for it in nodes if isinstance(it, c.Assign) and it.operator in ("+=", "-=")]
         return nodes.count(variable) == sum(it.target == variable for it in additions)
+
+
+def _only_verbs(spec: CheckedSpec) -> CheckedSpec:
+    """The spec in which nothing happens in a step but its verb."""
+    players = spec.players and spec.players.replace(
+        current=spec.players.current.replace(expr=c.Literal(t.INT, 0))
+    )
+    return spec.replace(
+        state={name: it.replace(own=False) for name, it in spec.state.items()},
+        resources={name: it.replace(min=None, max=None) for name, it in spec.resources.items()},
+        players=players,
+        **dict.fromkeys(("setup", "rules", "goals", "targets"), ()),
+        **{name: {} for name in ("invariants", "policies", "metrics")},
+    )
 
 
 def _lowest(pool: c.Expr) -> c.Expr:

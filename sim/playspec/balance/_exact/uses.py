@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from playspec.spec._analysis import SETUP, Analysis, Owner, Site, owners_in, sites
+from playspec.spec._analysis import CURRENT, SETUP, Analysis, Owner, Site, owners_in, sites
 from playspec.spec._model import code as c
 from playspec.spec._model.spec import CheckedSpec
 
@@ -22,6 +22,7 @@ class Uses:
         self.heard = {rule.on for rule in spec.rules}
         outside = owners_in(analysis.code, "guard", "player", "trial")
         outside += [owner for owner in analysis.code if owner.section == "metrics"]
+        outside += [CURRENT] if spec.players else []
         self.roots = owners_in(analysis.code, "step") + outside
         self.running = analysis.reached(self.roots)
         self.between_steps = analysis.reached(outside)

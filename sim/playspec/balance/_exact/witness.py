@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 from playspec.balance._exact.cards import arranged, is_scalar
 from playspec.balance._exact.limits import TooWide
 from playspec.balance._exact.reach import DEADLOCK, Reach, Step
-from playspec.balance._exact.stepper import Failure, State
+from playspec.balance._exact.stepper import QUESTIONS, Failure, State
 from playspec.balance._exact.values import Unwritable, assignments, literal
 from playspec.sim._actions import action_text
 from playspec.sim._forced import ForcedDraws, ScenarioFailed
@@ -152,9 +152,13 @@ class Witness:
         if given and machine.over:
             return False
         if given:
+            queue = self._reach.stepper.slots.get(QUESTIONS)
+            if queue is not None and given[queue] != cast(State, machine.snapshot())[queue]:
+                return False  # A scenario cannot say which questions wait.
             machine.restore(given, 0)
         self._draws.force(draws, "")
         try:
+            machine.call(machine.rules.check_seats)
             for action in actions:
                 if not machine.allows(action):
                     return False

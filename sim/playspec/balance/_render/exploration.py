@@ -16,6 +16,7 @@ def exploration_csv(found: Exploration) -> Iterator[tuple[object, ...]]:
     yield "kind", "name", "value"
     for name in ("states", "terminal", "won", "deadlocks", "faults", "unwinnable", "complete"):
         yield "summary", name, getattr(found, name)
+    yield from (("summary", f"wins.{seat}", it) for seat, it in enumerate(found.wins or ()))
     if found.merged:
         yield "summary", "merged", True
     yield from ((it.kind, it.at, "; ".join(it.actions)) for it in found.findings)
@@ -25,6 +26,9 @@ def exploration_csv(found: Exploration) -> Iterator[tuple[object, ...]]:
 
 def exploration_lines(found: Exploration) -> Iterator[str]:
     ends = f"{found.terminal:,} end the game, {found.won:,} in a win"
+    if found.wins is not None:
+        wins = ", ".join(f"seat {seat} wins {it:,}" for seat, it in enumerate(found.wins))
+        ends = f"{found.terminal:,} end the game ({wins})"
     states = f"{found.states:,} {'merged ' * found.merged}states, of which {ends}"
     if found.complete:
         yield f"complete: {states}"
@@ -39,7 +43,8 @@ def exploration_lines(found: Exploration) -> Iterator[str]:
         runs = f"{plural(dives.runs, 'random run')} went up to {plural(dives.longest, 'step')} deep"
         yield f"beyond the search, {runs}, and {dives.ended:,} reached an ending"
     counts = f"deadlocks: {found.deadlocks:,}; places that fault: {found.faults:,}"
-    lost = "" if found.unwinnable is None else f"; states past winning: {found.unwinnable:,}"
+    hopeless = "states past winning" if found.wins is None else "states that no seat can win"
+    lost = "" if found.unwinnable is None else f"; {hopeless}: {found.unwinnable:,}"
     yield counts + lost
     for section, names in found.never.items():
         if names:

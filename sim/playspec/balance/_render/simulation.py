@@ -40,6 +40,16 @@ def simulation_text(result: Data) -> str:
     return text_of(metrics, *ledgers, targets, experience, steps, choices)
 
 
+def estimate_text(result: Data, wanted_best_play: bool) -> str:
+    """What `solve` offers in place of an exact answer."""
+    runs = w.plural(result["runs"], "simulated run")
+    head = [f"an estimate from {runs}, with {w.setting(result)}"]
+    head += ["(that is not optimal play, which may do far better)"] * wanted_best_play
+    head += [f"  {w.fault(fault)}" for fault in result["faults"]]
+    head += [f"  {w.unfinished(result)}"] if result["unfinished"] else []
+    return text_of(head, metrics_table(result), uncounted(result))
+
+
 def uncounted(result: Data) -> str:
     names = [name for name, found in result["metrics"].items() if not found["runs"]]
     rest = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""

@@ -42,8 +42,10 @@ def _rows(solution: Solution) -> Iterator[tuple[object, ...]]:
 def _move_rows(play: Play) -> Iterator[tuple[object, ...]]:
     for index, move in enumerate(play.moves()):
         if index == 0:
-            yield *(f"state.{name}" for name in move.state), "action", "ties", "exact", "mean"
-        yield *move.state.values(), move.action, "; ".join(move.ties), *_cells(move.value)
+            state = (f"state.{name}" for name in move.state)
+            yield *move.situation, *state, "action", "ties", "exact", "mean"
+        where = (*move.situation.values(), *move.state.values())
+        yield *where, move.action, "; ".join(move.ties), *_cells(move.value)
 
 
 def _decimal(value: Fraction, digits: int = 6) -> str:
@@ -88,7 +90,11 @@ def cautions(solution: Solution) -> Iterator[str]:
 def solution_lines(solution: Solution, all_moves: bool) -> Iterator[str]:
     play, is_exact = solution.play, not solution.left_out
     player = f"the policy {solution.policy}"
-    if play:
+    if solution.seats:
+        player = f"the policies {', '.join(solution.seats)}"
+    elif play and play.has_rivals:
+        player = "the best play of both seats"
+    elif play:
         player = f"play for the {'most' if play.maximized else 'least'} of {play.metric}"
     yield f"{solution.states:,} states, under {player}"
     yield from cautions(solution)
@@ -168,6 +174,9 @@ def _move_lines(play: Play, most: int | None, is_exact: bool) -> Iterator[str]:
     for move in islice(play.moves(), most):
         state = " ".join(f"{name}={canonical(value)}" for name, value in move.state.items())
         ties = f", tied with {len(move.ties)} more" if move.ties else ""
-        yield f"  {state}: {move.action}, worth {_number(move.value, is_exact)}{ties}"
+        if move.questions:
+            state += f" questions={canonical(move.questions)}"
+        seat = "" if move.seat is None else f"seat {move.seat} plays "
+        yield f"  {state}: {seat}{move.action}, worth {_number(move.value, is_exact)}{ties}"
     if most is not None and play.choices > most:
         yield f"  and {play.choices - most:,} more states, which --moves lists"
