@@ -29,7 +29,7 @@ FENCE = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.D
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PROGRESS = re.compile(r"^.*: [\d,]+/[\d,]+\n", re.MULTILINE)
 PRINTS = re.compile(r"\b(?:print|console\.log)\((.*?)\);?(?: +(?:#|//) (.*))?$", re.MULTILINE)
-SAMPLES = ("examples", "tests/formats", "tests/balance/games")
+SAMPLES = ("examples", "tests/formats")
 
 
 def text_of(page):

@@ -1,5 +1,6 @@
 """Optimal play, for one metric or by two rivals, and what it is fair to say about it."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
@@ -156,7 +157,7 @@ class _Moves:
         if QUESTIONS not in stepper.slots:
             return None
         stepper.enter(state)
-        return [stepper.machine.question_json(it) for it in stepper.rules.questions]
+        return list(json.loads(stepper.rules.questions_json()))
 
 
 def hidden_notes(graph: Graph, has_rivals: bool) -> list[str]:
