@@ -1,5 +1,7 @@
 """A quick simulation of what was too large to solve."""
 
+from typing import Any
+
 from playspec.balance._exact.solve import Question
 from playspec.balance._results import Result, describe
 from playspec.balance._sampling.budget import affordable_runs
@@ -21,13 +23,14 @@ def estimate(sampler: Sampler, spec: CheckedSpec, question: Question) -> Result:
     """
     part = None
     if question.start or question.until:
-        unset = dict.fromkeys(Target.__match_args__)
-        until = question.until and question.until.until
-        given = {"id": "part", "params": {}, "from_scenario": question.start, "until": until}
-        part = Target(**unset | given)
+        fields: dict[str, Any] = dict.fromkeys(Target.__match_args__)
+        fields |= {"id": "part", "params": {}, "from_scenario": question.start}
+        part = Target(**fields | {"until": question.until and question.until.until})
         spec = spec.replace(targets=(part,))
     most_steps = MAX_STEPS if question.max_steps is None else question.max_steps
-    policy = question.policy or "default"
+    policy: Any = question.policy or "default"
     setting = Setting(spec, policy, question.preset, question.params, most_steps, part)
     job = Job([setting], affordable_runs(setting, _LINES, _MOST_RUNS, _FEWEST_RUNS), spec.seed)
-    return describe(setting, sampler.sample([job], "estimating")[0].samples[0], spec.seed)
+    result = describe(setting, sampler.sample([job], "estimating")[0].samples[0], spec.seed)
+    wanted = question.metrics or result["metrics"]
+    return result | {"metrics": {k: it for k, it in result["metrics"].items() if k in wanted}}

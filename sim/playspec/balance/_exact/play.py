@@ -1,6 +1,5 @@
 """Optimal play, for one metric or by two rivals, and what it is fair to say about it."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
@@ -157,7 +156,7 @@ class _Moves:
         if QUESTIONS not in stepper.slots:
             return None
         stepper.enter(state)
-        return list(json.loads(stepper.rules.questions_json()))
+        return stepper.machine.questions()
 
 
 def hidden_notes(graph: Graph, has_rivals: bool) -> list[str]:

@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
-from playspec.sim._sizes import Sizes
-
 from playspec.balance._exact.chain import Chain
 from playspec.balance._exact.counters import Counters
 from playspec.balance._exact.dice import LEFT_OUT
@@ -33,6 +31,7 @@ from playspec.sim._runtime.errors import SettingError
 from playspec.sim._runtime.machine import CompiledMachine, Players
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._scenarios import machine_after
+from playspec.sim._sizes import Sizes
 from playspec.spec import SpecError
 from playspec.spec._analysis import SETUP, Analysis, Owner
 from playspec.spec._limits import deep_recursion

@@ -88,8 +88,8 @@ class Throws:
                 args = rewrite(args, self._change)
                 values = args[0] if len(args) == 1 else c.ListLiteral(_INTS, args)
                 ordered = intrinsic(_INTS, "in_order", values)
-                end = "first" if name == "min" else "last"
-                return ordered if name == "sorted" else c.BuiltinCall(t.INT, end, (ordered,))
+                peek = "first" if name == "min" else "last"
+                return ordered if name == "sorted" else c.BuiltinCall(t.INT, peek, (ordered,))
         return None
 
     def _with_called(self, code: object) -> Iterator[object]:
