@@ -23,7 +23,10 @@ ExcelOption = Annotated[
     bool, typer.Option("--excel", help="Print the result as CSV, in the form that Excel needs.")
 ]
 PolicyOption = Annotated[
-    str | None, typer.Option("--policy", metavar="NAME", help="The policy that plays.")
+    str | None, typer.Option("--policy", metavar="NAME", help="The policy that plays, or search:N.")
+]
+SeatsOption = Annotated[
+    str | None, typer.Option("--seats", metavar="A,B", help="A policy for each seat.")
 ]
 PresetOption = Annotated[
     str | None, typer.Option("--preset", metavar="NAME", help="Start from this preset's params.")
@@ -98,6 +101,19 @@ def with_settings(
     from playspec.spec._edits import with_cells
 
     return with_cells(spec, cells), params
+
+
+def who_plays(policy: str | None, seats: str | None) -> str | None:
+    at_most_one(policy=policy, seats=seats)
+    if seats is not None and "," not in seats:
+        message = "name a policy for each seat, as in greedy,random; for all seats, use --policy"
+        raise typer.BadParameter(message, param_hint="--seats")
+    return policy if seats is None else seats
+
+
+def all_who_play(policies: list[str] | None, seats: str | None) -> list[str] | None:
+    chosen = who_plays(None, seats)
+    return [*(policies or ()), chosen] if chosen else policies
 
 
 def at_most_one(**options: object) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from playspec.conformance._findings import Case, Params
-from playspec.sim._program import bind
+from playspec.sim._bots import SEARCH_HINT, names_in, playouts_of, policy_flags
+from playspec.sim._program import bind, seats_of, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean
@@ -24,17 +25,24 @@ def all_policies(spec: CheckedSpec) -> list[str]:
 
 def is_probe(spec: CheckedSpec, policy: str) -> bool:
     """Whether the policy is only played because it is built in."""
-    return policy not in spec.policies and policy != default_policy(spec)
+    return policy in BUILT_IN_POLICIES and policy not in (*spec.policies, default_policy(spec))
 
 
-def resolve_policy(spec: CheckedSpec, name: str | None) -> str:
-    if name is None or name == "default":
-        return default_policy(spec)
-    known = all_policies(spec)
-    if name not in known:
-        hint = did_you_mean(name, known) or f"it has {', '.join(known)}"
-        raise SpecError([Problem(f"there is no policy {name!r}", file=spec.path, hint=hint)])
-    return name
+def knows_policy(spec: CheckedSpec, policy: str) -> bool:
+    return all(name in all_policies(spec) or playouts_of(name) for name in names_in(policy))
+
+
+def resolve_policy(spec: CheckedSpec, policy: str | None) -> str:
+    """A policy's real name. `a,b` names one for each seat."""
+    names = [name.strip() for name in names_in("default" if policy is None else policy)]
+    names = [default_policy(spec) if name == "default" else name for name in names]
+    for name in names:
+        if not knows_policy(spec, name):
+            known = all_policies(spec)
+            hint = did_you_mean(name, known) or f"it has {', '.join(known)}"
+            hint = SEARCH_HINT if name.partition(":")[0] == "search" else hint
+            raise SpecError([Problem(f"there is no policy {name!r}", file=spec.path, hint=hint)])
+    return ",".join(names)
 
 
 def make_case(
@@ -46,9 +54,11 @@ def make_case(
 ) -> Case:
     """Raises SpecError for an unknown policy or preset, or a bad param."""
     overrides = dict(overrides or {})
-    params = dict(bind(spec, overrides, preset).params)
+    machine, policy = bind(spec, overrides, preset), resolve_policy(spec, policy)
+    with settings_checked(spec):
+        machine.policy(policy)
     steps = MAX_STEPS if max_steps is None else max_steps
-    return Case(resolve_policy(spec, policy), preset, params, steps, overrides)
+    return Case(policy, preset, dict(machine.params), steps, overrides)
 
 
 def make_cases(
@@ -63,6 +73,8 @@ def make_cases(
     cases = []
     for preset in dict.fromkeys([None, *spec.presets] if presets is None else presets):
         for policy in dict.fromkeys(names):
+            if presets is None and "," in policy and _seats_differ(spec, policy, preset, overrides):
+                continue
             steps = max_steps
             if not policies and is_probe(spec, policy):
                 steps = PROBE_MAX_STEPS if steps is None else min(steps, PROBE_MAX_STEPS)
@@ -70,9 +82,18 @@ def make_cases(
     return cases
 
 
+def _seats_differ(
+    spec: CheckedSpec, policy: str, preset: str | None, overrides: Params | None
+) -> bool:
+    """Whether these seats fit another preset, and not this one."""
+    named = len(names_in(policy))
+    fits = {it: seats_of(spec, overrides, it) == named for it in [None, *spec.presets]}
+    return any(fits.values()) and not fits[preset]
+
+
 def case_flags(case: Case) -> list[str]:
     """The flags that ask a command for this case."""
-    flags = ["--policy", case.policy, *(["--preset", case.preset] if case.preset else [])]
+    flags = [*policy_flags(case.policy), *(["--preset", case.preset] if case.preset else [])]
     for name, value in case.overrides.items():
         flags += ["--set", f"{name}={str(value).lower()}"]
     if case.max_steps != MAX_STEPS:

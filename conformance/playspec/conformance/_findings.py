@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from playspec.sim._bots import policy_label
 from playspec.spec import Problem
 
 Action = list[Any]
@@ -16,7 +17,7 @@ Params = Mapping[str, int | bool]
 Progress = Callable[[str, int, int], None]
 """Hears what is being worked on, how much is done, and of how much."""
 
-FailureKind = Literal["scenario", "fault", "lock", "target", "playthrough", "host"]
+FailureKind = Literal["scenario", "fault", "lock", "target", "playthrough", "host", "redeal"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Case:
 
 
 def case_label(policy: str, preset: str | None) -> str:
-    return f"policy {policy}" + (f", preset {preset}" if preset else "")
+    return policy_label(policy) + (f", preset {preset}" if preset else "")
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,8 @@ def estimate(sampler: Sampler, spec: CheckedSpec, question: Question) -> Result:
         part = Target(**fields | {"until": question.until and question.until.until})
         spec = spec.replace(targets=(part,))
     most_steps = MAX_STEPS if question.max_steps is None else question.max_steps
-    policy: Any = question.policy or "default"
+    named = question.policy or "default"
+    policy = named if isinstance(named, str) else ",".join(named)
     setting = Setting(spec, policy, question.preset, question.params, most_steps, part)
     job = Job([setting], affordable_runs(setting, _LINES, _MOST_RUNS, _FEWEST_RUNS), spec.seed)
     result = describe(setting, sampler.sample([job], "estimating")[0].samples[0], spec.seed)

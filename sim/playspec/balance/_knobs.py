@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playspec.spec._model.sections import Metric
+from playspec.spec._model.code import Formula
 from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import BOOL, INT
 
@@ -26,13 +26,12 @@ def split(values: Mapping[str, int | bool]) -> tuple[dict[str, int | bool], dict
     return {name: value for name, value in values.items() if name not in cells}, cells
 
 
-def cells_of(spec: CheckedSpec) -> dict[str, Metric]:
-    """Each int or bool cell, as a metric that reads it."""
-    found = (
-        Metric(f"{table.name}.{row}.{name}", column.cells[index], None)
+def cells_of(spec: CheckedSpec) -> dict[str, Formula]:
+    """Each int or bool cell."""
+    return {
+        f"{table.name}.{row}.{name}": column.cells[index]
         for table in spec.tables.values()
         for index, row in enumerate(table.rows)
         for name, column in table.columns.items()
         if column.type in (INT, BOOL)
-    )
-    return {cell.name: cell for cell in found}
+    }

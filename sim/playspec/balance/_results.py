@@ -11,32 +11,34 @@ from playspec.spec._model.spec import CheckedSpec
 Result = dict[str, Any]
 
 
-def describe(setting: Setting, sample: Sample, seed: int) -> Result:
+def describe(setting: Setting, sample: Sample, seed: int, repeats: int = 1) -> Result:
     spec = setting.spec
     result = {
         **setting.to_json(),
         "seed": seed,
         **endings_json(spec, sample, seed),
         "metrics": {
-            name: summary(sample.columns[name], is_rate(spec, name)) for name in _in_order(spec)
+            name: summary(sample.columns[name], is_rate(spec, name), repeats)
+            for name in _in_order(setting)
         },
     }
     ledger = {name: _account_json(spec, sample.ledger[name]) for name in sorted(sample.ledger)}
     return result | {"ledger": ledger} if ledger else result
 
 
-def _in_order(spec: CheckedSpec) -> list[str]:
+def _in_order(setting: Setting) -> list[str]:
     """The metrics, `won` first, and those for each row in the order of the rows."""
+    spec = setting.spec
     rows: dict[str, list[str]] = {}
-    for name in spec.metrics:
-        stem, dot, row = name.partition(".")
+    for metric in spec.metrics.values():
+        stem, dot, row = metric.name.partition(".")
         if dot:
             rows.setdefault(stem, []).append(row)
     ordered = {frozenset(table.rows): table.rows for table in spec.tables.values()}
-    plain = sorted((name for name in spec.metrics if "." not in name), key="won".__ne__)
-    return plain + [
-        f"{stem}.{row}" for stem, ids in rows.items() for row in ordered[frozenset(ids)]
-    ]
+    by_row = (f"{stem}.{row}" for stem, ids in rows.items() for row in ordered[frozenset(ids)])
+    places = {name: place for place, name in enumerate(by_row)}
+    metrics = setting.metrics
+    return sorted(metrics, key=lambda name: (name != "won", places.get(metrics[name].name, -1)))
 
 
 def place_json(spec: CheckedSpec, at: str) -> Result:

@@ -1,21 +1,24 @@
 """One way to play a spec, which many seeds share."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from playspec.balance._knobs import Knob, cells_of, split
+from playspec.sim._bots import names_in, playouts_of, require_count
 from playspec.sim._chance import Source
 from playspec.sim._observer import Observer
-from playspec.sim._program import CompiledMachine, bind, settings_checked
+from playspec.sim._program import CompiledMachine, bind, metrics_of, seats_of, settings_checked
 from playspec.sim._runtime.machine import MAX_STEPS
 from playspec.sim._scenarios import machine_after
+from playspec.sim._sizes import Sizes
 from playspec.spec import Problem, SpecError
 from playspec.spec._edits import with_cells
 from playspec.spec._hints import did_you_mean, listed
-from playspec.spec._model.sections import Target
+from playspec.spec._model.code import Formula
+from playspec.spec._model.sections import Metric, Target
 from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import BOOL
 
 Params = Mapping[str, int | bool]
 
@@ -24,6 +27,7 @@ Params = Mapping[str, int | bool]
 class Setting:
     """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`.
 
+    `policy` may be `search:N`, or name a policy for each seat, as in `greedy,random`.
     `cells` only says which cells were set: `spec` already holds their values.
     """
 
@@ -48,21 +52,18 @@ class Setting:
 
     def knobs(self, names: Iterable[str]) -> dict[str, Knob]:
         """These params and cells, with the values that they have in this setting."""
-        cells, params = cells_of(self.spec), self.machine().params
-        wanted = [*names]
-        read = {name: cells[name] for name in wanted if name in cells}
-        values: dict[str, Any] = dict(params)
-        if read:
-            # A cell may be a formula of params, so the reference works it out.
-            probe = self.spec.replace(metrics=read)
-            for name, value in bind(probe, params).metrics().items():
-                values[name] = bool(value) if read[name].value.expr.type == BOOL else value
+        cells, params, declared = cells_of(self.spec), self.machine().params, self.spec.params
         return {
-            name: Knob(values[name], it.min, it.max)
-            if (it := self.spec.params.get(name))
-            else Knob(values[name])
-            for name in wanted
+            name: Knob(params[name], declared[name].min, declared[name].max)
+            if name in declared
+            else Knob(self.constant(cells[name]))
+            for name in names
         }
+
+    def constant(self, formula: Formula) -> int:
+        """What an int or bool constant comes to with these params."""
+        value: int = Sizes(self.spec, bind(self.spec, self.overrides).params).constant(formula)
+        return value
 
     def machine(
         self, observer: Observer | None = None, source: Source | None = None
@@ -94,9 +95,32 @@ class Setting:
         return {**(self.spec.presets[self.preset] if self.preset else {}), **self.params}
 
     @property
+    def seats(self) -> int:
+        return seats_of(self.spec, self.overrides)
+
+    @cached_property
+    def metrics(self) -> Mapping[str, Metric]:
+        """By the names that they have with these params, such as `wins.2`."""
+        return metrics_of(self.spec, self.overrides)
+
+    def require(self, metric: str) -> None:
+        if metric not in self.metrics:
+            raise unknown_name(self.spec, "metric in this setting named", metric, [*self.metrics])
+
+    @property
     def policy_name(self) -> str:
-        is_built_in = self.policy == "default" and "default" not in self.spec.policies
-        return "random" if is_built_in else self.policy
+        default = "default" if "default" in self.spec.policies else "random"
+        return ",".join(default if name == "default" else name for name in names_in(self.policy))
+
+    def without_search(self) -> "Setting":
+        """With the playouts' policy in the place of each search, for a quick look at the game."""
+        rollout = (self.spec.search and self.spec.search.rollout) or "default"
+        names = (rollout if playouts_of(name) else name for name in names_in(self.policy))
+        return replace(self, policy=",".join(names))
+
+    def against_random(self, policy: str) -> "Setting":
+        """The policy has the first seat, and any others play at random."""
+        return replace(self, policy=",".join([policy, *["random"] * (self.seats - 1)]))
 
     @property
     def key(self) -> Hashable:
@@ -106,7 +130,16 @@ class Setting:
 
     def to_json(self) -> dict[str, Any]:
         params = {**self.params, **self.cells}
-        return {"policy": self.policy_name, "preset": self.preset, "params": params}
+        seats = {"seats": names_in(self.policy_name)} if "," in self.policy else {}
+        return {"policy": self.policy_name, **seats, "preset": self.preset, "params": params}
+
+
+def seats_policy(spec: CheckedSpec, names: Sequence[str], params: Params) -> str:
+    """One name alone would be taken for a policy of all seats. Raises SpecError."""
+    with settings_checked(spec):
+        if len(names) < 2:
+            require_count(seats_of(spec, params), len(names))
+    return ",".join(names)
 
 
 def bad_input(spec: CheckedSpec, message: str, hint: str | None = None) -> SpecError:

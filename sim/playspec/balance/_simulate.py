@@ -9,9 +9,9 @@ from playspec.balance._results import Result, describe
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job
 from playspec.balance._sampling.sampler import Sampler
+from playspec.balance._seats import play_seats, rotations
 from playspec.balance._setting import Params, Setting, bad_input
 from playspec.balance._targets import MAX_RUNS, Trial, judge_targets
-from playspec.balance._variants import focused
 from playspec.balance._watching import batches
 from playspec.balance._watching.batches import Batch
 from playspec.balance._watching.choices import choices
@@ -32,6 +32,7 @@ class Extras:
     frustration_budget: int | None = None
     choices: bool = False
     over_time: Sequence[str] = ()
+    rotate: bool = False
 
 
 def simulate(
@@ -45,13 +46,19 @@ def simulate(
     """Shards split the runs, and the first does all else."""
     spec = setting.spec
     seed = spec.seed if seed is None else seed
-    indexes = shard.block(range(runs or affordable_runs(setting, DEFAULT_LINES, DEFAULT_RUNS)))
+    settings = rotations(setting) if extras.rotate else [setting]
+    lines = DEFAULT_LINES // len(settings)
+    indexes = shard.block(range(runs or affordable_runs(setting, lines, DEFAULT_RUNS)))
     if not indexes:
         raise bad_input(spec, f"shard {shard} has no run to play", "ask for more --runs")
     watched = _watched(sampler, setting, runs, seed, extras) if shard.number == 1 else {}
-    job = Job([setting], len(indexes), seed, ledger=bool(spec.resources), first=indexes.start)
-    sample = sampler.sample([job], f"simulating {spec.id}")[0].samples[0]
-    result = {"spec": spec.id, **describe(setting, sample, seed), "targets": []}
+    job = Job(settings, len(indexes), seed, ledger=bool(spec.resources), first=indexes.start)
+    if spec.players:
+        played, sample = play_seats(sampler, job, f"simulating {spec.id}")
+    else:
+        sample = sampler.sample([job], f"simulating {spec.id}")[0].samples[0]
+        played = describe(setting, sample, seed)
+    result = {"spec": spec.id, **played, "targets": []}
     result.setdefault("ledger", {})
     result["warnings"] = doubts_of(setting, result)
     if shard != WHOLE:
@@ -77,6 +84,5 @@ def _watched(
     if extras.over_time:
         found["over_time"] = over_time(sampler, Batch(setting, seed, indexes), extras.over_time)
     if extras.choices:
-        measuring, metric = focused(setting, extras.metric)
-        found["choices"] = choices(sampler, Batch(measuring, seed, indexes), metric)
+        found["choices"] = choices(sampler, Batch(setting, seed, indexes), extras.metric)
     return found

@@ -1,14 +1,16 @@
 """Estimates and their 95 % intervals, from exact tallies."""
 
 import math
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from playspec.balance._sampling.tally import Column, Tally
+from playspec.spec._model.sections import Metric
 from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import BOOL
 
@@ -40,11 +42,30 @@ def estimate_json(estimate: Estimate | None, key: str = "value") -> dict[str, fl
     return estimate.to_json(key) if estimate else {key: None, "low": None, "high": None}
 
 
-def is_rate(spec: CheckedSpec, metric: str) -> bool:
-    return spec.metrics[metric].value.expr.type == BOOL
+def metric_of(spec: CheckedSpec, name: str) -> Metric | None:
+    """The metric that has this name, or stands for it as `wins` does for `wins.1`."""
+    for metric in filter(None, [spec.metrics.get(name), *spec.metrics.values()]):
+        endings = bool(metric.loop) + metric.per_seat
+        if name.startswith(metric.name) and re.fullmatch(
+            r"\.-?[0-9]+" * endings, name.removeprefix(metric.name)
+        ):
+            return metric
+    return None
 
 
-def wilson(hits: int, count: int) -> Estimate:
+def is_rate(spec: CheckedSpec, name: str) -> bool:
+    metric = metric_of(spec, name)
+    return metric.value.expr.type == BOOL if metric else name == "won"
+
+
+def as_rate(found: Estimate, runs: int) -> Estimate:
+    """Within 0 and 1. Runs that all ended alike show no spread, but have some."""
+    if found.value in (0, 1) or found.low is None or found.high is None:
+        return wilson(found.value * runs, runs)
+    return Estimate(found.value, max(0, found.low), min(1, found.high))
+
+
+def wilson(hits: float, count: float) -> Estimate:
     middle = (hits + Z * Z / 2) / (count + Z * Z)
     reach = Z * math.sqrt(hits * (count - hits) / count + Z * Z / 4) / (count + Z * Z)
     low, high = middle - reach if hits else 0.0, middle + reach if hits < count else 1.0
@@ -79,12 +100,14 @@ def variance_of(column: Column) -> float:
     return (count * column.squares - column.total**2) / (count * max(1, count - 1))
 
 
-def mean_of(column: Column, rate: bool) -> Estimate | None:
+def mean_of(column: Column, rate: bool, repeats: int = 1) -> Estimate | None:
+    """Where each seed was played so many times, the interval counts it once."""
     if not column.count:
         return None
+    mean, seeds = column.total / column.count, column.count / repeats
     if rate:
-        return wilson(column.total, column.count)
-    return around(column.total / column.count, variance_of(column) / column.count, column.count)
+        return replace(wilson(column.total / repeats, seeds), value=mean)
+    return around(mean, variance_of(column) / seeds, int(seeds))
 
 
 def ranked(column: Column, rank: int) -> int | None:
@@ -142,11 +165,11 @@ def histogram(column: Column) -> list[dict[str, int]]:
     ]
 
 
-def summary(column: Column, rate: bool) -> dict[str, Any]:
+def summary(column: Column, rate: bool, repeats: int = 1) -> dict[str, Any]:
     """All that `simulate` says of a metric."""
     percentiles = {f"p{p}": percentile(column, p) for p in (10, 50, 90)}
     return {
-        **estimate_json(mean_of(column, rate), "mean"),
+        **estimate_json(mean_of(column, rate, repeats), "mean"),
         **{name: found and found.value for name, found in percentiles.items()},
         "min": column.lowest,
         "max": column.highest,

@@ -1,7 +1,7 @@
 """Judges a spec's targets: met, missed, too close to call, or not measured at all."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job, Ratio
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Sample, Tally
-from playspec.balance._setting import Params, Setting
+from playspec.balance._setting import Params, Setting, seats_policy
 from playspec.balance._statistics import (
     Estimate,
     contrast,
@@ -54,7 +54,10 @@ def setting_of(spec: CheckedSpec, target: Target, trial: Trial) -> Setting:
     params, cells = split({**trial.params, **target.params})
     part = target if target.from_scenario or target.until else None
     policy = target.policy or "default"
-    return Setting(spec, policy, target.preset, params, trial.max_steps, part, cells)
+    setting = Setting(spec, policy, target.preset, params, trial.max_steps, part, cells)
+    if target.seats is None:
+        return setting
+    return replace(setting, policy=seats_policy(spec, target.seats, setting.overrides))
 
 
 def fails(verdict: Result) -> bool:
@@ -209,7 +212,7 @@ def _solved(target: Target, setting: Setting) -> Result:
     if found.value is None:
         return _verdict(target, setting, None, note=note)
     value = float(found.value)
-    rate = is_rate(spec, target.metric) if target.metric in spec.metrics else target.metric == "won"
+    rate = is_rate(spec, target.metric)
     verdict = _verdict(target, setting, Estimate(value, value, value), (found.value,) * 2, note)
     rate = rate and not target.per and target.stat == "mean"
     return verdict | {"exact": fraction_text(found.value), "rate": rate}

@@ -37,7 +37,7 @@ class Game(BaseGame):
         try:
             machine = self._idle.pop(spec, None)
             if machine is None or machine.params != all_params(machine.blueprint, params, preset):
-                machine = bind(spec, params, preset)
+                machine = bind(spec, params, preset, bots=False)
             self._start(machine, seed)
         except SettingError as error:
             raise spec_error(spec, error) from None

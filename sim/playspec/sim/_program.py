@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from playspec._codegen import Options
 from playspec._codegen.python import write_module
+from playspec.sim._bots import BotMachine
 from playspec.sim._chance import Source, SourcedStream
 from playspec.sim._loading import load_blueprint
 from playspec.sim._namespace import runtime_names
@@ -73,17 +74,23 @@ def bind(
     observer: Observer | None = None,
     probed: bool = False,
     dealer: Dealer | None = None,
+    bots: bool = True,
 ) -> CompiledMachine:
     """A machine that is yet to `start`. Raises SpecError for a bad param or a faulty constant.
 
-    A `probed` machine also has the code of the spec's scenarios, targets and view.
+    A `probed` machine also has the code of the spec's scenarios, targets and view. Without `bots`,
+    it plays only what Python can play alone.
     """
     blueprint = _program(spec, Options(observed=observer is not None, probed=probed)).blueprint
     wrap = partial(SourcedStream, source=source) if source else dealer.wrap if dealer else None
     with _binding(spec, params, preset):
         values = all_params(blueprint, params, preset)
         Sizes(spec, values).check()
-        return CompiledMachine(blueprint, values, wrap, observer)
+        if not bots:
+            return CompiledMachine(blueprint, values, wrap, observer)
+        machine = BotMachine(blueprint, values, wrap, observer)
+        machine.spec = spec
+        return machine
 
 
 def seats_of(

@@ -20,14 +20,14 @@ class Sizes:
         self._spec = spec
         self._params = params
 
-    def _constant(self, formula: c.Formula) -> Any:
+    def constant(self, formula: c.Formula) -> Any:
         interpreter = Interpreter(self._spec, self._params)
         interpreter.run.max_work = _MAX_WORK
         return interpreter.read(formula)
 
     @property
     def seats(self) -> int:
-        return int(self._constant(self._spec.players.count)) if self._spec.players else 1
+        return int(self.constant(self._spec.players.count)) if self._spec.players else 1
 
     def metrics(self) -> Iterator[tuple[str, s.Metric]]:
         seats = self.seats
@@ -40,7 +40,7 @@ class Sizes:
             yield from ((name, metric) for name in names)
 
     def _range(self, source: c.Formula) -> list[int]:
-        values: list[int] = self._constant(source)
+        values: list[int] = self.constant(source)
         if len(values) > MAX_METRIC_RANGE:
             message = f"this makes {len(values):,} metrics, and the limit is {MAX_METRIC_RANGE:,}"
             raise SettingError(message, source.at)
@@ -48,7 +48,7 @@ class Sizes:
 
     def check(self) -> None:
         search = self._spec.search
-        if search and search.depth and (depth := self._constant(search.depth)) < 1:
+        if search and search.depth and (depth := self.constant(search.depth)) < 1:
             raise SettingError(f"'depth' must be at least 1, not {depth}", search.depth.at)
         for metric in self._spec.metrics.values():
             if metric.loop:

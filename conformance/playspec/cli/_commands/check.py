@@ -46,6 +46,7 @@ def command(
         bool | None, typer.Option(help="Click through the page once, if `web` is a host.")
     ] = None,
     policies: shared.PoliciesOption = None,
+    seats: shared.SeatsOption = None,
     presets: shared.PresetsOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -60,6 +61,7 @@ def command(
     from playspec.conformance._check.plan import Options
     from playspec.conformance._check.runner import check
 
+    policies = shared.all_who_play(policies, seats)
     playing = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}
     further = {"locked": locked, "coverage": coverage, "fuzz": fuzz or None, "shard": shard}
     for flag, value in {**playing, **further}.items():

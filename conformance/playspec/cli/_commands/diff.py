@@ -18,6 +18,7 @@ def command(
     ] = None,
     seeds: shared.SeedsOption = None,
     policies: shared.PoliciesOption = None,
+    seats: shared.SeatsOption = None,
     presets: shared.PresetsOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -41,6 +42,7 @@ def command(
     shared.at_most_one(markdown=markdown, json=as_json)
     chosen = None if seeds is None else shared.parse_seeds(seeds)
     overrides = shared.parse_settings(settings)
+    policies = shared.all_who_play(policies, seats)
     options = DiffOptions(chosen, runs, policies, presets, overrides, max_steps)
     before, after = load_version(old), load_version(new)
     config = read_config(after) if Path(new).exists() else Config()

@@ -4,6 +4,7 @@ from playspec.cli import _options as shared
 def command(
     spec: shared.SpecArgument,
     policy: shared.PoliciesOption = None,
+    seats: shared.SeatsOption = None,
     preset: shared.PresetsOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -18,6 +19,7 @@ def command(
     from playspec.conformance._project.paths import load_checked
     from playspec.spec._hints import plural
 
+    policy = shared.all_who_play(policy, seats)
     options = LockOptions(max_steps, policy, preset, shared.parse_settings(settings))
     game = load_checked(spec)
     with progress() as show:

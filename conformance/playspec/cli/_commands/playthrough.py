@@ -14,6 +14,7 @@ def command(
     spec: options.SpecArgument,
     seeds: options.SeedsOption = None,
     policy: options.PolicyOption = None,
+    seats: options.SeatsOption = None,
     preset: options.PresetOption = None,
     settings: options.SetOption = None,
     max_steps: options.MaxStepsOption = None,
@@ -35,7 +36,7 @@ def command(
 
     game, params = options.with_settings(load_file(spec), settings)
     steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
-    case = make_case(game, policy, preset, params, steps)
+    case = make_case(game, options.who_plays(policy, seats), preset, params, steps)
     plans = (
         Plan(seed, name, case.policy, case.overrides, case.preset, case.max_steps)
         for seed in ([game.seed] if seeds is None else options.parse_seeds(seeds))

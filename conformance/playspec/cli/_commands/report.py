@@ -21,6 +21,7 @@ def command(
     metric: balancing.MetricOption = None,
     over_time: balancing.OverTimeOption = None,
     policy: shared.PolicyOption = None,
+    seats: shared.SeatsOption = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -41,7 +42,9 @@ def command(
     from playspec.conformance._check.readiness import checked_items
     from playspec.spec._files import spare_spec, unlinked, write_atomic
 
-    setting = balancing.read_setting(spec, policy, preset, settings, max_steps)
+    setting = balancing.read_setting(
+        spec, shared.who_plays(policy, seats), preset, settings, max_steps
+    )
     game, tuning = setting.spec, shared.parse_settings(settings)
     _, metric = focused(setting, metric)
     file = output or unlinked(Path(f"{game.id}.report.html"))

@@ -19,6 +19,7 @@ def command(
         bool, typer.Option("--trace", help="Show each step's action, events, rules and changes.")
     ] = False,
     policy: shared.PolicyOption = None,
+    seats: shared.SeatsOption = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -36,7 +37,7 @@ def command(
 
     as_csv = as_csv or excel
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
-    shared.at_most_one(replay=replay, policy=policy)
+    shared.at_most_one(replay=replay, policy=policy, seats=seats)
     shared.at_most_one(csv=as_csv, json=as_json)
     game, overrides = shared.with_settings(load_file(spec), settings)
     with contextlib.closing(open_builtin(host)) as player:
@@ -45,7 +46,7 @@ def command(
             player.load(game)
             params, runs = played.params, running.run_replay(player, played, replay, traced=trace)
         else:
-            case = make_case(game, policy, preset, overrides, max_steps)
+            case = make_case(game, shared.who_plays(policy, seats), preset, overrides, max_steps)
             one = Seeds.of([game.seed if seed is None else seed])
             chosen = one if seeds is None else shared.parse_seeds(seeds)
             player.load(game)

@@ -12,6 +12,10 @@ def command(
     runs: balancing.RunsOption = None,
     seed: balancing.BaseSeedOption = None,
     policy: shared.PolicyOption = None,
+    seats: shared.SeatsOption = None,
+    rotate: Annotated[
+        bool, typer.Option("--rotate", help="Play each rotation of --seats on the same seeds.")
+    ] = False,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -41,7 +45,16 @@ def command(
     as_csv: shared.CsvOption = False,
     excel: shared.ExcelOption = False,
     table: Annotated[
-        Literal["metrics", "histogram", "ledger", "targets", "experience", "choices", "over-time"]
+        Literal[
+            "metrics",
+            "seats",
+            "histogram",
+            "ledger",
+            "targets",
+            "experience",
+            "choices",
+            "over-time",
+        ]
         | None,
         typer.Option(help="The table to print as CSV, if not the metrics."),
     ] = None,
@@ -56,14 +69,18 @@ def command(
     as_csv = as_csv or excel
     shared.at_most_one(json=as_json, csv=as_csv)
     shared.at_most_one(json=as_json, table=table)
-    setting = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
+    setting = balancing.read_setting(
+        spec, shared.who_plays(policy, seats), preset, settings, max_steps, target
+    )
+    if rotate and "," not in setting.policy:
+        raise typer.TyperException("--rotate needs --seats, with a policy for each seat")
     experience = experience or table == "experience"
     choices = choices or table == "choices"
     if table == "over-time" and not over_time:
         raise typer.TyperException("--table over-time needs --over-time METRIC")
     tuning = shared.parse_settings(settings)
     extras = Extras(
-        tuning, targets, experience, metric, frustration_budget, choices, over_time or ()
+        tuning, targets, experience, metric, frustration_budget, choices, over_time or (), rotate
     )
     with balancing.open_sampler(host, jobs, cluster) as sampler:
         result = simulate(sampler, setting, runs, seed, extras, scale.parse_shard(shard))
@@ -71,6 +88,7 @@ def command(
         print_json(result)
     elif as_csv or table:
         asked = {"over-time": over_time, "choices": choices, "experience": experience}
+        asked["seats"] = rotate
         main = next(filter(asked.get, asked), "metrics")
         print_csv(simulation_csv(result, table or main), excel)
     else:

@@ -32,9 +32,7 @@ def command(
         bool, typer.Option("--moves", help="List the best move of every state.")
     ] = False,
     policy: shared.PolicyOption = None,
-    seats: Annotated[
-        str | None, typer.Option(metavar="A,B", help="A policy for each seat.")
-    ] = None,
+    seats: shared.SeatsOption = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,

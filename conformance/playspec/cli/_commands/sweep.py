@@ -53,6 +53,7 @@ def command(
     ] = 400,
     seed: balancing.BaseSeedOption = None,
     policy: shared.PolicyOption = None,
+    seats: shared.SeatsOption = None,
     preset: shared.PresetOption = None,
     settings: shared.SetOption = None,
     max_steps: shared.MaxStepsOption = None,
@@ -94,7 +95,9 @@ def command(
     if not (vary or sensitivity or without):
         raise typer.TyperException("say what to sweep: --vary, --sensitivity or --without")
     metric, wanted = (metric, None) if goal is None else _parse_goal(goal)
-    written = balancing.read_setting(spec, policy, preset, settings, max_steps, target)
+    written = balancing.read_setting(
+        spec, shared.who_plays(policy, seats), preset, settings, max_steps, target
+    )
     axes = read_axes(written, vary or ())
     base, metric = focused(written, metric, target)
     with balancing.open_sampler(host, jobs, cluster) as sampler:

@@ -108,6 +108,7 @@ def with_replays(plan: Plan, result: SpecResult, folder: Path | None) -> SpecRes
 def _check_further(plan: Plan, stages: SpecCheck, report_dir: Path | None) -> None:
     options = plan.options
     stages.saves()
+    stages.redeal()
     stages.edges()
     stages.lock()
     if options.fuzz:

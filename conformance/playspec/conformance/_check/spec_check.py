@@ -9,6 +9,7 @@ from pathlib import Path
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
+from playspec._workers.searcher import RedealFlaw, redeal_flaws
 from playspec.conformance._cases import case_flags, is_probe, make_case
 from playspec.conformance._check.coverage import Reach, coverage_of
 from playspec.conformance._check.edge_check import EdgeCheck
@@ -50,6 +51,7 @@ from playspec.spec._hints import listed
 
 # What a host that plays by other rules cannot explain.
 _PAGE_FLAWS = ("console", "network", "overflow")
+_REDEALT_RUNS = 50
 
 
 class SpecCheck:
@@ -121,6 +123,28 @@ class SpecCheck:
                 elif isinstance(host, PortHost) and "save" in host.can:
                     found = port_save_divergences(self._plan, host, self._known, self._explainer)
                 self.result.divergences += itertools.islice(found, 1)
+
+    def redeal(self) -> None:
+        """Only the kernel can run `redeal`."""
+        if not (self._spec.search and self._spec.search.redeal):
+            return
+        if not {"ts", "web"} & {*self.result.hosts} - self.result.broken_hosts:
+            self.result.not_checked.append("`redeal`, which needs the host ts or web")
+            return
+        found: dict[tuple[bool, str], tuple[Case, RedealFlaw]] = {}
+        with self._noting_errors():
+            for case, seeds in self._plan.plays:
+                some = itertools.islice(seeds, _REDEALT_RUNS)
+                for flaw in redeal_flaws(self._spec, case.params, case.policy, some):
+                    found.setdefault((flaw.is_leak, flaw.at), (case, flaw))
+        for case, flaw in found.values():
+            if flaw.is_leak:
+                self.result.warnings.append(f"{case.label}: {flaw.message}")
+                continue
+            command = self._plan.command("ts", "--seeds", str(flaw.seed), *case_flags(case))
+            place = place_of(self._spec, flaw.at)
+            failure = Failure("redeal", flaw.message, at=flaw.at, place=place, reproduce=command)
+            self.result.failures.append(replace(failure, policy=case.policy, preset=case.preset))
 
     def edges(self) -> None:
         self._edges.on_reference(self._reach)

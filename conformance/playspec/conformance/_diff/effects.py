@@ -153,10 +153,6 @@ def _job(
     return Job(settings, options.runs or runs, 1)
 
 
-def _is_rate(spec: CheckedSpec, name: str) -> bool:
-    return is_rate(spec, name) if name in spec.metrics else name == "won"
-
-
 class _Comparison:
     def __init__(self, old: Setting, new: Setting, diff: Diff) -> None:
         self._old_spec, self._new_spec = old.spec, new.spec
@@ -180,7 +176,7 @@ class _Comparison:
             compared.new_faults,
             min(partings, key=lambda it: it.step, default=None),
             {
-                name: pairs.movement(all(_is_rate(spec, name) for spec in specs))
+                name: pairs.movement(all(is_rate(spec, name) for spec in specs))
                 for name, pairs in compared.metrics.items()
             },
         )

@@ -9,6 +9,7 @@ from playspec.conformance._difference import runs_agree
 from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._hosts.host import Verdict
 from playspec.conformance._hosts.traces import Tracing, first_parting, paged
+from playspec.sim._bots import request_keys
 from playspec.sim._host import Session
 from playspec.sim._protocol import (
     Batch,
@@ -110,7 +111,7 @@ class BuiltinHost(ABC):
 
 
 def _playing(case: Case) -> Playing:
-    return {"params": dict(case.params), "policy": case.policy, "max_steps": case.max_steps}
+    return {"params": dict(case.params), **request_keys(case.policy), "max_steps": case.max_steps}
 
 
 def seed_request(case: Case, seed: int) -> TraceRequest:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from playspec._workers.jobs import Jobs
-from playspec.conformance._cases import all_policies, make_case, make_cases
+from playspec.conformance._cases import all_policies, knows_policy, make_case, make_cases
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Params, case_label
 from playspec.conformance._project.config import Config
@@ -33,9 +33,10 @@ class LockChange:
 
 def replayed(spec: CheckedSpec, lock: Lock, jobs: Jobs) -> list[LockedPlay | None]:
     """Each of the lock's plays as it goes now, or None if it is gone. Raises GaveUp."""
-    plays = set(itertools.product([None, *spec.presets], all_policies(spec)))
     remains = [
-        (old.preset, old.policy) in plays and old.overrides.keys() <= spec.params.keys()
+        old.preset in (None, *spec.presets)
+        and knows_policy(spec, old.policy)
+        and old.overrides.keys() <= spec.params.keys()
         for old in lock.plays
     ]
     units = [(spec, old, lock.format) for old in itertools.compress(lock.plays, remains)]
@@ -148,7 +149,7 @@ def weaknesses(
         plain = any(it.preset is None for it in lock.plays)
         yield only if plain or not presets else f"{only} under preset {presets}, and no edge runs"
     usual = {it.policy: it.max_steps for it in make_cases(spec, None, [None], {}, config.max_steps)}
-    if cut := [it for it in now if it and it.unfinished and it.max_steps < usual[it.policy]]:
+    if cut := [it for it in now if it and it.unfinished and it.max_steps < usual.get(it.policy, 0)]:
         runs, steps = sum(it.unfinished for it in cut), max(it.max_steps for it in cut)
         short = f"which cuts {plural(runs, 'run')} short: later steps are not held"
         yield f"the lock was made with --max-steps {steps}, {short}"

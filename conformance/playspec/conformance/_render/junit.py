@@ -68,6 +68,6 @@ def _case_name(finding: Finding) -> str:
     if isinstance(finding, Failure):
         if finding.kind == "scenario":
             return f"scenario {finding.scenario}"
-        if finding.kind in ("lock", "playthrough", "target"):
+        if finding.kind in ("lock", "playthrough", "redeal", "target"):
             return f"{finding.kind} {finding.target or ''}".strip()
     return f"host {finding.host or 'py'}"

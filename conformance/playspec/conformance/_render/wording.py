@@ -8,6 +8,7 @@ from typing import Any
 from playspec.balance._render.wording import is_known_miss
 from playspec.conformance._difference import field_path
 from playspec.conformance._findings import Coverage, Divergence, Failure, Finding, Place, SpecResult
+from playspec.sim._bots import policy_label
 from playspec.spec._hints import clipped, plural
 
 _MAX_VALUE_CHARS = 200
@@ -166,7 +167,7 @@ def _values(divergence: Divergence) -> Iterator[tuple[str, str]]:
 
 def _run(finding: Finding) -> str:
     parts = [f"seed {finding.seed}"]
-    parts += [f"policy {finding.policy}"] if finding.policy else []
+    parts += [policy_label(finding.policy)] if finding.policy else []
     parts += [f"preset {finding.preset}"] if finding.preset else []
     if isinstance(finding, Failure) and finding.step is not None:
         parts.append(f"step {finding.step}")

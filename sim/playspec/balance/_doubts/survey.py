@@ -8,6 +8,7 @@ from playspec.balance._doubts.rare import Jackpot, JackpotSearch, numbers_named
 from playspec.balance._render import wording as w
 from playspec.balance._results import Result, place_json
 from playspec.balance._setting import Setting
+from playspec.sim._bots import searches
 from playspec.sim._runtime.streams import batch_seed
 from playspec.spec._analysis.odds import GENERATOR_STATES, UNEVEN_HINT, draws_in, uneven
 
@@ -24,6 +25,9 @@ def doubts(setting: Setting, seed: int, runs: int, seen: Mapping[str, Result]) -
     """`seen` has the summary of each metric whose jackpots would mislead."""
     if not any(draws_in(setting.spec)):
         return []
+    if searches(setting.policy):
+        # A jackpot that the stand-in can reach may be none that a search would go near.
+        setting, seen = setting.without_search(), {}
     watcher = DrawWatcher(setting)
     played: list[Record] = []
     while len(played) < min(runs, _WATCHED_RUNS) and watcher.work < _WATCHED_WORK:

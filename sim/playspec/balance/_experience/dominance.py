@@ -46,14 +46,14 @@ def standings(
 
 
 def _decision(playing: Playing, seed: int) -> tuple[Position | None, list[Action]]:
-    """One of the run's moments with a choice, each as likely as another."""
+    """One of the first seat's moments with a choice, each as likely as another."""
     chance = random.Random(seed)
     found: tuple[Position | None, list[Action]] = (None, [])
     moments = 0
     with contextlib.suppress(Fault):
         playing.start(seed)
         for _ in playing.choices():
-            legal = playing.machine.legal()
+            legal = [] if playing.machine.mover else playing.machine.legal()
             moments += len(legal) > 1
             if len(legal) > 1 and chance.random() * moments < 1:
                 shuffled = sorted(legal, key=lambda _: chance.random())

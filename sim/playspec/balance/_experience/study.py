@@ -166,6 +166,8 @@ class Study:
     @cached_property
     def _searched(self) -> tuple[int, int, int]:
         """How many seeds can be won, how many cannot, and how many were tried."""
+        if self._setting.seats > 1:
+            return 0, 0, 0  # The search would have the other seats help.
         seeds = self._seeds(runs_each=len(self._spec.policies) + 1, most=_SEARCHED_RUNS)
         steps_a_run = sum(len(trace.actions) for trace in self._traces) // len(self._traces) + 1
         steps = min(_SEARCHED_STEPS, self._affordable * steps_a_run // 4) // len(seeds)
@@ -174,6 +176,8 @@ class Study:
 
     def _solvable_rate(self) -> Estimates:
         won, lost, searched = self._searched
+        if not searched:
+            return {"solvable_rate": None}
         least = wilson(won, searched)
         return {"solvable_rate": replace(least, high=wilson(searched - lost, searched).high)}
 
@@ -181,7 +185,7 @@ class Study:
     def _contest(self) -> tuple[list[str], Tally]:
         """Every policy on the same seeds. `random` is first."""
         names = [*dict.fromkeys(["random", *self._spec.policies, "first"])]
-        settings = [replace(self._setting, policy=name) for name in names]
+        settings = [self._setting.against_random(name) for name in names]
         lines, most = SKILL_LINES // len(names), min(SKILL_RUNS, self._most_runs)
         runs = min(affordable_runs(setting, lines, most, MIN_RUNS) for setting in settings)
         ratios = [Ratio(i, self._metric) for i in range(len(names))]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from playspec.balance._render import wording as w
 from playspec.balance._render.experience import experience_text
+from playspec.balance._render.seats import seats_csv, seats_text
 from playspec.balance._render.table import Table, text_of
 from playspec.balance._render.watching import (
     choices_csv,
@@ -24,7 +25,9 @@ def simulation_text(result: Data) -> str:
         f"{result['spec']}: {w.setting(result)}",
         f"{w.plural(result['runs'], 'run')}: {counts}",
     ]
-    head += [f"  {w.fault(fault)}" for fault in result["faults"]]
+    for played in result.get("rotations", [result]):
+        seats = "" if played is result else f" ({w.who_plays(played)})"
+        head += [f"  {w.fault(fault)}{seats}" for fault in played["faults"]]
     head += [f"  {w.unfinished(result)}"] if result["unfinished"] else []
     ledgers = [
         ledger_table(name, account, result["runs"])
@@ -37,7 +40,7 @@ def simulation_text(result: Data) -> str:
     metrics = text_of(head, metrics_table(result), uncounted(result))
     steps = over_time_text(result.get("over_time", {}))
     choices = choices_text(result["choices"]) if "choices" in result else ""
-    return text_of(metrics, *ledgers, targets, experience, steps, choices)
+    return text_of(metrics, seats_text(result), *ledgers, targets, experience, steps, choices)
 
 
 def estimate_text(result: Data, wanted_best_play: bool) -> str:
@@ -118,6 +121,8 @@ def simulation_csv(result: Data, table: str) -> Iterator[Sequence[object]]:
             yield from ([name, *each.values()] for each in found["histogram"])
     elif table == "ledger":
         yield from _ledger_csv(result.get("ledger", {}))
+    elif table == "seats":
+        yield from seats_csv(result)
     elif table == "choices":
         yield from choices_csv(result.get("choices", ()))
     elif table == "over-time":

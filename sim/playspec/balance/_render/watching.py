@@ -47,7 +47,7 @@ def choices_notes(found: Data) -> list[str]:
     notes = ranking_lines(found["ranking"], found["rows"], "row")
     if found["confounded"]:
         notes.append(
-            f"These figures are confounded by the taste of the policy {found['policy']}: it does "
+            f"These figures are confounded by the taste of the {w.who_plays(found)}: it does "
             "not pick by lot, so a difference also shows when it takes a row, and what it takes "
             f"instead. For a fair test, use --policy random, or sweep --without {found['table']}."
         )

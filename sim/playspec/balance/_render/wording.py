@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from playspec.sim._bots import policy_flags, policy_label
 from playspec.spec._hints import plural as plural
 
 Data = Mapping[str, Any]
@@ -97,15 +98,22 @@ def assignments(values: Data) -> str:
     return ", ".join(f"{name}={literal(value)}" for name, value in values.items())
 
 
+def who_plays(found: Data) -> str:
+    return policy_label(found["policy"]) + " in every rotation" * ("rotations" in found)
+
+
 def setting(found: Data) -> str:
     best = found.get("maximize")
-    parts = [f"best play for {best}" if best else f"policy {found['policy']}"]
+    parts = [f"best play for {best}" if best else who_plays(found)]
     parts += [f"{key} {found[key]}" for key in ("preset", "from", "until") if found.get(key)]
     return ", ".join(filter(None, [*parts, assignments(found["params"])]))
 
 
 def setting_flags(found: Data) -> list[str]:
-    flags = ["--policy", found["policy"], *(["--preset", found["preset"]] * bool(found["preset"]))]
+    flags = [
+        *policy_flags(found["policy"]),
+        *(["--preset", found["preset"]] * bool(found["preset"])),
+    ]
     for name, value in found["params"].items():
         flags += ["--set", f"{name}={literal(value)}"]
     return flags

@@ -34,7 +34,7 @@ def curves(bench: Bench) -> list[Result]:
 def _points(bench: Bench, name: str, values: set[int]) -> list[Point]:
     """Bounds are for one param at a time, so some values within them may not bind."""
     points = (({name: value}, bench.base.with_params({name: value})) for value in sorted(values))
-    return [point for point in points if point[1].binds()]
+    return [point for point in points if point[1].binds() and bench.metric in point[1].metrics]
 
 
 def _span(bench: Bench, points: list[Result]) -> float:

@@ -12,6 +12,7 @@ from playspec.balance._exact.solve import Question, solve
 from playspec.balance._experience.study import Study
 from playspec.balance._playing import Playing
 from playspec.balance._report.curves import curves
+from playspec.balance._report.ladder import ladder, seats
 from playspec.balance._results import Result
 from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.sampler import Sampler
@@ -25,6 +26,7 @@ from playspec.balance._watching.batches import Batch
 from playspec.balance._watching.choices import choices
 from playspec.balance._watching.over_time import over_time
 from playspec.sim import Fault, GaveUp
+from playspec.sim._bots import names_in, players_of, searches
 from playspec.spec import SpecError
 from playspec.spec._model.types import INT
 
@@ -63,14 +65,17 @@ def gather(
     bench = replace(bench, most_runs=min(bench.most_runs, runs))
     result = simulate(sampler, base, runs, seed, Extras(tuning))
     # Small changes show nothing in a metric that is the same in every run.
-    varied = (name for name in (metric, *by_interest(spec)) if result["metrics"][name]["sd"])
+    varied = (name for name in (metric, *by_interest(base)) if result["metrics"][name]["sd"])
     close_up = replace(bench, metric=next(varied, metric))
+    chosen_by = "won" if close_up.metric == "wins.0" else close_up.metric
     sections: dict[str, Callable[[], object]] = {
         "run": lambda: one_run(setting, seed),
         "over_time": lambda: over_time(
-            sampler, Batch(setting, seed, watched), followed or _moving(report["run"])
+            sampler, Batch(setting, seed, watched), followed or _moving(setting, report["run"])
         ),
-        "choices": lambda: choices(sampler, Batch(base, seed, watched), close_up.metric),
+        "choices": lambda: choices(sampler, Batch(base, seed, watched), chosen_by),
+        "seats": lambda: seats(bench),
+        "ladder": lambda: ladder(bench),
         "players": lambda: _players(bench),
         "curves": lambda: curves(bench),
         "sensitivity": lambda: sweep_sensitivity(close_up) if spec.params else None,
@@ -123,15 +128,19 @@ def one_run(setting: Setting, seed: int) -> Result:
     return {"seed": seed, "steps": machine.steps, "end": end, "levels": levels}
 
 
-def _moving(run: Result | None) -> list[str]:
+def _moving(setting: Setting, run: Result | None) -> list[str]:
+    """What changed in one run. Where seats have a score of the spec's making, that comes first."""
     levels = run["levels"].items() if run else ()
-    return [name for name, series in levels if len(set(series)) > 1][:_MAX_FOLLOWED]
+    is_scored = "score" in (setting.spec.flattened.get("players") or {})
+    scores = [f"score.{seat}" for seat in range(setting.seats)] * is_scored
+    return [*scores, *(name for name, series in levels if len(set(series)) > 1)][:_MAX_FOLLOWED]
 
 
 def _players(bench: Bench) -> list[Result]:
     """The spec's policies and random play, under each preset."""
     base = bench.base
-    policies = dict.fromkeys([base.policy_name, *base.spec.policies, "random"])
+    plain = (name for name in names_in(base.policy_name) if not searches(name))
+    policies = dict.fromkeys([*plain, *base.spec.policies, "random"])
     presets = dict.fromkeys([base.preset, None, *base.spec.presets])
     points = [
         ({"policy": policy, "preset": preset}, replace(base, policy=policy, preset=preset))
@@ -157,7 +166,7 @@ def _mechanics(bench: Bench) -> Result | None:
 
 
 def _solution(setting: Setting) -> Result:
-    question = Question(policy=setting.policy, preset=setting.preset, params=setting.params)
+    question = Question(players_of(setting.policy), setting.preset, setting.params)
     return solve(setting.spec, question, EXACT_LIMITS).to_json()
 
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from playspec.balance._render import experience, simulation, sweep, watching
+from playspec.balance._render import experience, seats, simulation, sweep, watching
 from playspec.balance._render import wording as w
 from playspec.balance._render.table import Table
 from playspec.balance._render.templates import templates_in
@@ -22,9 +22,12 @@ def report_page(report: Data, path: str) -> str:
     """`path` is the spec's, for the commands that the page quotes."""
     templates = templates_in(Path(__file__).parent)
 
-    def command(name: str, *flags: object, runs: int | None = None, **changed: object) -> str:
-        """With `runs`, it plays the very runs that the page shows."""
-        setting = w.setting_flags({**report["simulate"], **changed})
+    def command(name: str, *flags: object, runs: int | None = None, of: Data | None = None) -> str:
+        """With `runs`, or `of` a result, it plays the very runs that the page shows."""
+        setting = w.setting_flags(of or report["simulate"])
+        if of:
+            runs = of.get("rotations", [of])[0]["runs"]
+            flags += ("--rotate",) * ("rotations" in of) + ("--no-targets",)
         words = ["playspec", name, path, *setting[2 if name == "explore" else 0 :], *flags]
         if runs:
             words += ["--seed", report["simulate"]["seed"], "--runs", runs]
@@ -41,6 +44,7 @@ def report_page(report: Data, path: str) -> str:
         brief=in_brief(report),
         charted=_charted(report["simulate"]),
         watching=watching,
+        seats=seats,
         followed=[it for it in (report["over_time"] or {}).items() if it[1]["steps"]],
         varied=_varied,
         gauge=_gauge,
@@ -58,14 +62,18 @@ def in_brief(report: Data) -> list[str]:
     if found["mean"] is None:
         return [f"No run gave {metric} a value."]
     mean, player = w.amount(found["mean"], rate), f"The {result['policy']} player"
-    if metric == "won" and rate:
+    if report["seats"]:
+        lines = [*map(seats.first_seat_sentence, report["seats"])]
+    elif metric == "won" and rate:
         lines = [f"{player} wins {mean} of runs ({w.interval(found, rate)})."]
     else:
         lines = [f"{player} averages {mean} for {metric} ({w.interval(found, rate)})."]
-    for point in report["players"] or ():
-        if point["policy"] == "random" != result["policy"] and point["preset"] == result["preset"]:
-            theirs = w.amount(point["metrics"][metric]["mean"], rate)
-            lines.append(f"Playing at random gives {theirs}.")
+    if ladder := report["ladder"]:
+        rungs = (f"{it['policy']} {w.amount(it['mean'], ladder['rate'])}" for it in ladder["rungs"])
+        what = (
+            "One player's wins against random ones" if report["seats"] else f"By player, {metric}"
+        )
+        lines += [f"{what}: {', '.join(rungs)}."] * (len(ladder["rungs"]) > 1)
     if missed := [it["id"] for it in result["targets"] if it["status"] == "missed"]:
         lines.append(f"It misses the target{'s' * (len(missed) > 1)} {', '.join(missed)}.")
     flipping = [curve for curve in report["curves"] or () if curve["flips"] and rate]

@@ -17,6 +17,7 @@ from playspec.balance._sampling.tally import (
 )
 from playspec.balance._setting import Setting
 from playspec.sim import GaveUp
+from playspec.sim._bots import names_in
 from playspec.sim._measure import measure
 from playspec.sim._protocol import Measurement, MeasureRequest
 from playspec.sim._runtime.streams import batch_seed
@@ -140,12 +141,15 @@ def _on_kernel(
         "start": start,
         "count": count,
         "params": setting.overrides,
-        "policy": setting.policy,
         "max_steps": setting.max_steps,
         "target": setting.part.id if setting.part else None,
         "ledger": job.ledger,
         "counted": counted,
     }
+    if "," in setting.policy:
+        request["seats"] = names_in(setting.policy)
+    else:
+        request["policy"] = setting.policy
     return _unless_given_up(kernel.measure(setting.spec, request), job, start)
 
 

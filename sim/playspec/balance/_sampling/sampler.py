@@ -7,6 +7,8 @@ from typing import Protocol, Self, TypeVar
 
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs, Kept
+from playspec._workers.searcher import redeal_flaws
+from playspec.balance._sampling.budget import search_factor
 from playspec.balance._sampling.chunks import (
     Chunk,
     HostName,
@@ -16,6 +18,10 @@ from playspec.balance._sampling.chunks import (
     play_chunk,
 )
 from playspec.balance._sampling.tally import MAX_CHUNK_RUNS, Tally
+from playspec.balance._setting import Setting
+from playspec.sim._bots import searches
+from playspec.sim._runtime.streams import batch_seed
+from playspec.spec import SpecError
 
 Progress = Callable[[str, int, int], None]
 
@@ -26,6 +32,9 @@ _CHUNK_SEC = {"py": 0.5, "ts": 8.0}
 _WORTH_SHOWING_SEC = {"py": 1.0, "ts": 20.0}
 _CHECKED_SEC = 0.03
 _MAX_CHECKED_RUNS = 32
+_REDEALT_RUNS = 20
+# A run that searches is checked by searching it twice more.
+_SEARCHED_RUNS_A_CHECK = 100
 _MAX_CELLS = 2**21
 
 
@@ -55,6 +64,7 @@ class Sampler:
         self._warn = warn
         self.processes = processes
         self._spent_sec = 0.0
+        self._redeal_tried = False
 
     def sample(self, jobs: Sequence[Job], label: str = "playing") -> list[Tally]:
         """Each job's tally. Raises SpecError for a bad setting, and GaveUp."""
@@ -67,6 +77,9 @@ class Sampler:
         for job in jobs:
             for setting in job.settings:
                 setting.machine()
+                for metric in job.metrics or ():
+                    setting.require(metric)
+        self._try_redeal([setting for job in jobs for setting in job.settings])
         costs = [_run_sec(job) for job in jobs]
         work_sec = sum(
             cost * job.runs * len(job.settings) for job, cost in zip(jobs, costs, strict=True)
@@ -84,6 +97,21 @@ class Sampler:
             self._warn(f"{error}; playing on the reference instead, which is slower")
             self._host = "py"
             return self.fold(jobs, work, label)
+
+    def _try_redeal(self, settings: Sequence[Setting]) -> None:
+        """Before the first search. The two settings may be the two versions of a `diff`."""
+        searching = [setting for setting in settings if searches(setting.policy)]
+        if self._redeal_tried or not searching:
+            return
+        for setting in {it.spec: it for it in searching[:2]}.values():
+            spec, policy = setting.spec, setting.without_search().policy
+            seeds = (batch_seed(spec.seed, index) for index in range(_REDEALT_RUNS))
+            flaws = redeal_flaws(spec, setting.overrides, policy, seeds)
+            if wrong := [spec.problem(it.at, it.message) for it in flaws if not it.is_leak]:
+                raise SpecError(wrong)
+            for flaw in flaws:
+                self._warn(flaw.message)
+        self._redeal_tried = True
 
     def _fold(
         self,
@@ -109,12 +137,17 @@ def _broken(error: HostsDiffer) -> HostError:
 
 
 def _run_sec(job: Job) -> float:
-    """About how long the reference takes for a run of the job's first setting."""
-    on_reference(job.settings[0], job, 0, 0)
+    """About how long the reference would take for a run of the job's first or searching setting."""
+    first = next((it for it in job.settings if searches(it.policy)), job.settings[0])
+    return _plain_run_sec(first.without_search(), job) * search_factor(first)
+
+
+def _plain_run_sec(setting: Setting, job: Job) -> float:
+    on_reference(setting, job, 0, 0)
     count = 1
     while True:
         began = process_time()
-        on_reference(job.settings[0], job, job.first, count)
+        on_reference(setting, job, job.first, count)
         spent = process_time() - began
         if spent >= _TRIAL_SEC or count * 64 > job.runs:
             return max(spent / count, 1e-7)
@@ -122,9 +155,11 @@ def _run_sec(job: Job) -> float:
 
 
 def _chunks(job: Job, number: int, run_sec: float, host: HostName) -> Iterator[Chunk]:
-    width = len(job.settings[0].spec.metrics) + 2 * len(job.ratios) + 1
+    width = len(job.settings[0].metrics) + 2 * len(job.ratios) + 1
     size = max(1, min(MAX_CHUNK_RUNS, _MAX_CELLS // width, int(_CHUNK_SEC[host] / run_sec)))
     checked = max(1, min(_MAX_CHECKED_RUNS, int(_CHECKED_SEC / run_sec)))
+    every = _SEARCHED_RUNS_A_CHECK if any(searches(it.policy) for it in job.settings) else 1
     for start in range(0, job.runs, size):
         count = min(size, job.runs - start)
-        yield Chunk(job, number, job.first + start, count, host, min(count, checked))
+        sample = min(count, checked) if start % every < size else 0
+        yield Chunk(job, number, job.first + start, count, host, sample)

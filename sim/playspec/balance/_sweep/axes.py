@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from playspec.balance._knobs import Knob, cells_of, is_cell
 from playspec.balance._setting import Setting, bad_input, unknown_name
+from playspec.sim._bots import playouts_of
 from playspec.spec import SpecError
 from playspec.spec._edits import with_cells
 from playspec.spec._limits import MAX_INT
@@ -82,7 +83,8 @@ def _read_axis(setting: Setting, text: str) -> Axis:
         return Axis(name, _knob_values(spec, name, as_declared(setting, name), words, text))
     if name == "policy":
         policies = [*dict.fromkeys([*spec.policies, "random", "first"])]
-        return Axis(name, _named(spec, name, words or policies, [*policies, "default"]))
+        known = [*policies, "default", *filter(playouts_of, words or ()), "search:100"]
+        return Axis(name, _named(spec, name, words or policies, known))
     if name == "preset":
         presets = [*dict.fromkeys([NO_PRESET, *spec.presets])]
         chosen = _named(spec, name, words or presets, presets)

@@ -11,6 +11,7 @@ from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Sample, Tally
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import contrast, estimate_json, is_rate
+from playspec.sim._bots import searches
 
 DEFAULT_BUDGET = 400
 DEFAULT_LINES = 3_000_000_000
@@ -40,17 +41,19 @@ class Bench:
         return is_rate(self.base.spec, self.metric)
 
     def runs_each(self, points: Sequence[Point], count: int | None = None) -> int:
-        """The first, middle and last of the points stand for them all."""
+        """The first, middle and last of the points, and one of each search, stand for them all."""
         if self.runs:
             return self.runs
         lines = self.lines // (count or len(points))
-        tried = {0, len(points) // 2, len(points) - 1}
+        searching = {it.policy: i for i, (_, it) in enumerate(points) if searches(it.policy)}
+        tried = {0, len(points) // 2, len(points) - 1, *searching.values()}
         return min(
             affordable_runs(points[i][1], lines, self.most_runs, self.fewest_runs) for i in tried
         )
 
     def play(self, points: Sequence[Point], runs: int) -> list[Result]:
         """A `simulate` result for each."""
+        self._require_metric(points)
         results = []
         for start in range(0, len(points), _JOBS_AT_ONCE):
             batch = points[start : start + _JOBS_AT_ONCE]
@@ -62,6 +65,7 @@ class Bench:
 
     def compare(self, points: Sequence[Point], runs: int) -> tuple[list[Result], Tally]:
         """Also gives a tally whose ratios are the metric at each point."""
+        self._require_metric(points)
         ratios = [Ratio(i, self.metric) for i in range(len(points))]
         job = Job([setting for _, setting in points], runs, self.seed, ratios)
         tally = self.sampler.sample([job], f"comparing {len(points):,} settings")[0]
@@ -81,6 +85,10 @@ class Bench:
             for doubt in doubts_of(setting.with_params(point["params"]), looked_at):
                 found[doubt["kind"], doubt.get("at")] = doubt
         return [*found.values()]
+
+    def _require_metric(self, points: Sequence[Point]) -> None:
+        for _, setting in points:
+            setting.require(self.metric)
 
     def _described(self, points: Sequence[Point], samples: Sequence[Sample]) -> list[Result]:
         return [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from playspec.balance._setting import Setting, bad_input, unknown_name
+from playspec.balance._statistics import metric_of
 from playspec.balance._variants import ALWAYS_THERE, measuring
 from playspec.spec import SpecError
 from playspec.spec._edits import RowNeeded, only_play, without_row, without_rule
@@ -49,7 +50,7 @@ def without(setting: Setting, mechanics: Sequence[str], metric: str) -> Setting:
             )
     except RowNeeded as need:
         raise SpecError([spec.problem(need.at, f"{refusal}, which {need.at} names")]) from None
-    if metric not in (*spec.metrics, *ALWAYS_THERE):
+    if metric not in ALWAYS_THERE and not metric_of(spec, metric):
         raise bad_input(spec, f"{refusal}: the metric {metric} needs it")
     part = spec.targets[0] if setting.part else None
     reduced = replace(setting, spec=measuring(spec, [metric]), part=part)

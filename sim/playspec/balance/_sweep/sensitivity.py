@@ -30,7 +30,8 @@ def sweep_sensitivity(
         ends[name] = [0, 0]
         declared = knob if is_cell(name) else as_declared(base, name)
         for side, value in enumerate(_nudged(knob, whole_range(declared), nudge)):
-            if value != knob.value and (moved := base.with_params({name: value})).binds():
+            moved = base if value == knob.value else base.with_params({name: value})
+            if moved is not base and moved.binds() and bench.metric in moved.metrics:
                 ends[name][side] = len(points)
                 points.append(({name: value}, moved))
     runs = bench.runs_each(points[:1], len(points))
@@ -64,11 +65,11 @@ def _knobs_named(spec: CheckedSpec, names: Sequence[str]) -> list[str]:
         hint = "name a table to rank its cells, as in --sensitivity " + next(iter(spec.tables), "")
         raise bad_input(spec, "the spec has no params to rank", hint if spec.tables else None)
     groups = {name: [name] for name in spec.params}
-    for cell, metric in cells_of(spec).items():
+    for cell, formula in cells_of(spec).items():
         table, row, column = cell.split(".")
         groups[cell] = [cell]
         for group in {table, f"{table}.{row}", f"{table}.{column}"}:
-            if metric.value.expr.type == INT:
+            if formula.expr.type == INT:
                 groups.setdefault(group, []).append(cell)
     chosen = [part.strip() for listed in names for part in listed.split(",")] or [*spec.params]
     for name in chosen:

@@ -1,6 +1,6 @@
 """Shares runs that must be watched among the processes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from playspec._workers.jobs import Kept
@@ -18,9 +18,12 @@ _MOST_BATCH_RUNS = 2000
 
 
 class Batch(NamedTuple):
+    """`names` says, by seat, which metric to read."""
+
     setting: Setting
     seed: int
     indexes: range
+    names: Mapping[int, str] = {}
 
     @property
     def seeds(self) -> Iterator[int]:

@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from playspec._workers.jobs import Kept
 from playspec.balance._playing import Playing
@@ -11,10 +12,13 @@ from playspec.balance._ranking import rank
 from playspec.balance._results import Result
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Tally
-from playspec.balance._statistics import Estimate, contrast, estimate_json, is_rate, wilson
+from playspec.balance._setting import Setting
+from playspec.balance._statistics import Estimate, as_rate, contrast, estimate_json, is_rate
+from playspec.balance._variants import focused
 from playspec.balance._watching.batches import Batch, watched
 from playspec.balance._watching.offers import RowArgument, row_arguments
 from playspec.sim import Fault
+from playspec.sim._bots import names_in
 
 _FEWEST_RUNS = 5
 # Standard deviations from a fair share of the picks, beyond which a policy favours a row.
@@ -39,9 +43,10 @@ class _Count:
     runs: Counter[int] = field(default_factory=Counter)
     products: list[list[int]] = field(default_factory=lambda: [[0] * 5 for _ in range(5)])
 
-    def end_run(self, taken: int, passed: int, value: int) -> None:
-        self.runs.update(side for side, times in enumerate((taken, passed)) if times)
-        terms = (value * taken, taken, value * passed, passed, 1)
+    def end_run(self, sums: list[int]) -> None:
+        """For taken and then for passed over: the metric summed over those times, and how many."""
+        self.runs.update(side for side, times in enumerate(sums[1::2]) if times)
+        terms = (*sums, 1)
         for row, a in zip(self.products, terms, strict=True):
             if a:
                 row[:] = [total + a * b for total, b in zip(row, terms, strict=True)]
@@ -64,18 +69,30 @@ class _Count:
         )
 
 
-def choices(sampler: Sampler, batch: Batch, metric: str) -> list[Result]:
+class _Offer(NamedTuple):
+    key: _Key
+    seat: int
+    is_taken: bool
+    fair_share: float
+    drew: bool
+
+
+def choices(sampler: Sampler, batch: Batch, metric: str | None) -> list[Result]:
     """One result for each argument that takes a row, its rows best first."""
-    setting, spec = batch.setting, batch.setting.spec
+    setting, metric, read = _read_by_seat(batch.setting, metric)
+    spec = setting.spec
     if not (arguments := row_arguments(spec)):
         return []
-    measuring = replace(setting, spec=spec.replace(metrics={metric: spec.metrics[metric]}))
+    first = next(iter(read.values()))
+    entry = setting.metrics[first]
+    measuring = replace(setting, spec=spec.replace(metrics={entry.name: entry}))
+    watching = batch._replace(setting=measuring, names=read)
     counts: defaultdict[_Key, _Count] = defaultdict(_Count)
-    for more in watched(sampler, batch._replace(setting=measuring), _watch, "watching choices"):
+    for more in watched(sampler, watching, _watch, "watching choices"):
         for key, count in more.items():
             counts[key].absorb(count)
-    runs, rate = len(batch.indexes), is_rate(spec, metric)
-    by_lot = setting.policy_name == "random" and "random" not in spec.policies
+    runs, rate = len(batch.indexes), is_rate(spec, first)
+    by_lot = {*names_in(setting.policy_name)} == {"random"} and "random" not in spec.policies
     results = []
     for argument in arguments:
         own = {row: counts.get((argument, row)) for row in spec.tables[argument.table].rows}
@@ -99,6 +116,21 @@ def choices(sampler: Sampler, batch: Batch, metric: str) -> list[Result]:
     return results
 
 
+def _read_by_seat(setting: Setting, metric: str | None) -> tuple[Setting, str, dict[int, str]]:
+    """The metric that judges each seat's choices: `wins` is its own, `wins.1` only seat 1's."""
+    seats = range(setting.seats)
+    if setting.spec.players and metric in (None, "won"):
+        metric = "wins"
+    own = setting.metrics.get(f"{metric}.0")
+    if metric and metric not in setting.metrics and own and own.per_seat:
+        return setting, metric, {seat: f"{metric}.{seat}" for seat in seats}
+    setting, metric = focused(setting, metric)
+    setting.require(metric)
+    if setting.metrics[metric].per_seat:
+        return setting, metric, {int(metric.rpartition(".")[2]): metric}
+    return setting, metric, dict.fromkeys(seats, metric)
+
+
 def _row_json(name: str, count: _Count, rate: bool) -> Result:
     """A run's decisions share its result, so the intervals go by runs."""
     tally = Tally(0, [], count.products)
@@ -106,7 +138,7 @@ def _row_json(name: str, count: _Count, rate: bool) -> Result:
     def side(which: int) -> Result:
         found, runs = contrast(tally, {which: 1}), count.runs[which]
         if found and rate:
-            found = _as_rate(found, runs)
+            found = as_rate(found, runs)
         elif found and runs < _FEWEST_RUNS:
             found = Estimate(found.value)
         return {**estimate_json(found, "mean"), "runs": runs}
@@ -131,55 +163,48 @@ def _row_json(name: str, count: _Count, rate: bool) -> Result:
     }
 
 
-def _as_rate(found: Estimate, runs: int) -> Estimate:
-    if found.value in (0, 1) or found.low is None or found.high is None:
-        return replace(wilson(round(found.value * runs), runs), value=found.value)
-    return Estimate(found.value, max(0, found.low), min(1, found.high))
-
-
 def _watch(batch: Batch, _: Kept) -> dict[_Key, _Count]:
     """Only decisions with two or more legal actions count, in runs that do not fault."""
     spec, playing = batch.setting.spec, Playing(batch.setting)
     machine, arguments = playing.machine, row_arguments(spec)
     lots = machine.streams["policy"]
-    has_slots = any(argument.slots_of for argument in arguments)
     counts: defaultdict[_Key, _Count] = defaultdict(_Count)
     for seed in batch.seeds:
-        offers: list[tuple[_Key, bool, float, bool]] = []
+        offers: list[_Offer] = []
         with contextlib.suppress(Fault):
             playing.start(seed)
             position = lots.position
             for action in playing.choices():
                 drew, position = lots.position != position, lots.position
-                if len(legal := machine.legal()) < 2:
+                seat = machine.mover
+                if seat not in batch.names or len(legal := machine.legal()) < 2:
                     continue
-                state = machine.rules.read() if has_slots else {}
                 for argument in arguments:
-                    rows = argument.rows(spec, legal, state)
-                    taken = argument.row(spec, action, state) if action[0] == argument.verb else ""
+                    rows, taken = argument.rows(spec, machine, legal, action)
                     share = 1 / rows.total() if taken else 0
                     offers += [
-                        ((argument, it), it == taken, n * share, drew) for it, n in rows.items()
+                        _Offer((argument, it), seat, it == taken, n * share, drew)
+                        for it, n in rows.items()
                     ]
-            [value] = machine.metrics().values()
-            _add_run(counts, offers, value)
+            metrics = machine.metrics()
+            _add_run(counts, offers, {seat: metrics[name] for seat, name in batch.names.items()})
     return dict(counts)
 
 
 def _add_run(
-    counts: defaultdict[_Key, _Count],
-    offers: list[tuple[_Key, bool, float, bool]],
-    value: int | None,
+    counts: defaultdict[_Key, _Count], offers: list[_Offer], values: dict[int, int | None]
 ) -> None:
-    times: defaultdict[_Key, list[int]] = defaultdict(lambda: [0, 0])
-    for key, is_taken, fair_share, drew in offers:
+    sums: defaultdict[_Key, list[int]] = defaultdict(lambda: [0] * 4)
+    for key, seat, is_taken, fair_share, drew in offers:
         count = counts[key]
         count.offered += 1
         count.taken += is_taken
         count.fair += fair_share
         count.spread += fair_share * (1 - fair_share)
         count.unlotted += not drew
-        times[key][not is_taken] += 1
-    if value is not None:
-        for key, (taken, passed) in times.items():
-            counts[key].end_run(taken, passed, int(value))
+        if (value := values[seat]) is not None:
+            side = 2 * (_TAKEN if is_taken else _PASSED)
+            sums[key][side] += value
+            sums[key][side + 1] += 1
+    for key, each in sums.items():
+        counts[key].end_run(each)

@@ -12,32 +12,43 @@ from playspec.balance._playing import Playing
 from playspec.balance._results import Result
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Column
-from playspec.balance._setting import unknown_name
+from playspec.balance._setting import Setting, unknown_name
 from playspec.balance._statistics import percentile
 from playspec.balance._watching.batches import Batch, watched
 from playspec.sim import Fault
 from playspec.spec._model import code as c
 from playspec.spec._model.sections import Metric
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import BOOL, INT
+from playspec.spec._model.types import BOOL, INT, ListType
 
 _BAND = {"p10": 10, "median": 50, "p90": 90}
 _VALUE, _COUNTS = "value", "counts"
 
 
-def followable(spec: CheckedSpec) -> dict[str, Metric]:
-    """The metrics, and as metrics each int or bool of the state and each such derived value."""
+def followable(setting: Setting) -> dict[str, Metric]:
+    """The metrics, and as metrics each int or bool of the state and each such derived value.
+
+    A derived value that reads `me`, and a list of ints in a game with players, have one a seat.
+    """
+    spec = setting.spec
     plain: dict[str, c.Formula] = {name: it.value for name, it in spec.derived.items()}
     plain["won"] = c.Formula(c.RunRef(BOOL, "won"), "/goals", "won")
     for name, it in spec.variables.items():
         plain[name] = c.Formula(c.StateRef(it.type, name), it.at, name)
-    numbers = {name: it for name, it in plain.items() if it.expr.type in (INT, BOOL)}
-    return {**{name: Metric(name, it, None) for name, it in numbers.items()}, **spec.metrics}
+    found: dict[str, Metric] = {}
+    for name, formula in plain.items():
+        expr, per_seat = formula.expr, name in spec.derived and spec.derived[name].effects.reads_me
+        if spec.players and expr.type == ListType(INT):
+            expr, per_seat = c.ItemOf(INT, expr, c.RunRef(INT, "me")), True
+        if expr.type in (INT, BOOL):
+            metric = Metric(name, formula.replace(expr=expr), None, per_seat=per_seat)
+            names = [f"{name}.{seat}" for seat in range(setting.seats)] if per_seat else [name]
+            found |= dict.fromkeys(names, metric)
+    return {**found, **setting.metrics}
 
 
 def over_time(sampler: Sampler, batch: Batch, names: Sequence[str]) -> Result:
     """By name. A metric's `when` is read at a run's end, and says whether the whole run counts."""
-    spec, known = batch.setting.spec, followable(batch.setting.spec)
+    spec, known = batch.setting.spec, followable(batch.setting)
     found = {}
     for name in dict.fromkeys(names):
         if name not in known:
@@ -46,12 +57,13 @@ def over_time(sampler: Sampler, batch: Batch, names: Sequence[str]) -> Result:
         counts = metric.when or c.Formula(c.Literal(BOOL, True), metric.value.at, "true")
         # The rest are left out, as they may be slow, or fault before a run's end.
         metrics = {
-            _COUNTS: Metric(_COUNTS, counts, None),
-            _VALUE: Metric(_VALUE, metric.value, None),
+            _COUNTS: metric.replace(name=_COUNTS, value=counts, when=None),
+            _VALUE: metric.replace(name=_VALUE, when=None),
         }
         setting = replace(batch.setting, spec=spec.replace(metrics=metrics))
         columns: dict[int, Column] = {}
-        for more in watched(sampler, batch._replace(setting=setting), _follow, f"following {name}"):
+        watching = batch._replace(setting=setting, names={0: name.removeprefix(metric.name)})
+        for more in watched(sampler, watching, _follow, f"following {name}"):
             for step, column in more.items():
                 if columns.setdefault(step, column) is not column:
                     columns[step].absorb(column)
@@ -69,7 +81,7 @@ def _step_json(step: int, column: Column) -> Result:
 def _follow(batch: Batch, _: Kept) -> dict[int, Column]:
     """A run that faults is left out, and so is a step at which the figure cannot be computed."""
     playing = Playing(batch.setting)
-    machine = playing.machine
+    machine, ending = playing.machine, batch.names[0]
     values: defaultdict[int, list[int]] = defaultdict(list)
     for seed in batch.seeds:
         with contextlib.suppress(Fault):
@@ -77,7 +89,7 @@ def _follow(batch: Batch, _: Kept) -> dict[int, Column]:
             first = machine.steps
             read = [machine.shown(machine.rules.metrics) for _action in playing.choices()]
             read.append(last := machine.shown(machine.rules.metrics))
-            for step, metrics in enumerate(read if last and last[_COUNTS] else (), first):
+            for step, metrics in enumerate(read if last and last[_COUNTS + ending] else (), first):
                 if metrics:
-                    values[step].append(metrics[_VALUE] or 0)
+                    values[step].append(metrics[_VALUE + ending] or 0)
     return {step: Column.of(np.array(each, dtype=np.int64)) for step, each in values.items()}

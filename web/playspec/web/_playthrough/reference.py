@@ -7,6 +7,7 @@ from typing import Any
 
 from playspec.sim import Fault, Game
 from playspec.sim._actions import action_text
+from playspec.sim._bots import chooser
 from playspec.spec._model.spec import CheckedSpec
 from playspec.web._playthrough.findings import Plan
 
@@ -49,7 +50,7 @@ def moments(spec: CheckedSpec, plan: Plan) -> Iterator[Moment]:
     while not game.over and game.steps < plan.max_steps:
         if not moment.legal:
             raise Fault("deadlock", "/verbs", game.steps)
-        action = game.choose(plan.policy)
+        action = list(game._machine.call(chooser(spec, game._machine, plan.policy)))
         try:
             news = [event.text for event in game.act(action) if event.text]
             moment = _moment(spec, game, action, news)
