@@ -113,6 +113,7 @@ test("it refuses secrets without a redeal, a bad count, and a redeal of open sta
 test.each([
   [honest.redeal, []],
   ["deck = main.shuffle(deck)", ["leak"]],
+  ["deck = deck", ["leak"]],
   ["deck = [1, 1]", ["observed", "legal", "invariant"]],
   ["deck[2] = 0", ["fault"]],
 ])("the trial of the redeal %s finds %j", (redeal, kinds) => {

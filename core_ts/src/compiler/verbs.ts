@@ -1,5 +1,6 @@
 /** Compiles verbs, the listing and testing of actions, and policies. */
 
+import { READS_STATE } from "../front/effects.ts";
 import type { Expr, Verb } from "../front/model.ts";
 import { type Code, call, listed, operand, pure } from "./code.ts";
 import { compile, compileFormula } from "./expressions.ts";
@@ -159,9 +160,24 @@ function dispatch(
   });
 }
 
+/** Where no verb's lists read state, the actions that could ever be legal can be listed once. */
+function compileCandidates(unit: Unit): void {
+  const verbs = unit.model.verbs.filter(({ question }) => !question);
+  if (verbs.some(({ listUsage }) => listUsage.effects & READS_STATE)) return;
+  for (const verb of verbs) {
+    unit.method({ name: `candidates$${verb.name}` }, (body) =>
+      writeWalk(body, { ...verb, guards: [] }, () => writeOption(body, verb)),
+    );
+  }
+  unit.method({ name: "addCandidates", overrides: true }, (body) => {
+    for (const { name } of verbs) body.line(`this.candidates$${name}();`);
+  });
+}
+
 export function compileVerbs(unit: Unit): void {
   const { verbs } = unit.model;
   for (const verb of verbs) compileVerb(unit, verb);
+  compileCandidates(unit);
   dispatch(unit, "perform", "do", verbs, "void", "");
   dispatch(unit, "allows", "can", verbs, "boolean", "false");
   if (verbs.some(hasReasons))

@@ -207,6 +207,8 @@ export interface Verb {
   args: { local: Local; list: Formula }[];
   /** `when`, then each requirement. */
   guards: { test: Formula; reason: Template | null }[];
+  /** What its lists do, and what those and its guards do. */
+  listUsage: Usage;
   guardUsage: Usage;
   body: Block;
   /** What a question has besides; null for a plain verb. */

@@ -20,10 +20,14 @@ function firstDifference(a: JsonObject, b: JsonObject): string | undefined {
 }
 
 class RedealTrier {
-  tried = 0;
+  private tried = 0;
   /** The first of each kind. */
-  readonly problems: RedealProblem[] = [];
+  private readonly problems: RedealProblem[] = [];
   private readonly real: Machine;
+  /** The hidden fields that no try has changed yet, each as it was first seen. */
+  private readonly untouched = new Map<string, string | null>();
+  /** Where each of those first held something else, and so was a secret. */
+  private readonly exposed = new Map<string, RedealProblem>();
   private readonly once: Machine;
   private readonly again: Machine;
 
@@ -31,6 +35,14 @@ class RedealTrier {
     this.real = real;
     this.once = real.sibling();
     this.again = real.sibling();
+    for (const { name, hidden, own } of real.spec.meta.state)
+      if (hidden && (!own || real.seats > 1)) this.untouched.set(name, null);
+  }
+
+  results(): Redeals {
+    const { tried, problems } = this;
+    const exposed = problems.some(({ kind }) => kind === "leak") ? [] : [...this.exposed.values()];
+    return { tried, problems: [...problems, ...exposed.slice(0, 1)] };
   }
 
   tryHere(): void {
@@ -52,12 +64,31 @@ class RedealTrier {
         problems.push({ ...finding, seed, step, seat });
   }
 
+  private noteUntouched(): void {
+    const { real, once, untouched, exposed } = this;
+    const { seed, steps: step, me: seat } = real;
+    for (const [name, first] of untouched) {
+      const [before = "", after] = [real, once].map((one) =>
+        JSON.stringify(one.readSlot(`$${name}`)),
+      );
+      if (before !== after) {
+        untouched.delete(name);
+        exposed.delete(name);
+      } else if (first === null) untouched.set(name, before);
+      else if (first !== before && !exposed.has(name)) {
+        const message = `redeal never changed the hidden ${name}, so search sees it`;
+        exposed.set(name, { kind: "leak", at: REDEAL, message, seed, step, seat });
+      }
+    }
+  }
+
   private examine(legal: string, findings: Finding[]): void {
     const { real, once, again } = this;
     const note = (kind: Finding["kind"], message: string) =>
       findings.push({ kind, at: REDEAL, message });
     const seed = batchSeed(real.seed, real.steps);
     redealInto(once, real, seed);
+    this.noteUntouched();
     const changed = firstDifference(observation(real), observation(once));
     if (changed) note("observed", `redeal changes ${changed}, which the seat observes`);
     if (String(once.legalMoves()) !== legal)
@@ -93,5 +124,5 @@ export function tryRedeals(spec: Spec, request: BatchRequest): Redeals {
       if (!(machine.ending(error) instanceof Fault)) break;
     }
   }
-  return { tried: trier.tried, problems: trier.problems };
+  return trier.results();
 }

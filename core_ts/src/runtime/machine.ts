@@ -179,6 +179,8 @@ export abstract class Machine extends Turns {
     if (this.winners.length === 0) return this.won ? 1 : 0;
     return this.winners.includes(this.me) ? 1 : -1;
   }
+  /** Adds to `options` all actions of verbs, legal or not, if those are the same in any state. */
+  addCandidates(): void {}
   redeal(): void {}
   /** The `value` of the search section, for `me`. */
   standing(): number {

@@ -50,6 +50,9 @@ export class Playouts {
   readonly scores = new Span();
   private readonly values = new Span();
   private readonly policy: number;
+  /** For random rollouts, the moves among which the legal ones always are, if that is known. */
+  private readonly candidates: number[];
+  private readonly candidateCount: number;
   private readonly seed: number;
   private readonly lastStep: number;
   private readonly valued: boolean;
@@ -63,6 +66,9 @@ export class Playouts {
     this.hasSecrets = state.some(({ hidden }) => hidden);
     this.outcome = { scores: new Array(real.seats).fill(0), values: new Array(real.seats).fill(0) };
     this.policy = policy;
+    if (!search.guided && search.rollout !== "first") this.machine.addCandidates();
+    this.candidates = this.machine.options.slice(0, this.machine.optionsEnd);
+    this.candidateCount = this.candidates.length / real.move.length;
     // The real streams' positions are the future, so nothing here may come from them.
     this.seed = batchSeed(real.seed, real.steps);
     this.lastStep = real.steps + real.searchDepth();
@@ -105,7 +111,7 @@ export class Playouts {
   finish(): void {
     const { machine, outcome } = this;
     while (!this.hasEnded) {
-      this.choose();
+      if (!this.guess()) this.choose();
       machine.rehearse();
     }
     for (let seat = 0; seat < machine.seats; seat++) {
@@ -131,6 +137,17 @@ export class Playouts {
   /** How far apart the best and the worst outcome so far can be. */
   get spread(): number {
     return this.scores.width + (this.values.width > 0 ? VALUE_WEIGHT : 0);
+  }
+
+  /** Draws candidates until one is legal. That is as fair as listing all, and mostly far quicker. */
+  private guess(): boolean {
+    const { machine, candidateCount } = this;
+    if (machine.asking()) return false;
+    for (let tries = (candidateCount + 1) >> 1; tries > 0; tries--) {
+      machine.pickMove(this.candidates, machine.policyStream.below(candidateCount));
+      if (machine.allows()) return true;
+    }
+    return false;
   }
 
   private readScore(): number {

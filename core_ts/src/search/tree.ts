@@ -36,6 +36,8 @@ class Branch {
   visits = 0;
   score = 0;
   value = 0;
+  /** One over the square root of `visits`. */
+  doubt = 0;
   /** Where it leads if that is sure. */
   next: Fork | null = null;
   proof: Proof | null = null;
@@ -155,15 +157,14 @@ export class Tree {
       return branch;
     }
     const rate = this.playouts.valueRate;
-    const doubt = EXPLORATION * (this.playouts.spread || 1) * Math.sqrt(roughLog(fork.visits));
+    const daring = EXPLORATION * (this.playouts.spread || 1) * Math.sqrt(roughLog(fork.visits));
     let best = branches[0] as Branch;
     let highest = Number.NEGATIVE_INFINITY;
     for (let i = 0; i < branches.length; i++) {
       const branch = branches[i] as Branch;
       // The root learns nothing more of a proven move. A fork below must pass its worth up.
       if (branch.proof && fork === this.root) continue;
-      const bound =
-        this.worth(branch, seat, rate) + (branch.proof ? 0 : doubt / Math.sqrt(branch.visits));
+      const bound = this.worth(branch, seat, rate) + (branch.proof ? 0 : daring * branch.doubt);
       if (bound <= highest) continue;
       highest = bound;
       best = branch;
@@ -177,7 +178,7 @@ export class Tree {
       const fork = this.forks[i] as Fork;
       const branch = this.taken[i] as Branch;
       fork.visits++;
-      branch.visits++;
+      branch.doubt = 1 / Math.sqrt(++branch.visits);
       branch.score += outcome.scores[fork.seat] as number;
       branch.value += outcome.values[fork.seat] as number;
       const below = branch.proof ? null : branch.next?.best?.proof;

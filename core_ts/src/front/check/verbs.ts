@@ -28,12 +28,14 @@ function checkVerbArgument(scope: Scope, entry: Entry): Verb["args"][0] {
 }
 
 function fillVerb(names: Declarations, verb: Verb, fields: Fields): void {
-  const { question, guardUsage, guards } = verb;
+  const { question, listUsage, guardUsage, guards } = verb;
   const given = question?.with ?? [];
   const scopeAt = (at: string, forbidden: number) => names.scope(at, forbidden).seeing(given);
-  const scope = new Scope(names, guardUsage).seeing(given);
+  const scope = new Scope(names, listUsage).seeing(given);
   verb.args = (fields.args?.items() ?? []).map((item) => checkVerbArgument(scope, item));
   const locals = verb.args.map(({ local }) => local);
+  guardUsage.use(listUsage, listUsage.at);
+  scope.usage = guardUsage;
   if (fields.when) guards.push({ test: checkFormula(scope, fields.when, BOOL), reason: null });
   for (const requirement of fields.requires?.items() ?? []) {
     const { that, else: reason } = requirement.fields(["that"], ["else"]);
@@ -66,6 +68,7 @@ export function declareVerbs(names: Declarations, verbs: Entry, questions?: Entr
       position,
       args: [],
       guards: [],
+      listUsage: names.graph.add(entry.at, PURE),
       guardUsage: names.graph.add(entry.at, PURE),
       body: [],
       question: isQuestion
