@@ -15,6 +15,7 @@ from playspec.balance._exact.optimal import Optimum, Options
 
 _MOST_GUESSES = 200
 _WORTH_A_CHANGE = 1e-12
+_CLOSE_ENOUGH = 1e-3
 
 
 class Duel(Optimum):
@@ -69,7 +70,7 @@ class Duel(Optimum):
                     if ((value := worth(move)) - best) * side > _WORTH_A_CHANGE:
                         best, self.chosen[node] = value, move
                 change, values[node] = max(change, abs(best - values[node])), best
-            if change < _WORTH_A_CHANGE:
+            if change < _CLOSE_ENOUGH:
                 return
 
     def _change_moves(self, members: list[int], side: int) -> bool:
