@@ -65,6 +65,7 @@ class Blocks:
             (1 * nests, self._while),
             (4 * changes, self._perform),
             (2 * bool(scope.events), self._emit),
+            (6 * bool(scope.asks), self._ask),
             (1 + 5 * scope.in_loop, self._leave),
             (5 * scope.in_policy, self._choose),
         )
@@ -198,7 +199,8 @@ class Blocks:
         items, length = place.text, f"len({place.text})"
         match method:
             case "push":
-                return f"{items}.push({self.write.given(item_type(place.type), scope)})", ()
+                value, guards = self._value(item_type(place.type), scope)
+                return f"{items}.push({value})", guards
             case "insert":
                 index = self.choices.pick(["0", length, f"{length} // 2"])
                 return f"{items}.insert({index}, {self.write.of(item_type(place.type), scope)})", ()
@@ -272,6 +274,14 @@ class Blocks:
         heard = sorted(scope.events - {*self.world.reports.values()})
         event = self.choices.pick(heard or sorted(scope.events))
         return [f"emit {event}({self.write.arguments(self.world.events[event], scope)})"], scope
+
+    def _ask(self, scope, _):
+        name = self.choices.pick(sorted(scope.asks))
+        line = f"ask {name}({self.write.arguments(self.world.questions[name].given, scope)})"
+        if self.world.has_players and self.choices.chance(50):
+            seat = self.write.of("int", scope, 1, MULTIPLY)
+            line += f" of {seat} % {'5' if self.write.risky() else 'seats'}"
+        return [line], scope
 
     def _return(self, scope):
         if not scope.returns:

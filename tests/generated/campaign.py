@@ -1,4 +1,4 @@
-"""Compares `py` with `ts` on many generated specs, in chunks that survive an interruption.
+"""Compares `py` with `ts` and the interpreter on many generated specs, a chunk at a time.
 
     cd tests && nice python -m generated.campaign --specs 20000 --out ../reports/generated
 
@@ -18,7 +18,7 @@ from pathlib import Path
 from playspec._workers.node import NodeKernel
 from playspec.spec._files import write_atomic
 
-from .comparison import compare
+from .comparison import compare, compare_with_interpreter
 from .search import sample_from, search, shrunk
 
 CHUNK_SPECS = 200
@@ -38,7 +38,9 @@ def run_chunk(seed, path):
             sample = sample_from(tape)
             counts["specs"] += 1
             try:
-                counts.update(tally(compare(sample, kernel)))
+                outcome = compare(sample, kernel)
+                compare_with_interpreter(sample, outcome.spec)
+                counts.update(tally(outcome))
             except Exception as error:  # A crash of either host is a finding too.
                 counts["failures"] += 1
                 failure = {"error": f"{type(error).__name__}: {error}", "tape": tape.hex()}
@@ -51,6 +53,8 @@ def run_chunk(seed, path):
 
 def tally(outcome):
     return {
+        "specs with players": int(outcome.spec.players is not None),
+        "specs with questions": int(outcome.spec.has_questions),
         "runs": len(outcome.traces),
         "states compared": sum(len(trace["frames"]) for trace in outcome.traces),
         "specs past five steps": int(outcome.traces[0]["steps"] > LONG_RUN_STEPS),
@@ -65,7 +69,7 @@ def shrink(path):
 
         def error_of(sample):
             try:
-                compare(sample, kernel)
+                compare_with_interpreter(sample, compare(sample, kernel).spec)
             except Exception as error:
                 return error
 

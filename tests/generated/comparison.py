@@ -4,7 +4,11 @@ import json
 import math
 from dataclasses import dataclass, field
 
+from playspec.sim import Fault
 from playspec.sim._host import Session
+from playspec.sim._interpreter.machine import Interpreter
+from playspec.sim._program import bind
+from playspec.sim._runs import trace as trace_of
 from playspec.spec._load import load_from
 from playspec.spec._model.spec import CheckedSpec
 
@@ -62,13 +66,39 @@ def compare(sample, kernel):
     return outcome
 
 
+def compare_with_interpreter(sample, spec):
+    """Raises Divergence where the compiled game and the interpreter differ."""
+    for run in sample.runs:
+        compiled = bind(spec, run["params"])
+        expected, actual = (
+            _all_of_a_run(machine, run)
+            for machine in (compiled, Interpreter(spec, compiled.params))
+        )
+        if difference := _first_difference(expected, actual):
+            raise Divergence(f"{difference} in {run}, where the second host is the interpreter")
+
+
+def _all_of_a_run(machine, run):
+    found = dict(
+        trace_of(machine, run["seed"], policy=run["policy"], max_steps=MAX_STEPS), save=None
+    )
+    for name in ("legal", "metrics") if found["end"] != "fault" else ():
+        try:
+            found[name] = getattr(machine, name)()
+        except Fault as fault:
+            found[name] = fault.digest()
+    return found
+
+
 def _compare_what_is_shown(sample, trace, ask_both):
     if not trace["frames"]:
         return
     start = {key: sample.runs[0][key] for key in ("seed", "params")}
     taken = [frame["action"] for frame in trace["frames"][1:]]
-    if sample.spec.keys() & {"view", "scenarios"}:  # These are compiled a second time anyway.
+    if sample.spec.keys() & {"view", "scenarios", "players", "questions"}:  # It compiles again.
         ask_both({"cmd": "inspect", **start, "actions": taken[:3], "refusals": taken})
+    if "players" in sample.spec:
+        ask_both({"cmd": "inspect", **start, "actions": taken[:2], "seat": 0})
     # Out of order, some of the actions are illegal.
     ask_both({"cmd": "trace", **start, "actions": taken[::-1][:4]})
     if "migrations" in sample.spec and trace["save"]:
@@ -97,12 +127,12 @@ def _first_difference(expected, actual, path=""):
         keys = range(min(len(expected), len(actual)))
     elif "/perceived/" in path and None not in (expected, actual):
         close = math.isclose(expected, actual, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
-        return None if close else f"{path}: py has {expected}, ts has {actual}"
+        return None if close else f"{path}: py has {expected}, the other has {actual}"
     else:
-        return f"{path}: py has {expected!r:.300}, ts has {actual!r:.300}"
+        return f"{path}: py has {expected!r:.300}, the other has {actual!r:.300}"
     for key in keys:
         if difference := _first_difference(expected[key], actual[key], f"{path}/{key}"):
             return difference
     if len(expected) != len(actual):
-        return f"{path}: py has {len(expected)} items, ts has {len(actual)}"
+        return f"{path}: py has {len(expected)} items, the other has {len(actual)}"
     return None

@@ -13,7 +13,7 @@ FAULTS = "overflow division_by_zero index domain limit bounds invariant policy d
 SECTIONS = (
     "params presets tables records state resources derived functions random setup verbs rules "
     "goals invariants feedback policies digest metrics targets scenarios perceived view retired "
-    "version migrations"
+    "version migrations players questions"
 )
 VARIANTS = {
     code.BuiltinCall: (
@@ -27,7 +27,7 @@ VARIANTS = {
     code.Comparison: "== != < <= > >= in not_in",
     code.Logic: "and or",
     code.Assign: "= += -= *=",
-    code.RunRef: "over won steps",
+    code.RunRef: "over won steps me mover winners",
 }
 # These stand only in constants and in `perceived`, which no step executes.
 NEVER_IN_A_STEP = {"MapLiteral", "PerceivedRef", "Widen"}

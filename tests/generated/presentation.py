@@ -1,9 +1,11 @@
 """Writes the sections that look at a game without deciding it."""
 
+from dataclasses import replace
+
 from .expressions import Expressions
 from .world import Power, Scope, Value, item_type
 
-VISIBLE, PURE = Scope(Power.READS), Scope(Power.READS_HIDDEN)
+VISIBLE, PURE = Scope(Power.READS, has_me=True), Scope(Power.READS_HIDDEN)
 
 # Well-conditioned, so that two correct maths libraries agree within the tolerance.
 FORMULAS = (
@@ -37,22 +39,30 @@ class Presentation:
             self.spec["digest"] = {name: write.of(write.any_type(), PURE) for name in ("a", "B")}
         if self.choices.chance(40):
             table = next(iter(self.world.rows))
-            per_row = Scope(Power.READS_HIDDEN, (Value("row", table),))
+            per_row = Scope(Power.READS_HIDDEN, (Value("row", table),), has_me=True)
+            per_int = Scope(Power.READS_HIDDEN, (Value("nth", "int"),), has_me=True)
             self.spec["metrics"] = {
                 "some": {"value": write.of("int", PURE, 1), "when": write.of("bool", PURE, 1)},
                 "each": {"for": f"row in {table}", "value": write.of("bool", per_row, 1)},
+                "span": {
+                    "for": "nth in range(-1, 2)",
+                    "value": write.of("int", per_int, 1),
+                    "when": write.of("bool", per_int, 1),
+                },
             }
             self.spec["targets"] = [{"id": "target", "metric": "some", "min": 0.5}]
 
     def displays(self):
         choices, write = self.choices, self.write
         event, kinds = choices.pick([*self.world.events.items()][:4])
-        scope = Scope(Power.READS, tuple(Value(f"arg{i}", k) for i, k in enumerate(kinds)))
+        scope = replace(VISIBLE, locals=tuple(Value(f"arg{i}", k) for i, k in enumerate(kinds)))
         self.spec["feedback"][event] |= {
             "text": self.template(scope),
             "tone": choices.pick(["neutral", "reward", "penalty"]),
             "size": write.of("int", scope, 1),
         }
+        if self.world.has_players and choices.chance(60):
+            self.spec["feedback"][event]["seen"] = write.of("bool", scope, 1)
         if choices.chance(30):
             operands = [f"({write.of('int', VISIBLE, 0)})" for _ in range(2)]
             self.spec["perceived"] = {
@@ -78,6 +88,7 @@ class Presentation:
             {"type": "cards", "for": loop, "item": item},
             {"type": "panel", "for": loop, "widgets": [stat, {"type": "log"}]},
             {"type": "meter", "value": write.of("int", VISIBLE, 1), "max": 9},
+            {"type": "actions"},
         ]
 
     def scenario(self):

@@ -6,13 +6,14 @@ from .blocks import Blocks
 from .choices import Choices
 from .expressions import MAPS_RECORD, MAX_INT, TEXTS, Expressions
 from .presentation import Presentation
+from .seats import Seats
 from .world import Power, Routine, Scope, Value, World, item_type, map_types, member_names
 
 TAPE_SIZES = {
     **{"plan": [8], "names": [40], "records": [90], "columns": [120], "state": [140]},
     **{"events": [20], "routine": [300] * 6, "setup": [180], "verb": [800] * 3, "rule": [180] * 3},
     **{"endings": [90], "policy": [140], "growth": [70], "results": [80], "displays": [180]},
-    **{"scenario": [80], "runs": [40]},
+    **{"scenario": [80], "runs": [40], "seats": [90], "question": [350] * 4},
 }
 SEEDS = (1, 0, 2147483646, 2147483647, MAX_INT)
 CONSTANT, VISIBLE, PURE = (Scope(p) for p in (Power.CONSTANT, Power.READS, Power.READS_HIDDEN))
@@ -35,12 +36,13 @@ class Builder:
         self.write = Expressions(self.choices, self.world)
         self.blocks = Blocks(self.choices, self.world)
         self.shown = Presentation(self.choices, self.world, self.spec)
+        self.seats = Seats(self.choices, self.world, self.spec)
 
     def build(self, tapes):
         choices = self.choices
         choices.begin_part(tapes["plan"][0])
         counts = {"routine": choices.between(2, 6), "verb": choices.between(1, 3)}
-        counts["rule"] = choices.below(4)
+        counts |= {"rule": choices.below(4), "question": 4}
 
         def write(**parts):
             for name, part in parts.items():
@@ -52,7 +54,8 @@ class Builder:
         # A fault in a constant would stop the spec from loading, so those take no risks.
         write(names=self._names, records=self._records, columns=self._columns, state=self._state)
         self.world.risk_percent = risk
-        write(events=self._events, routine=self._routine, setup=self._setup, verb=self._verb)
+        write(events=self._events, seats=self.seats.declare, routine=self._routine)
+        write(setup=self._setup, verb=self._verb, question=self.seats.question)
         write(rule=self._rule, endings=self._endings, policy=self._policy, growth=self._growth)
         write(
             results=self.shown.results, displays=self.shown.displays, scenario=self.shown.scenario
@@ -163,10 +166,14 @@ class Builder:
             self._put("feedback", name, {"args": [f"arg{i}: {k}" for i, k in enumerate(kinds)]})
 
     def _acting(self, after=None):
-        """Rules emit only events declared after their own, so that the queue drains."""
+        """Rules emit only events declared after their own, so that the queue drains.
+
+        For the same reason they ask only questions that wait for an answer.
+        """
         events = [*self.world.events]
         start = events.index(after) + 1 if after else 0
-        return Scope(Power.CHANGES, events=frozenset(events[start:]))
+        asks = [name for name, it in self.world.questions.items() if it.needs_answer or not after]
+        return Scope(Power.CHANGES, (), frozenset(events[start:]), frozenset(asks), has_me=True)
 
     def _routine(self):
         choices, world = self.choices, self.world
@@ -174,13 +181,13 @@ class Builder:
         public = power == Power.READS_HIDDEN and choices.chance(50)
         seen_as = Power.READS if public else power
         name = world.fresh_name(choices)
+        scope = Scope(power, has_me=world.has_players and power > 0 and choices.chance(50))
         if power < Power.DRAWS and choices.chance(45):
             kind = self.write.any_type()
-            value = self.write.of(kind, Scope(power), 3)
+            value = self.write.of(kind, scope, 3)
             self._put("derived", name, {"value": value, "public": True} if public else value)
-            world.values.append(Value(name, kind, seen_as))
+            world.values.append(Value(name, kind, seen_as, needs_me=scope.has_me))
             return
-        scope = Scope(power)
         if power == Power.CHANGES and choices.chance(70):
             scope = self._acting(after=[*world.events][choices.below(2)])
         returns = self.write.any_type() if power < Power.CHANGES or choices.chance(50) else None
@@ -196,7 +203,9 @@ class Builder:
             self._function_column(table, name, head, scope)
         else:
             self._put("functions", name, {**head, "public": public, "do": self.blocks.body(scope)})
-        world.routines.append(Routine(name, kinds, returns, seen_as, scope.events, table))
+        world.routines.append(
+            Routine(name, kinds, returns, seen_as, scope.events, table, scope.asks, scope.has_me)
+        )
 
     def _function_column(self, table, name, head, scope):
         scope = replace(scope, locals=(*scope.locals, Value("self", table)))
@@ -215,7 +224,7 @@ class Builder:
     def _verb(self):
         choices, world = self.choices, self.world
         name = choices.pick(["go", "Go", "class", "toString", "a_"]) + "2" * len(world.verbs)
-        scope, args = VISIBLE, []
+        scope, args = replace(VISIBLE, has_me=True), []
         for _ in range(choices.below(3)):
             kind = choices.pick(["int", "int", "bool", *world.rows])
             source = self.write.short(f"[{kind}]", scope)
@@ -255,7 +264,7 @@ class Builder:
             {
                 "id": f"goal{number}",
                 "when": f"steps > {choices.between(5, 12)} and ({write.of('bool', PURE, 1)})",
-                "won": write.of("bool", PURE, 1),
+                "won": write.of("bool", replace(PURE, has_me=True), 1),
             }
             for number in range(choices.below(3))
         ]
@@ -282,8 +291,12 @@ class Builder:
             return [] if gives_up else [f"choose {self.choices.pick(self.world.policies)}"]
 
         name = self.choices.pick(["default", "constructor"])
-        scope = Scope(Power.READS, in_policy=True)
-        self._put("policies", name, self.blocks.block(scope, 3, 1, last=hand_over))
+        scope = Scope(Power.READS, has_me=True, in_policy=True)
+        lines = self.blocks.block(scope, 3, 1, last=hand_over)
+        if self.choices.chance(20):
+            self._put("functions", "whim", {"returns": "bool", "do": "return policy.chance(1, 3)"})
+            lines.insert(0, "if whim(): choose first")
+        self._put("policies", name, lines)
         self.world.policies.append(name)
 
     def _growth(self):

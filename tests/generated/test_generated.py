@@ -4,7 +4,7 @@ import pytest
 
 from generated import constructs
 from generated.campaign import tally
-from generated.comparison import Divergence, compare
+from generated.comparison import Divergence, compare, compare_with_interpreter
 from generated.search import sample_from, search
 from playspec._codegen import ir, passes
 from playspec._codegen.lowering.helpers import Helpers
@@ -36,6 +36,11 @@ def outcomes(samples, kernel):
 
 def test_hosts_agree_and_half_the_specs_run_past_five_steps(outcomes):
     assert sum(tally(outcome)["specs past five steps"] for outcome in outcomes) >= SPECS / 2
+
+
+def test_the_interpreter_agrees(samples, outcomes):
+    for sample, outcome in zip(samples[:25], outcomes, strict=False):
+        compare_with_interpreter(sample, outcome.spec)
 
 
 def test_every_section_is_written(samples):

@@ -5,6 +5,7 @@ A type is its own source text, such as `[Card]`.
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import NamedTuple
 
 # Mostly words that a host language reserves or inherits, or that generated code might use itself.
 SHARED_NAMES = (
@@ -32,6 +33,7 @@ class Value:
     type: str
     power: Power = Power.CONSTANT
     changeable: bool = False
+    needs_me: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,13 @@ class Routine:
     power: Power
     events: frozenset[str]
     table: str | None = None
+    asks: frozenset[str] = frozenset()
+    needs_me: bool = False
+
+
+class Question(NamedTuple):
+    given: tuple[str, ...]
+    needs_answer: bool
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,8 @@ class Scope:
     power: Power
     locals: tuple[Value, ...] = ()
     events: frozenset[str] = frozenset()
+    asks: frozenset[str] = frozenset()
+    has_me: bool = False
     returns: str | None = None
     in_loop: bool = False
     in_policy: bool = False
@@ -82,6 +93,8 @@ class World:
     events: dict[str, tuple[str, ...]] = field(default_factory=dict)
     reports: dict[str, str] = field(default_factory=dict)
     verbs: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
+    has_players: bool = False
     policies: list[str] = field(default_factory=lambda: ["first", "random"])
     free_names: list[str] = field(default_factory=SHARED_NAMES.split)
 
@@ -89,16 +102,24 @@ class World:
         return self.free_names.pop(choices.below(len(self.free_names)))
 
     def visible(self, scope):
-        return [*scope.locals, *(value for value in self.values if value.power <= scope.power)]
+        return [*scope.locals, *(value for value in self.values if _may_use(scope, value))]
 
     def callable(self, scope):
-        return [r for r in self.routines if r.power <= scope.power and r.events <= scope.events]
+        return [
+            r
+            for r in self.routines
+            if _may_use(scope, r) and r.events <= scope.events and r.asks <= scope.asks
+        ]
 
     def is_record(self, kind):
         return kind in self.members and kind not in self.rows
 
     def is_compound(self, kind):
         return kind[0] in "[{" or self.is_record(kind)
+
+
+def _may_use(scope, it):
+    return it.power <= scope.power and it.needs_me <= scope.has_me
 
 
 def member_names(choices, count):
