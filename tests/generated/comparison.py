@@ -79,9 +79,9 @@ def compare_with_interpreter(sample, spec):
 
 
 def _all_of_a_run(machine, run):
-    found = dict(
-        trace_of(machine, run["seed"], policy=run["policy"], max_steps=MAX_STEPS), save=None
-    )
+    found = dict(trace_of(machine, run["seed"], policy=run["policy"], max_steps=MAX_STEPS))
+    found |= {"save": None, "perceived": None}  # The interpreter has neither.
+    found["frames"] = [{**frame, "perceived": None} for frame in found["frames"]]
     for name in ("legal", "metrics") if found["end"] != "fault" else ():
         try:
             found[name] = getattr(machine, name)()
