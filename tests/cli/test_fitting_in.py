@@ -35,6 +35,9 @@ def test_the_starter_is_the_tutorials_game_with_its_schema(project):
     tutorial = json.loads((ROOT / "examples/treasure_dive/play_spec.json").read_text("utf-8"))
     tutorial.pop("$schema", None)
     assert spec == tutorial
+    for name in ("rules.play", "finds.csv"):
+        example = ROOT / "examples/treasure_dive" / name
+        assert (project / name).read_text("utf-8-sig") == example.read_text("utf-8")
 
 
 def test_init_overwrites_nothing(project):
@@ -53,7 +56,7 @@ def test_the_workflows_check_passes_and_then_fails_on_a_change_of_play(project, 
     subprocess.run(["sh", "-ec", script], env={**os.environ, "PATH": path, **github}, check=True)
     assert "lock held" in (tmp_path / "summary.md").read_text("utf-8")
     assert (project / job["steps"][-1]["with"]["path"] / "index.html").is_file()
-    edit(project / "play_spec.json", '"value": 12', '"value": 13')
+    edit(project / "rules.play", "tank = 12", "tank = 13")
     outcome = playspec(*shlex.split(script)[1:], "--hosts", "py", **github)
     assert (outcome.status, "::error" in outcome.out) == (1, True)
 
@@ -69,7 +72,7 @@ def test_the_workflow_shows_the_diff_in_a_shallow_checkout(project, tmp_path):
     git("branch", base)
     git("rm", "-r", "old")
     write_spec("a `new` $one", **COUNTDOWN)
-    edit(project / "play_spec.json", '"value": 12', '"value": 13')
+    edit(project / "rules.play", "tank = 12", "tank = 13")
     commit_all(project)
     git("clone", "--depth=1", project.resolve().as_uri(), tmp_path / "checkout")
     job = yaml.safe_load((project / ".github/workflows/playspec.yml").read_text())["jobs"]["check"]
@@ -97,9 +100,9 @@ def test_the_pre_commit_hooks_pass_and_fail(project):
             yield playspec(*shlex.split(hook["entry"])[1:], *arguments).status
 
     assert list(statuses()) == [0, 0]
-    edit(project / "play_spec.json", '"value": 12', '"value": 13')
+    edit(project / "rules.play", "tank = 12", "tank = 13")
     assert list(statuses()) == [0, 1]
-    edit(project / "play_spec.json", '"value": 13', '"value": 1.3')
+    edit(project / "rules.play", "tank = 13", "tank = 1.3")
     assert list(statuses()) == [2, 2]
 
 
@@ -117,7 +120,16 @@ def test_under_pytest_6_the_plugin_minds_only_projects_that_have_specs(monkeypat
 
 
 def run_pytest(folder, hosts):
-    flags = ["-v", "-Werror", "--playspec-hosts", hosts, "--playspec-seeds", "1..3"]
+    flags = [
+        "-v",
+        "-Werror",
+        "-p",
+        "no:asyncio",
+        "--playspec-hosts",
+        hosts,
+        "--playspec-seeds",
+        "1..3",
+    ]
     out = subprocess.run(
         [sys.executable, "-m", "pytest", "-p", "no:hypothesispytest", *flags],
         cwd=folder,

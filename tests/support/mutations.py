@@ -8,7 +8,7 @@ from functools import cache
 
 from support.vectors import ROOT, SPEC_PATH, invalid_files, read_topics, valid_groups
 
-SMALL_EXAMPLES = ("ashdeck", "treasure_dive", "drift_probe")
+SMALL_EXAMPLES = ("ashdeck", "drift_probe")
 MAX_ENTRIES = 3
 
 TOKEN = re.compile(r"'(?:[^'\\]|\\.)*'|\w+|[=!<>+*-]=|//|\s+|.", re.DOTALL)

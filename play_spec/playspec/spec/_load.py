@@ -59,7 +59,7 @@ class PartialSpec(NamedTuple):
     errors: list[Problem]
 
 
-def load_partly(path: str, read: Reader) -> PartialSpec:
+def load_partly(path: str, read: Reader, reporting: type[Report] = Report) -> PartialSpec:
     """As `load_from`, but keeps whatever could be checked, as an editor needs."""
     problems: list[Problem] = []
     with deep_recursion(), _collector_paused():
@@ -70,7 +70,7 @@ def load_partly(path: str, read: Reader) -> PartialSpec:
         sources = flatten(posixpath.normpath(path), read, problems)
         if sources is None:
             return PartialSpec(None, problems)
-        report = Report(sources)
+        report = reporting(sources)
         try:
             spec = check(validate(report), report)
         except TooManyErrors as stop:

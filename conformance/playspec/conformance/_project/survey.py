@@ -69,13 +69,18 @@ def files_read(spec: Path) -> set[Path]:
     return asked
 
 
+def is_spec(file: Path, text: str) -> bool:
+    """Whether a JSON file is a whole spec or an overlay, and not a part or something else."""
+    return file.name == SPEC_FILE or _SPEC_KEY.search(text) is not None
+
+
 def _spec_texts(folder: Path) -> Iterator[tuple[Path, str]]:
     for file in sorted(_json_files(folder), key=lambda file: file.name != SPEC_FILE):
         try:
             text = read_text(confined(file))
         except SpecError:
             continue
-        if file.name == SPEC_FILE or _SPEC_KEY.search(text):
+        if is_spec(file, text):
             yield file, text
 
 

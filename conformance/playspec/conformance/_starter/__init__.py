@@ -18,6 +18,7 @@ from playspec.spec._project import git_root
 from playspec.spec._schema import SCHEMA_PATH
 
 _HERE = Path(__file__).parent
+_PARTS = ("rules.play", "finds.csv")
 _WORKFLOW = Path(".github/workflows/playspec.yml")
 _UNKNOWN_SOURCE = "git+https://example.invalid/playspec.git"
 
@@ -26,15 +27,16 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
     """Gives the files written, and warnings. Overwrites nothing."""
     spec = folder / SPEC_FILE
     lock = folder / "play_spec.lock.json"
-    for path in (spec, lock, runs_path(lock)):
+    for path in (spec, lock, runs_path(lock), *(folder / name for name in _PARTS)):
         if os.path.lexists(path):
             raise file_error(path, "this file is already there", "name a new folder: init DIR")
     source = _git_url(source) if source else _installed_from()
     workflow = (_HERE / "workflow.yml").read_text("utf-8")
     if source:
         workflow = workflow.replace(json.dumps(_UNKNOWN_SOURCE), json.dumps(source))
-    contents = {
+    contents: dict[Path, str | bytes] = {
         spec: _starter_text(),
+        **{folder / name: _part_bytes(name) for name in _PARTS},
         folder / SCHEMA_PATH.name: SCHEMA_PATH.read_text("utf-8"),
         folder / _WORKFLOW: workflow,
     }
@@ -51,6 +53,13 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
     if folder / _WORKFLOW in written:
         warnings += _workflow_warnings(folder, source)
     return written, warnings
+
+
+def _part_bytes(name: str) -> bytes:
+    """Without a byte order mark, Excel would garble the sheet's icons."""
+    return (
+        (_HERE / name).read_text("utf-8").encode("utf-8-sig" if name.endswith(".csv") else "utf-8")
+    )
 
 
 def _starter_text() -> str:

@@ -1,0 +1,1 @@
+"""`playspec lsp`: a language server for `.play` files and the code strings of JSON specs."""
