@@ -28,7 +28,8 @@ def add_to(tree: Node, parts: Iterable[Part], inherited: set[str], problems: lis
 
 def _positions(table: Node) -> dict[str, int]:
     rows = members(table).get("rows", table).value
-    names = [members(row).get("id", row).value for row in rows] if isinstance(rows, list) else []
+    listed: list[Node] = rows if isinstance(rows, list) else []
+    names = [members(row).get("id", row).value for row in listed]
     return {name: index for index, name in enumerate(names) if isinstance(name, str)}
 
 

@@ -9,7 +9,7 @@ from .._errors import Problem
 from .._hints import closest
 from .._sources import Node, pointer
 from .blocks import block_of, misindented
-from .forms import FORMS, IN_A_TABLE, KEYWORDS, WHOLE, Form, is_block, kinds_of
+from .forms import ADDITIONS, FORMS, IN_A_TABLE, KEYWORDS, WHOLE, Form, is_block, kinds_of
 from .lines import (
     Line,
     Token,
@@ -62,7 +62,8 @@ def parse_play(path: str, text: str, problems: list[Problem]) -> Part | None:
     problems += reader.problems
     if reader.problems:
         return None
-    additions = {key: sections.pop(key) for key in ("cells", "streams") if key in sections}
+    added = (form.section for form in ADDITIONS.values())
+    additions = {key: sections.pop(key) for key in added if key in sections}
     return Part(Node(sections, reader.file, 0), additions)
 
 
@@ -143,7 +144,7 @@ class _Reader:
                 message = f"this {keyword.text} is not complete"
                 raise Misread(name.start, message, f"write it as in: {form.example}")
             value = keys[WHOLE]
-        elif form.outline and short == form.outline.short_for and list(keys) == [short]:
+        elif form.outline and short and short == form.outline.short_for and list(keys) == [short]:
             value = keys[short]
         self.store(sections, form, name, value)
         return keys
