@@ -62,7 +62,10 @@ def test_nim(tmp_path):
     ("flags", "says"),
     [
         (["--optimal", "--set", "seats=3"], "needs two seats"),
-        (["--seats", "first"], "one policy a seat"),
+        (["--seats", "first"], "a policy for each seat"),
+        (["--seats", "first,first,first"], "2, not 3"),
+        (["--seats", "first,random", "--max-states", 5], "too large"),
+        (["--optimal", "--max-states", 5], "too large"),
         (["--seats", "first,search:9"], "cannot be solved"),
         (["--seats", "first,first", "--optimal"], "cannot be used together"),
     ],

@@ -49,6 +49,7 @@ def command(
     from playspec.balance._exact.targets import within_target
     from playspec.balance._render.solution import cautions, solution_csv, solution_lines
     from playspec.cli._output import print_csv, print_json, say, warn
+    from playspec.sim._bots import players_of
     from playspec.sim._measure import find_target
     from playspec.spec._load import load_file
 
@@ -58,7 +59,8 @@ def command(
     )
     shared.at_most_one(csv=as_csv, json=as_json)
     game, params = shared.with_settings(load_file(spec), settings)
-    players = policy if seats is None else tuple(name.strip() for name in seats.split(","))
+    chosen = shared.who_plays(policy, seats)
+    players = players_of(chosen) if chosen else None
     question = Question(
         players, preset, params, maximize, minimize, start, max_steps=max_steps, optimal=optimal
     )
