@@ -76,7 +76,8 @@ class _Snapshots:
             gives = "Hashable" if job == "frozen" else self._spelling.annotation(type_)
             lines = ["next(pulse)"] * isinstance(type_, t.ListType)
             lines.append(f"return {self._body(job, type_)}")
-            self.functions.append(_function(f"{name}(_it: Any) -> {gives}", lines))
+            takes = self._spelling.annotation(type_) if type_ == ir.QUESTION else "Any"
+            self.functions.append(_function(f"{name}(_it: {takes}) -> {gives}", lines))
         return f"{self._names[job, type_]}({value})"
 
     def _question(self, job: str) -> str:

@@ -167,8 +167,12 @@ class Expressions:
                     Op(t.TEXT, "id", [it]) if isinstance(it.type, t.RowType) else it for it in args
                 ]
                 return Source(tuple_of([string(op.label), *self._texts(rows_by_id)]))
+            case "seat_of":
+                return self._typed(op, f"{source(args[0])}[1]")
             case "argument":
                 value = f"{source(args[0])}[{int(source(args[1]).text) + 1}]"
+                if args[0].type is ir.QUESTION:
+                    return self._typed(op, value)
                 by_id = args[0].type is ir.ACTION and isinstance(op.type, t.RowType)
                 return Source(f"{spelling.table(op.type)}.rows[{value}]" if by_id else value)
             case "is_event":
@@ -180,6 +184,12 @@ class Expressions:
                 texts = ", ".join(self._texts([fallback, *call.args]))
                 return Source(f"attempted({spelling.functions[call.function]}, {texts})")
         raise KeyError(op.name)
+
+    def _typed(self, op: Op, text: str) -> Source:
+        """A part of a tuple, whose type an export tells to type checkers."""
+        if not self.spelling.readable:
+            return Source(text)
+        return Source(f'cast("{self.spelling.annotation(op.type)}", {text})')
 
     def _texts(self, values: list[Expr]) -> list[str]:
         return [self.source(value).text for value in values]

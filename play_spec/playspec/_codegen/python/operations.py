@@ -97,6 +97,5 @@ FORMS: dict[str, Form] = {
     "metrics": Form("{{}}"),
     "measure": Form("{0}[{1}] = {2}"),
     "unmeasured": Form("{0}[{1}] = None"),
-    "seat_of": Form("{0:atom}[1]"),
 }
 """The rest depend on types or on their number of arguments: see `Expressions._special`."""
