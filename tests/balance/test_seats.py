@@ -79,6 +79,11 @@ def test_search_needs_an_honest_redeal(tmp_path):
     assert "redeal changes tell" in playspec("simulate", path, *flags).err
     checked = playspec("check", path, "--hosts", "py,ts", "--seeds", "1..9", "--json")
     assert [it["kind"] for it in checked.json["specs"][0]["failures"]] == ["redeal"]
+    shown = playspec(
+        "report", path, "-o", tmp_path / "r.html", "--hosts", "ts", "--runs", 9, "--json"
+    )
+    assert (shown.status, len(shown.json["ladder"]["rungs"])) == (1, 1)
+    assert "redeal changes tell" in shown.json["ladder"]["no_search"]
 
 
 def test_each_seats_choices_are_judged_by_its_own_result(tmp_path):

@@ -32,7 +32,10 @@ def checked_items(
     result = report.specs[0]
     if result.gave_up_at is not None:
         raise GaveUp(result.gave_up_at)
-    return [_hosts(result), *([_scenarios(result)] if result.scenarios else [])]
+    items = [_hosts(result), *([_scenarios(result)] if result.scenarios else [])]
+    if flaws := [it.message for it in result.failures if it.kind == "redeal"]:
+        items.append(item("redeal", "Search is fair", "fail", "`redeal` is wrong.", flaws))
+    return items
 
 
 def _hosts(result: SpecResult) -> Result:

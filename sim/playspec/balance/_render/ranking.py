@@ -31,7 +31,7 @@ def ranking_lines(ranking: Data, findings: Sequence[Data], name: str) -> list[st
         more, most = (n - ranking["runs"] for n in (nearest["runs"], ranking["runs_to_settle"]))
         names = " against ".join(nearest["pair"])
         text = f"About {more:,} more runs (--runs {nearest['runs']}) would settle {names}"
-        rest = f", and {most:,} more the whole order" if most != more else ""
+        rest = f", and {most:,} more every pair that differs" if most != more else ""
         lines.append(f"{text}{rest}, if the figures hold.")
     return lines
 

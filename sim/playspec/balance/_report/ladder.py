@@ -24,6 +24,7 @@ def search_sizes(bench: Bench) -> tuple[list[str], str | None]:
             setting = replace(bench.base, policy=names[-1])
             setting.machine()
             if lines_per_run(setting) <= lines:
+                bench.sampler.try_redeal([setting])
                 return names, None
     except SpecError as error:
         return [], error.errors[0].message

@@ -74,7 +74,7 @@ def in_brief(report: Data) -> list[str]:
             "One player's wins against random ones" if report["seats"] else f"By player, {metric}"
         )
         lines += [f"{what}: {', '.join(rungs)}."] * (len(ladder["rungs"]) > 1)
-    if missed := [it["id"] for it in result["targets"] if it["status"] == "missed"]:
+    if missed := [f"“{it['id']}”" for it in result["targets"] if it["status"] == "missed"]:
         lines.append(f"It misses the target{'s' * (len(missed) > 1)} {', '.join(missed)}.")
     flipping = [curve for curve in report["curves"] or () if curve["flips"] and rate]
     for curve in sorted(flipping, key=_nearness):

@@ -79,7 +79,7 @@ class Sampler:
                 setting.machine()
                 for metric in job.metrics or ():
                     setting.require(metric)
-        self._try_redeal([setting for job in jobs for setting in job.settings])
+        self.try_redeal([setting for job in jobs for setting in job.settings])
         costs = [_run_sec(job) for job in jobs]
         work_sec = sum(
             cost * job.runs * len(job.settings) for job, cost in zip(jobs, costs, strict=True)
@@ -98,8 +98,8 @@ class Sampler:
             self._host = "py"
             return self.fold(jobs, work, label)
 
-    def _try_redeal(self, settings: Sequence[Setting]) -> None:
-        """Before the first search. The two settings may be the two versions of a `diff`."""
+    def try_redeal(self, settings: Sequence[Setting]) -> None:
+        """Once, before any search; on both versions in a `diff`. Raises SpecError for a flaw."""
         searching = [setting for setting in settings if searches(setting.policy)]
         if self._redeal_tried or not searching:
             return
