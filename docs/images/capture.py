@@ -37,6 +37,7 @@ SHOTS = [
     Shot("dice_house", 3, 3, "dark"),
     Shot("lucky_dice", 1, 22, "light"),
     Shot("treasure_dive", 9, 10, "light"),
+    Shot("four_in_a_row", 4, 13, "light"),
 ]
 DRAWER = SHOTS[3]
 

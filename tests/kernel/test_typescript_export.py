@@ -13,6 +13,7 @@ TSC = EXAMPLES.parent / "node_modules" / "typescript" / "bin" / "tsc"
 # Between them: every statement and built-in, copies, and names that JavaScript has a use for.
 TOPICS = [
     {"statements", "names"},
+    pytest.param({"players", "questions"}, marks=pytest.mark.deep),
     pytest.param({"lists", "copies", "text"}, marks=pytest.mark.deep),
 ]
 SEED = 5
