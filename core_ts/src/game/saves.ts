@@ -73,7 +73,7 @@ function parseSave(text: string): unknown {
     badSave(`the save is not JSON: ${(error as Error).message}`);
   }
   const outsideStrings = text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
-  for (const number of outsideStrings.matchAll(/(\d+)(?:\.(\d+))?(?:[eE]([-+]?\d+))?/g))
+  for (const number of Array.from(outsideStrings.matchAll(/(\d+)(?:\.(\d+))?(?:[eE]([-+]?\d+))?/g)))
     if (hasFraction(number)) badSave(`the save holds ${number[0].slice(0, 60)}, which is no int`);
   if (outsideStrings.split(":").length - 1 > members) badSave("a key stands twice in the save");
   return save;
