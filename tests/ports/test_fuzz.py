@@ -1,13 +1,17 @@
 """The search for what seeds alone do not reach."""
 
 import json
+import shlex
 import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from playspec.conformance._fuzz import fuzz
 from playspec.conformance._hosts.builtin import PythonHost, open_builtin
 from playspec.spec import load
+from support.cli import playspec, write_spec
 from support.ports import (
     COUNTER,
     EXAMPLES,
@@ -103,3 +107,21 @@ def test_the_command_repeats_itself_and_leaves_no_files(tmp_path):
     assert first == second
     assert first[0]["fault"] == "bounds"
     assert [path.name for path in tmp_path.iterdir()] == ["play_spec.json"]
+
+
+@pytest.mark.parametrize(
+    ("sections", "way"),
+    [
+        ({"verbs": {"add": {"do": "total += 1 // (cap - 5)"}}}, "--replay"),
+        ({"verbs": {"add": {"when": "cap > 5", "do": "total = 1"}}}, "--then"),
+        ({"verbs": {"add": {"when": "9 // (cap - 5) > 0", "do": "total = 1"}}}, "--then"),
+    ],
+    ids=["in a verb", "a deadlock", "in a guard"],
+)
+def test_a_fault_comes_with_a_command_that_shows_it(tmp_path, sections, way):
+    spec = write_spec(tmp_path, **COUNTER | sections)
+    flags = ("--hosts", "py", "--seeds", "1", "--max-steps", "3", "--fuzz", "40", "--json")
+    [failure] = playspec("check", spec, *flags).json["specs"][0]["failures"]
+    shown = playspec(*shlex.split(failure["reproduce"])[1:])
+    assert way in failure["reproduce"]
+    assert (shown.status, json.loads(shown.out.splitlines()[-1])["fault"]) == (1, failure["fault"])

@@ -31,8 +31,8 @@ def test_the_packages():
         (sim.Question, "args name seat text"),
         (
             sim.Game,
-            "act choose clone digest fault legal metrics mover observe over params perceived play "
-            "question refusal replay restore save scores seats seed state steps winners won",
+            "act choose clone digest fault legal log metrics mover observe over params perceived "
+            "play question refusal replay restore save scores seats seed state steps winners won",
         ),
     ],
 )

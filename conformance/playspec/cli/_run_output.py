@@ -83,7 +83,9 @@ class RunPrinter:
         yield _heads(names, ("seed", "step", "action"), ("over", "won", *turns, "events", "fault"))
         for played in self._runs:
             texts = (action_text(self._spec, action) for action in played.actions)
-            steps = enumerate(chain(["setup"], texts))
+            steps = enumerate(
+                chain(["restored" if played.first_step else "setup"], texts), played.first_step
+            )
             for frame, (step, action) in zip(played.frames, steps, strict=False):
                 full = frame["full"]
                 events = (f"{it[0]}({', '.join(map(canonical, it[1:]))})" for it in frame["events"])

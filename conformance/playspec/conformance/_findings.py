@@ -1,6 +1,7 @@
 """What `check` works on and what it finds, as plain data that can be pickled."""
 
 import dataclasses
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -61,6 +62,11 @@ class Replay:
         """The abilities without which a port cannot play all of it."""
         parts = {"save": self.reloads or None, "given": self.given, "draws": self.draws}
         return [ability for ability, part in parts.items() if part is not None]
+
+    @property
+    def first_step(self) -> int:
+        """The game's count of steps before the first action."""
+        return int(json.loads(self.save)["steps"]) if self.save else 0
 
     def cut(self, steps: int) -> "Replay":
         reloads = tuple(step for step in self.reloads if step <= steps)
@@ -157,6 +163,8 @@ class Failure:
     reproduce: str | None = None
     replay: str | None = None
     moves: list[str] = field(default_factory=list)
+    run_flags: list[str] = field(default_factory=list)
+    """What `run --replay` needs besides, to come to it."""
 
 
 Finding = Divergence | Failure
@@ -224,6 +232,8 @@ class SpecResult:
     """Whether another spec has its id, as a base and its overlay may."""
     scenarios_run: dict[str, set[str]] = field(default_factory=dict)
     """By host, but for those that failed as known failures."""
+    reference: str = "the reference"
+    """What the hosts were compared with."""
     ports: dict[str, PortSummary] = field(default_factory=dict)
     excused: dict[str, int] = field(default_factory=dict)
     """By host: how many of its runs and scenarios failed as known failures."""

@@ -17,6 +17,7 @@ from playspec.sim._protocol import (
 )
 from playspec.sim._runs import batch, replay, trace
 from playspec.sim._runtime.canonical import canonical
+from playspec.sim._runtime.draws import BadDraw, Dealer
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
 from playspec.sim._runtime.game import NOT_POSSIBLE
 from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
@@ -39,7 +40,7 @@ class Session:
             return dict(self._answer(request))
         except SpecError as error:
             return {"error": "; ".join(problem.message for problem in error.errors)}
-        except (Fault, GaveUp, IllegalAction, SaveError, SettingError) as error:
+        except (BadDraw, Fault, GaveUp, IllegalAction, SaveError, SettingError) as error:
             return {"error": str(error)}
 
     def _answer(self, request: Request) -> Mapping[str, object]:
@@ -66,8 +67,13 @@ class Session:
                     "runs": batch(machine, seeds, policy, max_steps, request.get("hash", False))
                 }
             case "trace":
+                machine = self._machine(spec, request)
+                if "draws" in request:
+                    dealer = Dealer()
+                    machine = bind(spec, params, dealer=dealer)
+                    dealer.begin(request["draws"])
                 return trace(
-                    self._machine(spec, request),
+                    machine,
                     seed,
                     policy=policy,
                     actions=request.get("actions"),

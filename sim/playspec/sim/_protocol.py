@@ -170,6 +170,8 @@ class TraceRequest(Playing, Page):
     actions: NotRequired[Sequence[Sequence[Json]]]
     save: NotRequired[str]
     save_at: NotRequired[Sequence[int]]
+    draws: NotRequired[Mapping[str, Sequence[Json]]]
+    """A log's own results, which only the reference takes."""
 
 
 class ScenariosRequest(TypedDict):

@@ -1,13 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from playspec.cli import _options as shared
 from playspec.cli import _scale_options as scale
-
-if TYPE_CHECKING:
-    from playspec.conformance._hosts.pool import Port
+from playspec.cli._port_options import TimeoutOption, parse_ports
 
 
 def command(
@@ -24,12 +22,7 @@ def command(
     host: Annotated[
         list[str] | None, typer.Option(metavar="NAME=COMMAND", help="Add a port. May be repeated.")
     ] = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option(
-            metavar="SECONDS", min=0.01, max=86_400, help="How long a port may be silent."
-        ),
-    ] = None,
+    timeout: TimeoutOption = None,
     locked: Annotated[bool, typer.Option("--locked", help="Fail if there is no lock.")] = False,
     report: Annotated[
         Path | None,
@@ -71,7 +64,7 @@ def command(
     options = Options(
         seeds=None if seeds is None else shared.parse_seeds(seeds),
         hosts=None if hosts is None else [name.strip() for name in hosts.split(",")],
-        ports=_parse_ports(host or []),
+        ports=parse_ports(host or []),
         timeout_sec=timeout,
         policies=policies,
         presets=presets,
@@ -88,21 +81,3 @@ def command(
         found = check(specs or [], options, running, report, show)
     show_report(found, report, as_json=as_json)
     return found.status
-
-
-def _parse_ports(flags: list[str]) -> list["Port"]:
-    from playspec.conformance._hosts.pool import Port
-    from playspec.conformance._project.config import port_command, port_name
-
-    ports: dict[str, Port] = {}
-    for flag in flags:
-        name, equals, words = flag.partition("=")
-        try:
-            if not equals:
-                raise ValueError(f"{flag!r} is not NAME=COMMAND; to choose hosts, use --hosts")
-            if name in ports:
-                raise ValueError(f"two ports are named {name}")
-            ports[name] = Port(port_name(name), port_command(words))
-        except ValueError as error:
-            raise typer.BadParameter(str(error), param_hint="--host") from None
-    return list(ports.values())

@@ -14,6 +14,10 @@ def command(
     replay: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Play the actions of a replay.")
     ] = None,
+    then: Annotated[
+        str | None,
+        typer.Option(metavar="POLICY", help="After the replay, let this policy play on."),
+    ] = None,
     host: Annotated[Literal["py", "ts", "web"], typer.Option(help="Who plays.")] = "py",
     trace: Annotated[
         bool, typer.Option("--trace", help="Show each step's action, events, rules and changes.")
@@ -38,13 +42,17 @@ def command(
     as_csv = as_csv or excel
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)
     shared.at_most_one(replay=replay, policy=policy, seats=seats)
+    if then and not replay:
+        raise typer.TyperException("--then goes with --replay; without one, use --policy")
     shared.at_most_one(csv=as_csv, json=as_json)
     game, overrides = shared.with_settings(load_file(spec), settings)
     with contextlib.closing(open_builtin(host)) as player:
         if replay:
             played = running.adjusted_replay(replay, game, preset, overrides, max_steps)
             player.load(game)
-            params, runs = played.params, running.run_replay(player, played, replay, traced=trace)
+            params = played.params
+            later = make_case(game, then, None, params, max_steps) if then else None
+            runs = running.run_replay(player, played, replay, later, traced=trace)
         else:
             case = make_case(game, shared.who_plays(policy, seats), preset, overrides, max_steps)
             one = Seeds.of([game.seed if seed is None else seed])

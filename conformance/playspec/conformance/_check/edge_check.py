@@ -22,6 +22,20 @@ from playspec.spec import SpecError
 from playspec.spec._hints import plural
 
 
+def edge_runs_of(plan: Plan) -> list[EdgeRun]:
+    """The lock's, or else those of a short search."""
+    if plan.lock and plan.lock.params is not None:
+        runs = [run for run, _ in plan.lock.edge_runs]
+    else:
+        from playspec.conformance._edges.search import SMALL, find_edges
+
+        steps = max(case.max_steps for case, _ in plan.plays)
+        runs = find_edges(plan.spec, SMALL, steps, [it.policy for it, _ in plan.plays]).runs
+    return (
+        runs if plan.options.max_steps is None else [it.cut(plan.options.max_steps) for it in runs]
+    )
+
+
 class EdgeCheck:
     def __init__(self, plan: Plan, result: SpecResult, known: Ledger, explainer: Explainer) -> None:
         self._plan = plan
@@ -33,19 +47,12 @@ class EdgeCheck:
 
     @cached_property
     def runs(self) -> list[EdgeRun]:
-        """The lock's, or else those of a short search. They bring their own params."""
+        """They bring their own params."""
         plan, options = self._plan, self._plan.options
         if options.overrides or options.presets:
             self._result.not_checked.append("edge runs, as the flags choose the params")
             return []
-        if plan.lock and plan.lock.params is not None:
-            runs = [run for run, _ in plan.lock.edge_runs]
-        else:
-            from playspec.conformance._edges.search import SMALL, find_edges
-
-            steps = max(case.max_steps for case, _ in plan.plays)
-            runs = find_edges(self._spec, SMALL, steps, [it.policy for it, _ in plan.plays]).runs
-        return runs if options.max_steps is None else [it.cut(options.max_steps) for it in runs]
+        return edge_runs_of(plan)
 
     def on_reference(self, observer: Observer | None) -> None:
         """A fault is behaviour to compare, since no policy may ever come to it."""

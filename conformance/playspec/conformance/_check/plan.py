@@ -94,6 +94,17 @@ class Plan:
             hosts = ["--hosts", "py", "--host", f"{host}={shlex.join(ports[0].command)}"]
         return command_line(["playspec", "check", spec_argument(self.spec), *hosts, *flags])
 
+    def fuzz_command(self) -> str:
+        """The `check` that makes the same search, on few seeds."""
+        ports = self.options.ports or ()
+        hosts = ["py", *(host_name(ref) for ref in self.hosts)]
+        words = ["--hosts", ",".join(it for it in hosts if it not in map(host_name, ports))]
+        for port in ports:
+            words += ["--host", f"{port.name}={shlex.join(port.command)}"]
+        steps = max(case.max_steps for case, _ in self.plays)
+        words += ["--seeds", "1", "--max-steps", str(steps), "--fuzz", str(self.options.fuzz)]
+        return command_line(["playspec", "check", spec_argument(self.spec), *words])
+
 
 def spec_argument(spec: CheckedSpec) -> str:
     return f"./{spec.path}" if spec.path.startswith("-") else spec.path

@@ -20,7 +20,7 @@ def complete(summary: PortSummary, port: PortHost, plan: Plan) -> None:
     elif plan.options.shard.number > 1:
         unused = {"given", "params", "save"}
     summary.compared = [it for it in ABILITIES if it in port.can and it not in unused]
-    summary.compared += ["trace"] * (port.traces is True)
+    summary.compared += ["trace"] * (port.examiner.traces is True)
     summary.untested = list(_untested(summary.scenarios_lacking, summary, port, plan))
 
 
@@ -31,7 +31,7 @@ def _untested(
         if ability not in port.can:
             yield what, f'add "{ability}" to "can" in its hello'
 
-    if port.traces is False:
+    if port.examiner.traces is False:
         yield "the steps between, but for a few of each run", 'send "trace" with each digest'
     yield from lack("refuse", "whether it refuses illegal actions")
     yield from lack("legal", "the legal actions of each step")
@@ -48,5 +48,5 @@ def _untested(
         )
     if port.own_generator:
         yield "its generator, as it is handed its draws", "to check real play, verify its logs"
-    for name in sorted(port.unasked):
+    for name in sorted(port.examiner.unasked):
         yield f"{_TOO_LARGE[name]} in runs where they come to over 4 MB", "lower --max-steps"

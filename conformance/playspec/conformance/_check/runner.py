@@ -13,6 +13,7 @@ from playspec.conformance._check.plan import Options, Plan, make_plan, spec_argu
 from playspec.conformance._check.spec_check import SpecCheck
 from playspec.conformance._check.target_check import check_targets
 from playspec.conformance._findings import Failure, Progress, Report, SpecResult
+from playspec.conformance._hosts.builtin import BUILT_IN_HOSTS
 from playspec.conformance._hosts.pool import host_name
 from playspec.conformance._project.paths import confined, find_specs, load_checked
 from playspec.conformance._project.replays import Finding, with_replay_file
@@ -125,10 +126,12 @@ def _with_replay(plan: Plan, finding: Finding, folder: Path | None) -> Finding:
     finding = with_replay_file(plan.spec, replace(finding, moves=moves), folder)
     if finding.reproduce or not finding.replay:
         return finding
-    if isinstance(finding, Failure):
+    if isinstance(finding, Failure) and finding.kind != "host":
         words = ["playspec", "run", spec_argument(plan.spec), "--replay", finding.replay, "--trace"]
-        return replace(finding, reproduce=command_line(words))
-    return replace(finding, reproduce=plan.command(finding.host, "--replay", finding.replay))
+        return replace(finding, reproduce=command_line(words + finding.run_flags))
+    return replace(
+        finding, reproduce=plan.command(finding.host or "py", "--replay", finding.replay)
+    )
 
 
 def _fail_idle_hosts(plans: list[Plan], report: Report, options: Options) -> None:
@@ -138,6 +141,8 @@ def _fail_idle_hosts(plans: list[Plan], report: Report, options: Options) -> Non
         if not report.specs or any(name in {*s.hosts, *s.broken_hosts} for s in report.specs):
             continue
         result = next((each for each in report.specs if name in each.skipped), report.specs[0])
+        if options.replay and name in BUILT_IN_HOSTS:
+            continue  # Only the reference can take a log's own draws, and the summary says so.
         fail_idle_host(result, name)
 
 

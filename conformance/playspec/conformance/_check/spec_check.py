@@ -17,12 +17,13 @@ from playspec.conformance._check.known import KnownFailure, Ledger
 from playspec.conformance._check.lock_check import check_lock
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._check.port_summary import complete
-from playspec.conformance._check.replay_check import playable_parts
+from playspec.conformance._check.replay_check import playable_parts, why_unplayable
 from playspec.conformance._check.saves import port_save_divergences, save_divergences
 from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
 from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
 from playspec.conformance._explain.explainer import (
     Explainer,
+    describe,
     fault_failure,
     give_up_failure,
     host_failure,
@@ -157,11 +158,21 @@ class SpecCheck:
         parts, warnings = playable_parts(self._spec, replay)
         self.result.warnings += warnings
         for host in self._working_hosts():
+            if why := why_unplayable(host, replay):
+                self.result.hosts.remove(host.name)
+                self.result.skipped[host.name] = why
+                continue
             with self._noting_errors():
                 if difference := next(filter(None, map(host.compare, parts)), None):
                     short = replay.showing(difference)
                     case = Case("random", None, replay.params, len(replay.actions))
-                    found = self._explainer.explain(host, case, short, difference)
+                    if replay.save is None and replay.draws is None:
+                        found = self._explainer.explain(host, case, short, difference)
+                    else:
+                        # Its actions mean nothing without the rest of the log.
+                        found = describe(self._spec, host.name, case, short, difference)
+                        step = replay.first_step + found.step
+                        found = replace(found, step=step, replay=file.as_posix())
                     command = self._plan.command(host.name, "--replay", str(file))
                     self.result.divergences.append(replace(found, policy=None, reproduce=command))
 
@@ -183,9 +194,20 @@ class SpecCheck:
                     self.result.divergences.append(self._explainer.complete(found, hosts))
                 else:
                     place = place_of(self._spec, found.at) if found.at else None
-                    self.result.failures.append(replace(found, place=place))
+                    self.result.failures.append(self._reproducible(replace(found, place=place)))
         for name in sorted(spared):
             self.result.not_checked.append(f"fuzzed runs on {name} that known failures cover")
+
+    def _reproducible(self, failure: Failure) -> Failure:
+        """Where no replay can show what the search found, the same search does."""
+        from playspec.conformance._fuzz.showing import run_flags
+
+        if failure.kind == "host":
+            return failure
+        flags = None if failure.host else run_flags(self._spec, failure)
+        if flags is None:
+            return replace(failure, reproduce=self._plan.fuzz_command())
+        return replace(failure, run_flags=flags)
 
     def lock(self) -> None:
         if failure := check_lock(self._plan, self._jobs, self.result.warnings):

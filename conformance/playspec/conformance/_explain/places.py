@@ -65,6 +65,8 @@ def _blame_outcome(
         odd = [at for i, (at, event) in enumerate(history.events) if theirs[i : i + 1] != [event]]
         if odd:
             return odd[0]
+    if kind == "draws" and difference.actual is None:
+        return history.bad_draw_at
     if kind == "draws":
         theirs = difference.actual
         odd = [at for i, (at, draw) in enumerate(history.draws) if theirs[i : i + 1] != [draw]]
@@ -114,6 +116,7 @@ class _History(Observer):
         self.events: list[tuple[str, list[Any]]] = []
         self.draws: list[tuple[str, list[Any]]] = []
         self.fault_at: str | None = None
+        self.bad_draw_at: str | None = None
         self.refused_at: str | None = None
         self._spec = spec
         self._analysis = Analysis(spec)
@@ -128,7 +131,7 @@ class _History(Observer):
         self._dealer = reference.dealer
         self._machine = machine = reference.machine(replay.params)
         self._dealer.begin(replay.draws)
-        with contextlib.suppress(GaveUp, BadDraw):
+        with contextlib.suppress(GaveUp):
             try:
                 begin(machine, replay)
                 for action in map(tuple, replay.actions[:last_step]):
@@ -138,6 +141,8 @@ class _History(Observer):
                     machine.act(action)
             except Fault as fault:
                 self.fault_at = fault.at
+            except BadDraw:
+                self.bad_draw_at = self._drawing_line
         self._note_draws()
 
     def refusing_line(self, action: Action) -> str | None:

@@ -2,8 +2,9 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any, Protocol
 
 from playspec._workers.errors import HostError
 from playspec.conformance._difference import field_path
@@ -24,7 +25,29 @@ def shrink(
     deadline: float,
 ) -> tuple[Replay, Difference]:
     """Stops at `deadline` (of `time.monotonic`) with the best so far."""
-    shrinker = _Shrinker(spec, replay, difference, compare, deadline)
+    return shrink_on(bind(spec, replay.params), replay, difference, compare, deadline)
+
+
+class Rules(Protocol):
+    """What knows which actions are legal: the reference, or a port."""
+
+    def start(self, seed: int) -> None: ...
+
+    def legal(self) -> Sequence[tuple[Any, ...]]: ...
+
+    def allows(self, action: tuple[Any, ...]) -> bool: ...
+
+    def act(self, action: tuple[Any, ...]) -> None: ...
+
+
+def shrink_on(
+    machine: Rules,
+    replay: Replay,
+    difference: Difference,
+    compare: Callable[[Replay], Difference | None],
+    deadline: float,
+) -> tuple[Replay, Difference]:
+    shrinker = _Shrinker(machine, replay, difference, compare, deadline)
     # A host that breaks on a candidate has still differed on what came before.
     with contextlib.suppress(_OutOfBudget, HostError):
         shrinker.run()
@@ -38,7 +61,7 @@ class _OutOfBudget(Exception):
 class _Shrinker:
     def __init__(
         self,
-        spec: CheckedSpec,
+        machine: Rules,
         replay: Replay,
         difference: Difference,
         compare: Callable[[Replay], Difference | None],
@@ -48,7 +71,7 @@ class _Shrinker:
         self.difference = difference
         self._compare = compare
         self._deadline = deadline
-        self._machine = bind(spec, replay.params)
+        self._machine = machine
         self._tried: set[str] = set()
         self._ends_illegally = len(self._legal_part(replay.actions)) < len(replay.actions)
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import cast, overload
 
 from playspec._workers.errors import HostError
@@ -104,7 +105,7 @@ class BuiltinHost(ABC):
         message = trace_request(replay)
         ours = self.tracing({**message, "save_at": list(save_at)})
         found = first_parting(self.spec, self.reference_tracing(message), ours)
-        return found and found[0]
+        return found and replace(found[0], step=found[0].step - replay.first_step)
 
     def notes(self) -> list[str]:
         return []
@@ -119,13 +120,18 @@ def seed_request(case: Case, seed: int) -> TraceRequest:
 
 
 def trace_request(replay: Replay, steps_before: int = 0) -> TraceRequest:
-    return {
+    request: TraceRequest = {
         "cmd": "trace",
         "seed": replay.seed,
         "params": dict(replay.params),
         "actions": replay.actions,
-        "max_steps": steps_before + len(replay.actions) + 1,
+        "max_steps": replay.first_step + steps_before + len(replay.actions) + 1,
     }
+    if replay.save is not None:
+        request["save"] = replay.save
+    if replay.draws is not None:
+        request["draws"] = replay.draws
+    return request
 
 
 class PythonHost(BuiltinHost):

@@ -38,13 +38,15 @@ class Connection:
         self.own_generator = False
         self.warnings: list[str] = []
         self.process = JsonLinesProcess(name, argv, cwd=cwd, timeout_sec=timeout_sec)
-        self._game: Mapping[str, Any] = {}
+        self._game: Mapping[str, Any] | None = None
 
-    def load(self, game: Mapping[str, Any]) -> str | None:
-        """Gives the reason if the port skips the game."""
+    def load(self, game: Mapping[str, Any] | None) -> str | None:
+        """Gives the reason if the port skips the game. Without one, it is only greeted."""
         self._game = game
         if not self.process.running:
             self._greet()
+        if game is None:
+            return None
         reply = self.process.request({"cmd": "load", "spec": game})
         if reply.get("skip"):
             return str(reply["skip"])
@@ -54,7 +56,7 @@ class Connection:
 
     def run(self, replay: Replay, wanted: Collection[str]) -> Outcome:
         if not self.process.running and self.load(self._game) is not None:
-            self.process.fail(f"skipped {self._game['id']} after a restart")
+            self.process.fail("skipped the game after a restart")
         reply = self.process.request(run_request(replay, wanted))
         lists = [name for name in ("legal", "events") if name in wanted]
         try:

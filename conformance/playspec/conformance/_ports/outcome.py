@@ -31,6 +31,8 @@ class Outcome:
     """The reply's lists that are missing or of the wrong length, and so are left out."""
     lists: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """`legal`, `events` and `asked`, each with an entry a step. None is an unknown entry."""
+    completed: int = 0
+    """On the reference: how many steps came to their end, setup included."""
 
     def after_setup(self) -> "Outcome":
         """For a given state, which takes the place of whatever setup emitted and drew."""
@@ -54,7 +56,7 @@ class SenselessReply(Exception):
 def read_reply(reply: Mapping[str, Any], actions: int, lists: Iterable[str] = ()) -> Outcome:
     """Reads the answer to `run`. Empty members count as absent, as struct writers leave them."""
     digests = _array(reply.get("trace"), "its trace")
-    trace = {step: _digest(entry) for step, entry in enumerate(digests) if entry is not None}
+    trace = {step: read_digest(entry) for step, entry in enumerate(digests) if entry is not None}
     sent = {name: _entries(reply, name) for name in lists}
     if reply.get("error"):
         step = min(_step(reply, "step"), actions) if reply.get("step") is not None else actions
@@ -71,7 +73,7 @@ def read_reply(reply: Mapping[str, Any], actions: int, lists: Iterable[str] = ()
     ragged = [name for name in sent if name not in whole]
     if len(digests) not in (0, actions + 1):
         ragged, trace = ["trace", *ragged], {}
-    return Outcome("played", actions, trace, _digest(reply["digest"]), "", ragged, whole)
+    return Outcome("played", actions, trace, read_digest(reply["digest"]), "", ragged, whole)
 
 
 def first_difference(expected: Outcome, actual: Outcome) -> Difference | None:
@@ -101,13 +103,13 @@ def _list_difference(name: str, expected: Outcome, actual: Outcome) -> Differenc
     for step, pair in enumerate(zip(expected.lists.get(name, ()), entries, strict=False)):
         if pair[0] is None or canonical(pair[0]) == canonical(pair[1]):
             continue
-        ours, theirs = ([canonical(_plain(item)) for item in entry] for entry in pair)
+        ours, theirs = ([canonical(plain(item)) for item in entry] for entry in pair)
         if name == "legal":
             ours, theirs = sorted(set(ours)), sorted(set(theirs))
         elif actual.end in ("error", "fault") and step == len(entries) - 1:
             ours = ours[: len(theirs)]  # The port may have broken off in this step.
         if ours != theirs:
-            sides = json.loads(canonical(pair[0])), _plain(pair[1])
+            sides = json.loads(canonical(pair[0])), plain(pair[1])
             note = _legal_note(ours, theirs) if name == "legal" else None
             return Difference(step, "draws" if name == "asked" else name, *sides, note=note)
     return None
@@ -119,12 +121,12 @@ def _legal_note(ours: list[str], theirs: list[str]) -> str:
     return "it " + ", and ".join(f"{says} {actions}" for says, actions in shown.items() if actions)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Without what JSON writers blur: 3.0 for 3, and {} for []."""
     if isinstance(value, dict) and value:
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, dict | list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -163,11 +165,11 @@ def _ending_difference(expected: Outcome, actual: Outcome) -> Difference | None:
     return Difference(first.step, first.end, shown(expected), shown(actual))
 
 
-def _digest(sent: object) -> str:
+def read_digest(sent: object) -> str:
     if isinstance(sent, str):
         return sent
     if isinstance(sent, dict):
-        return by_value(json.dumps(sent))
+        return by_value(json.dumps(sent, default=float))
     # Lua's JSON writers cannot tell an empty object from an empty array.
     if sent == []:
         return "{}"

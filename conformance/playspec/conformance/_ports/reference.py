@@ -61,9 +61,11 @@ def outcome_of(
     trace: dict[int, str] = {}
     entries: dict[str, list[Any]] = {name: [] for name in lists or ()}
     chars = dict.fromkeys([*entries, "trace"], 0)
-    step = first = 0
+    step = first = completed = 0
 
     def note_step() -> None:
+        nonlocal completed
+        completed += 1
         if chars["trace"] <= MAX_TRACE_CHARS or step == len(replay.actions):
             with contextlib.suppress(Fault):
                 trace[step] = machine.digest()
@@ -82,16 +84,23 @@ def outcome_of(
         note_step()
         for step, action in enumerate(map(tuple, replay.actions), 1):
             if not machine.allows(action):
-                return Outcome("refused", step, trace, lists=entries)
+                return Outcome("refused", step, trace, lists=entries, completed=completed)
             machine.act(action)
             note_step()
         if machine.over and step not in trace:
             machine.digest()
     except Fault as fault:
-        return Outcome("fault", fault.step - first, trace, detail=fault.code, lists=entries)
+        return Outcome(
+            "fault",
+            fault.step - first,
+            trace,
+            detail=fault.code,
+            lists=entries,
+            completed=completed,
+        )
     except BadDraw as error:
-        return Outcome("error", step, trace, detail=str(error), lists=entries)
-    return Outcome("played", step, trace, trace.get(step), lists=entries)
+        return Outcome("error", step, trace, detail=str(error), lists=entries, completed=completed)
+    return Outcome("played", step, trace, trace.get(step), lists=entries, completed=completed)
 
 
 def wanted_for(outcome: Outcome) -> list[str]:
@@ -115,6 +124,9 @@ class Reference:
             self._machine = bind(self.spec, params, observer=self._observer, dealer=self.dealer)
         self.dealer.begin()
         return self._machine
+
+    def params_with(self, overrides: Params) -> Params:
+        return dict(self.machine(overrides).params)
 
     def outcome(self, replay: Replay, abilities: Collection[str] = ()) -> Outcome:
         """With the lists that a port with these abilities is compared on. Raises GaveUp."""

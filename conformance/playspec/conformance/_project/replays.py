@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from playspec.conformance._findings import Divergence, Failure, Replay
-from playspec.sim import _stored
+from playspec.conformance._ports.reference import Reference
+from playspec.sim import SaveError, _stored
 from playspec.sim._program import bind
 from playspec.spec import SpecError
 from playspec.spec._files import unlinked, write_atomic
@@ -18,9 +19,24 @@ Finding = TypeVar("Finding", Divergence, Failure)
 
 
 def read_replay(path: Path, spec: CheckedSpec) -> Replay:
-    stored = _stored.read_replay(path, spec)
-    bind(spec, stored.params)  # A start value may fault under these params.
-    return Replay(stored.seed, stored.params, [list(action) for action in stored.actions])
+    """A log's draws are dropped if they are just what the seed gives, so any host can play it."""
+    replay = replay_of(_stored.read_replay(path, spec))
+    bind(spec, replay.params)  # A start value may fault under these params.
+    if replay.draws is None:
+        return replay
+    reference, seeded = Reference(spec), replace(replay, draws=None)
+    handed = reference.outcome(replay)
+    if handed.end == "error":
+        with _stored.stored_json(path):
+            raise SaveError(f"at step {replay.first_step + handed.step}, {handed.detail}", "/draws")
+    drawn = reference.with_draws(replay)
+    reference.outcome(seeded)
+    return seeded if reference.with_draws(seeded) == drawn else replay
+
+
+def replay_of(stored: _stored.StoredReplay) -> Replay:
+    actions = [list(action) for action in stored.actions]
+    return Replay(stored.seed, stored.params, actions, draws=stored.draws, save=stored.save)
 
 
 def cache_folder() -> Path:
@@ -31,7 +47,7 @@ def cache_folder() -> Path:
 
 def with_replay_file(spec: CheckedSpec, finding: Finding, folder: Path | None) -> Finding:
     """Writes the finding's actions as a replay, named by content so that none is overwritten."""
-    if finding.seed is None or finding.params is None or finding.actions is None:
+    if finding.replay or finding.seed is None or finding.params is None or finding.actions is None:
         return finding
     text = _stored.replay_text(spec, finding.seed, finding.params, finding.actions) + "\n"
     stem = re.sub(r"[^\w-]", "_", f"{spec.id[:60]}-{(finding.host or 'py')[:30]}-{finding.seed}")

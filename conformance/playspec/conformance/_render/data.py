@@ -22,6 +22,13 @@ def report_json(report: Report) -> dict[str, Any]:
     return data
 
 
+def comparison_json(result: SpecResult) -> dict[str, Any]:
+    """For `compare`, which has no spec."""
+    keys = ("runs", "hosts", "compared", "not_checked", "divergences", "failures", "warnings")
+    data = _spec(result)
+    return {"ok": result.ok, **{key: data[key] for key in keys}}
+
+
 def _spec(result: SpecResult) -> dict[str, Any]:
     data = {
         "id": result.id,
@@ -70,7 +77,7 @@ def _divergence(divergence: Divergence) -> dict[str, Any]:
 
 def _failure(failure: Failure) -> dict[str, Any]:
     data = asdict(failure)
-    del data["moves"], data["place"]
+    del data["moves"], data["place"], data["run_flags"]
     if failure.place:
         data |= {"file": failure.place.file, "line": failure.place.line}
     data["details"] = failure.details or None

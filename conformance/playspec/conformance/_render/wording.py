@@ -107,15 +107,16 @@ def tell(result: SpecResult, *, each_scenario: bool = False) -> list[Told]:
         groups.setdefault((failure.kind, failure.host if by_host else failure.message), []).append(
             failure
         )
-    return [_tell(first, others) for first, *others in groups.values()]
+    return [_tell(first, others, result.reference) for first, *others in groups.values()]
 
 
-def _tell(finding: Finding, others: list[Finding]) -> Told:
+def _tell(finding: Finding, others: list[Finding], reference: str) -> Told:
     if isinstance(finding, Failure):
         kind, headline = str(finding.kind), finding.message
     else:
         kind = "divergence"
-        headline = f"{finding.host} differs from the reference at step {finding.step}"
+        other = "what it should do" if finding.host == reference else reference
+        headline = f"{finding.host} differs from {other} at step {finding.step}"
         headline += f", in {finding.field}"
     return Told(finding, kind, headline, list(_facts(finding, others)))
 

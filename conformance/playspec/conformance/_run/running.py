@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from playspec.conformance._findings import Action, Case, Params, Replay
@@ -11,11 +11,12 @@ from playspec.conformance._hosts.builtin import BuiltinHost, seed_request, trace
 from playspec.conformance._hosts.traces import NO_FRAMES, whole_trace
 from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import Seeds
-from playspec.sim import SaveError
+from playspec.sim import Game, SaveError
 from playspec.sim._actions import action_text
 from playspec.sim._program import bind
-from playspec.sim._protocol import Frame, InspectRequest, Run
+from playspec.sim._protocol import Frame, Run, Trace, TraceRequest
 from playspec.sim._stored import stored_json
+from playspec.spec import Problem, SpecError
 from playspec.spec._model.spec import CheckedSpec
 
 _MAX_BATCH = 4096
@@ -30,6 +31,12 @@ class Played:
     run: Run
     actions: Sequence[Action] = ()
     frames: Iterable[Frame] = ()
+    start: Replay | None = None
+    """The replay that it began with, which may hold a save or draws."""
+
+    @property
+    def first_step(self) -> int:
+        return self.start.first_step if self.start else 0
 
 
 def run_seeds(host: BuiltinHost, case: Case, seeds: Seeds, *, traced: bool) -> Iterator[Played]:
@@ -64,28 +71,38 @@ def adjusted_replay(
     replay = read_replay(file, spec)
     params = {**replay.params, **spec.presets.get(preset or "", {}), **overrides}
     bound = dict(bind(spec, params, preset).params)
+    if replay.save is not None and bound != replay.params:
+        raise SpecError([Problem("a log that begins at a save keeps its params", file=str(file))])
     return replace(replay, params=bound, actions=replay.actions[:max_steps])
 
 
-def run_replay(host: BuiltinHost, replay: Replay, file: Path, *, traced: bool) -> Iterator[Played]:
-    """Raises SpecError, placed in the file, for an action that is refused."""
-    trace = host.tracing(trace_request(replay))
-    run, frames = whole_trace(trace) if traced else (trace(NO_FRAMES), ())
+def run_replay(
+    host: BuiltinHost, replay: Replay, file: Path, then: Case | None, *, traced: bool
+) -> Iterator[Played]:
+    """The policy of `then` plays on after it. Raises SpecError for an action that is refused."""
+    if replay.draws is not None and host.name != "py":
+        message = f"this log has its own draws, which the host {host.name} cannot be handed"
+        raise SpecError([Problem(message, file=str(file), hint="use --host py")])
+
+    def play(request: TraceRequest) -> tuple[Trace, Iterable[Frame]]:
+        trace = host.tracing(request)
+        return whole_trace(trace) if traced else (trace(NO_FRAMES), ())
+
+    run, frames = play(trace_request(replay))
     if run["end"] == "refused":
         with stored_json(file):
-            raise _refusal(host, replay, run["refused"])
-    return iter([Played(replay.seed, run, run["actions"], frames)])
+            raise _refusal(host, replay, run["refused"] - replay.first_step, run["save"])
+    actions = run["actions"]
+    if then and run["end"] == "unfinished" and run["save"]:
+        run, later = play({**seed_request(then, replay.seed), "save": run["save"]})
+        actions, frames = [*actions, *run["actions"]], chain(frames, islice(later, 1, None))
+    return iter([Played(replay.seed, run, actions, frames, replay)])
 
 
-def _refusal(host: BuiltinHost, replay: Replay, step: int) -> SaveError:
+def _refusal(host: BuiltinHost, replay: Replay, step: int, save: str | None) -> SaveError:
     action = replay.actions[step - 1]
-    request: InspectRequest = {
-        "cmd": "inspect",
-        "seed": replay.seed,
-        "params": dict(replay.params),
-        "actions": replay.actions[: step - 1],
-        "refusals": [action],
-    }
-    [reason] = host.request(request).get("refusals", ["it is not legal now"])
-    message = f"step {step}, {action_text(host.spec, action)}, is refused: {reason}"
-    return SaveError(message, f"/actions/{step - 1}")
+    reason = save and Game.restore(host.spec, save).refusal(action)
+    which = f"step {replay.first_step + step}, {action_text(host.spec, action)}"
+    return SaveError(
+        f"{which}, is refused: {reason or 'it is not legal now'}", f"/actions/{step - 1}"
+    )

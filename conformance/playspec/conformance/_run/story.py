@@ -6,13 +6,14 @@ from itertools import chain
 from typing import Any, NotRequired, TypedDict
 
 from playspec.conformance._difference import differing_fields
-from playspec.conformance._findings import Params
+from playspec.conformance._findings import Params, Replay
+from playspec.conformance._ports.reference import Reference, begin
 from playspec.conformance._run.running import Played
 from playspec.sim import Fault
 from playspec.sim._actions import action_text
 from playspec.sim._observer import Observer
-from playspec.sim._program import bind
 from playspec.sim._runtime.canonical import Action, canonical
+from playspec.sim._runtime.draws import BadDraw
 from playspec.sim._runtime.showing import shown_event
 from playspec.spec._model.spec import CheckedSpec
 
@@ -61,17 +62,19 @@ def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step
     Rules, goals, seats and texts are added by the reference, for as long as it plays alike.
     """
     witness = _Witness()
-    machine = bind(spec, params, observer=witness)
+    reference = Reference(spec, witness)
+    machine, start = reference.machine(params), played.start or Replay(played.seed, params, [])
+    reference.dealer.begin(start.draws)
     actions = [None, *played.actions]
     before: dict[str, Any] | None = None
     alike = True
     frames = chain(played.frames, [None] * (played.run["end"] == "fault"))
-    for number, (action, frame) in enumerate(zip(actions, frames, strict=False)):
+    for number, (action, frame) in enumerate(zip(actions, frames, strict=False), played.first_step):
         witness.happened = []
         actor = machine.mover
-        with contextlib.suppress(Fault):
+        with contextlib.suppress(Fault, BadDraw):
             if action is None:
-                machine.start(played.seed)
+                begin(machine, start)
             elif alike and machine.allows(tuple(action)):
                 machine.act(tuple(action))
         step: Step = {
@@ -113,7 +116,8 @@ def steps_of(spec: CheckedSpec, params: Params, played: Played) -> Iterator[Step
 
 
 def step_lines(spec: CheckedSpec, step: Step) -> Iterator[str]:
-    action = action_text(spec, step["action"]) if step["action"] else "setup"
+    start = "restored" if step["step"] else "setup"
+    action = action_text(spec, step["action"]) if step["action"] else start
     yield f"step {step['step']}: {action}" + (f" by seat {step['seat']}" if "seat" in step else "")
     for each in step["happened"]:
         if "event" in each:

@@ -45,7 +45,8 @@ local function first_mismatch(expect, reply)
 end
 
 local cases, failed = 0, 0
-for line in io.lines(assert(arg[1], "name the file of recorded cases")) do
+local file = assert(arg[1], "name the file of recorded cases")
+for line in io.lines(file) do
   local case = json.decode(line)
   local problem = first_mismatch(case.expect, answer(case.request))
   cases = cases + 1

@@ -6,7 +6,8 @@ from typing import Self
 from playspec.sim._runtime.actions import raw_arguments, read_action, write_action
 from playspec.sim._runtime.canonical import Action, Json
 from playspec.sim._runtime.errors import Fault, GaveUp, IllegalAction, SaveError, SettingError
-from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine
+from playspec.sim._runtime.logs import write_log
+from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Moment
 from playspec.sim._runtime.saves import write_replay, write_save
 from playspec.sim._runtime.settings import checked_seed, plain
 from playspec.sim._runtime.showing import Event, Question, first_question, observation, shown_event
@@ -18,7 +19,8 @@ class BaseGame:
     """All of a game but the way it gets its rules."""
 
     _machine: CompiledMachine
-    _actions: list[Action] | None
+    _actions: list[Action]
+    _restored_at: Moment | None = None
     _ended_by: Fault | GaveUp | None = None
 
     def _start(self, machine: CompiledMachine, seed: int | None) -> None:
@@ -30,14 +32,14 @@ class BaseGame:
     def _resume(cls, machine: CompiledMachine) -> Self:
         game = cls.__new__(cls)
         game._machine = machine
-        game._actions = None
+        game._actions = []
+        game._restored_at = machine.moment()
         return game
 
     def clone(self) -> Self:
         """A game that goes on from here on its own, and would draw what this one would."""
-        twin = self._resume(self._machine.clone())
-        twin._actions = None if self._actions is None else list(self._actions)
-        vars(twin).update(vars(self) | vars(twin))
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self), _machine=self._machine.clone(), _actions=list(self._actions))
         return twin
 
     def __copy__(self) -> Self:
@@ -131,9 +133,9 @@ class BaseGame:
             self._machine.act(chosen)
         except (Fault, GaveUp) as error:
             self._ended_by = error
-            self._record(chosen)
+            self._actions.append(chosen)
             raise
-        self._record(chosen)
+        self._actions.append(chosen)
         return [shown_event(self._machine, it, actor) for it in self._machine.rules.events]
 
     def choose(self, policy: str = "default") -> list[Json]:
@@ -195,9 +197,13 @@ class BaseGame:
 
     def replay(self) -> str:
         """The seed, params and actions so far, as canonical JSON."""
-        if self._actions is None:
+        if self._restored_at:
             raise SaveError("a restored game does not know its earlier actions")
         return write_replay(self._machine.blueprint, self.seed, self.params, self._actions)
+
+    def log(self) -> str:
+        """A replay with each step's digest, for `playspec verify`. A restored game has one too."""
+        return write_log(self._machine, self._restored_at, self._actions, self._ended_by)
 
     def _seat(self, given: int | None) -> int:
         seat = (self.mover or 0) if given is None else plain(given)
@@ -225,18 +231,13 @@ class BaseGame:
         reason = machine.shown(machine.rules.refusals.get(action[0]), *args)
         return NOT_POSSIBLE if reason is None else reason
 
-    def _record(self, action: Action) -> None:
-        if self._actions is not None:
-            self._actions.append(action)
-
     def _play(self, choose: Callable[[], Action], max_steps: int) -> str:
         rules, taken = self._machine.rules, self._actions
         steps, over = rules.progress()[:2]
         act = rules.act
         for _ in range(0 if over else max_steps - steps):
             action = choose()
-            if taken is not None:
-                taken.append(action)
+            taken.append(action)
             if act(action):
                 break
         return rules.digest()

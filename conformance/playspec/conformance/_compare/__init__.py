@@ -1,0 +1,1 @@
+"""`compare`: two ports of a game that has no spec yet."""

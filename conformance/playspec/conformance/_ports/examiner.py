@@ -1,0 +1,130 @@
+"""Puts a replay to a port, and finds where it first parts from what is right."""
+
+import contextlib
+import random
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from playspec._workers.errors import HostError
+from playspec.conformance._findings import Difference, Replay
+from playspec.conformance._ports.connection import Connection
+from playspec.conformance._ports.outcome import Outcome, first_difference
+from playspec.conformance._ports.prefixes import fill_trace, shortest, untraced_steps
+from playspec.conformance._ports.reference import wanted_for
+from playspec.conformance._ports.saving import difference_after_saves
+
+# Where a port sends no trace, it is asked for so many shorter runs.
+SHORTER_RUNS = 64
+_SPARE_DRAWS = 16
+
+
+class Oracle(Protocol):
+    """What says how a replay should go: the reference, or another port."""
+
+    def outcome(self, replay: Replay, abilities: Collection[str] = ()) -> Outcome: ...
+
+    def with_draws(self, replay: Replay) -> Replay:
+        """The replay that was played last, with the draws to hand over."""
+
+
+class Examiner:
+    def __init__(self, port: Connection, oracle: Oracle) -> None:
+        self.traces: bool | None = None
+        """Whether the port has sent every trace that it was asked for; None before the first."""
+        self.unasked: set[str] = set()
+        """What some run was too large to be asked for: `trace`, `legal` or `events`."""
+        self._port = port
+        self._oracle = oracle
+
+    def compare(self, replay: Replay) -> Difference | None:
+        """A port that can save also plays the replay with saves, if it agrees without them."""
+        found = self._first_parting(replace(replay, reloads=()))
+        if found is None and "save" in self._port.can:
+            return difference_after_saves(replay, self._first_parting)
+        return found
+
+    def probe(self, replay: Replay) -> Difference | None:
+        """A quicker `compare`, for a replay of which only the last action is new."""
+        return self._difference(replay) and self.compare(replay)
+
+    def differing_part(self, replay: Replay, tries: int) -> tuple[Replay, Difference] | None:
+        """Runs that end alike may differ on the way, which a port with no trace does not show."""
+        difference, unseen = self._play(replay)
+        if difference:
+            return replay, difference
+        chance = random.Random(f"{replay.seed}:{len(replay.actions)}")
+        for step in sorted(chance.sample(unseen, min(tries, len(unseen)))):
+            if difference := self._difference(replay.cut(step)):
+                return replay.cut(step), difference
+        return None
+
+    def refusal(self, probe: Replay) -> Difference | None:
+        """Asks only whether the last action is refused."""
+        return first_difference(Outcome("refused", len(probe.actions), {}), self.ask(probe, ()))
+
+    def ask(self, replay: Replay, wanted: Sequence[str] = ("trace",)) -> Outcome:
+        """What the port makes of these actions."""
+        if self._hands_draws(replay):
+            self._oracle.outcome(replay)
+        return self._port.run(self._as_sent(replay), wanted)
+
+    def _hands_draws(self, replay: Replay) -> bool:
+        return self._port.own_generator or replay.draws is not None
+
+    def _as_sent(self, replay: Replay) -> Replay:
+        """For the replay that the oracle played last."""
+        return self._oracle.with_draws(replay) if self._hands_draws(replay) else replay
+
+    def _first_parting(self, replay: Replay) -> Difference | None:
+        found = self.differing_part(replay, SHORTER_RUNS)
+        return found and shortest(*found, self._difference)
+
+    def _difference(self, replay: Replay) -> Difference | None:
+        return self._play(replay)[0]
+
+    def _play(self, replay: Replay) -> tuple[Difference | None, list[int]]:
+        """Also gives the steps whose digests the port did not show. Raises GaveUp."""
+        can = self._port.can
+        expected = self._oracle.outcome(replay, can)
+        if expected.end == "refused" and "refuse" not in can:
+            return None, []
+        sent, wanted = self._as_sent(replay), wanted_for(expected)
+        self.unasked |= {"trace", *can & {"legal", "events"}}.difference(wanted)
+        actual = self._port.run(sent, wanted)
+        if expected.end == actual.end == "played" and replay.actions and "trace" in wanted:
+            self.traces = not untraced_steps(expected, actual) and self.traces is not False
+        if replay.given is not None:
+            expected = expected.after_setup()
+        if difference := first_difference(expected, actual):
+            return self._closer(replay, expected, actual, difference), []
+        self._port.require_whole(actual)
+        if expected.end == "refused":
+            return self.refusal(replay.cut(expected.step)), []
+        return None, untraced_steps(expected, actual)
+
+    def _closer(
+        self, replay: Replay, expected: Outcome, actual: Outcome, found: Difference
+    ) -> Difference:
+        """Looks behind a difference, in what the reply left out."""
+        wanted = wanted_for(expected)
+        # A port that breaks on a shorter run has still differed on this one.
+        with contextlib.suppress(HostError):
+            if found.field == "error" and self._hands_draws(replay):
+                self._oracle.outcome(replay)
+                for spare in _with_spare_draws(self._as_sent(replay)):
+                    drawn = first_difference(expected, self._port.run(spare, wanted))
+                    if drawn and drawn.field == "draws" and drawn.step <= found.step:
+                        return drawn
+            filled = fill_trace(
+                lambda it: self.ask(it, wanted), replay, actual, found.step, expected.admits
+            )
+            return first_difference(expected, filled) or found
+        return found
+
+
+def _with_spare_draws(replay: Replay) -> Iterator[Replay]:
+    """A port that ran out of results can then finish the run, and say what it asked for."""
+    for result in (0, 1) if replay.draws is not None else ():
+        draws = {name: [*it, *[result] * _SPARE_DRAWS] for name, it in (replay.draws or {}).items()}
+        yield replace(replay, draws=draws)
