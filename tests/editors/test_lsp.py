@@ -143,6 +143,8 @@ async def test_files_of_no_spec(editor):
         ("rules.play", "shark: ‸Shark", "record Shark(teeth: int)", "rules.play", 4),
         ("rules.play", "on ‸found", "event found(find: Find)", "rules.play", 8),
         ("rules.play", "emit ‸found", "event found(find: Find)", "rules.play", 8),
+        ("rules.play", "double(‸n:", "n: int", "rules.play", 10),
+        ("rules.play", "12, ‸min", "The least value allowed.", None, None),
         ("rules.play", "‸len(", "len(xs: [T]) -> int", None, None),
         ("rules.play", "main.‸pick", "pick(xs: [T]) -> T", None, None),
         ("play_spec.json", "+= ‸tank", "Air for a dive.", "rules.play", 1),

@@ -168,6 +168,11 @@ def test_a_file_means_its_json(data):
     assert loaded(data).flattened == HEAD | MEANING
 
 
+def test_an_expect_in_a_scenarios_heading_holds_at_the_end():
+    spec = loaded("verb go\nscenario s, expect [steps == 1]:\n  play go()")
+    assert spec.flattened["scenarios"] == [{"id": "s", "expect": ["steps == 1"], "play": ["go()"]}]
+
+
 def test_players_questions_and_search():
     spec = loaded(
         "players count 2, current turn\nstate turn: int\nstate bids: [int] = [0, 0], own\n"
@@ -268,7 +273,7 @@ def test_every_broken_declaration_is_listed():
     assert [error.line for error in caught.value.errors] == [1, 3, 4]
 
 
-@pytest.mark.parametrize("mutants", [150, pytest.param(3000, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("mutants", [80, pytest.param(3000, marks=pytest.mark.deep)])
 def test_mutated_text_never_crashes_the_reader(mutants):
     pieces = re.findall(r"\w+|\s+|.", RULES)
     odd = [

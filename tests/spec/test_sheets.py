@@ -213,6 +213,11 @@ def test_the_sheet_of_a_workbook_is_never_a_guess():
     assert refusal(data, file="c.xlsx", sheet="Neww").hint == "did you mean 'New'?"
 
 
+def test_a_workbook_that_git_lfs_holds_is_named():
+    pointer = b"version https://example.invalid/spec/v1\noid sha256:0\nsize 9\n"
+    assert "Git LFS" in refusal(pointer, file="c.xlsx").message
+
+
 def test_limits():
     big = patched(workbook(A=[["id"]]), b"<sheetData>", b"<sheetData>" + b" " * 2**26)
     assert "limit of 64 MB" in refusal(big, file="c.xlsx").message

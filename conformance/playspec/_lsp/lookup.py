@@ -6,8 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from playspec.spec._analysis import code_of
 from playspec.spec._model import code as c
 from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._play.forms import KEYWORDS
+from playspec.spec._play.text import TOKEN
+from playspec.spec._schema.definition import SPEC
 from playspec.spec._sources import Location, Node, pointer
 from playspec.spec._spans import Position, definition_of, name_span, site_at
 
@@ -49,7 +53,36 @@ def look_up(spec: CheckedSpec, file: Path, text: str, offset: int) -> Found | No
                 return Found(symbol, declared)
         if isinstance(node, c.BuiltinCall | c.Draw | c.ListMethod):
             return next((Found(it, None) for it in BUILT_INS if it.name == word), None)
-    return _by_name(spec, symbols, path, text[max(0, start - 100) : start], word, start)
+    line = text[max(text.rfind("\n", 0, start), text.rfind("\r", 0, start)) + 1 : start]
+    if file.suffix == ".play":
+        if any(token["comment"] for token in TOKEN.finditer(line)):
+            return None
+        if key := _key(line, word):
+            return Found(key, None)
+    local = position and _local_declared(spec, position, word)
+    return local or _by_name(spec, symbols, path, line[-100:], word, start)
+
+
+def _key(line: str, word: str) -> Symbol | None:
+    """A declaration's keyword, or one of its keys, as the schema describes it."""
+    if not line and word in KEYWORDS:
+        form = KEYWORDS[word]
+        section = SPEC["properties"].get(form.section, {})
+        return Symbol(word, "keyword", form.example, section.get("description", ""))
+    above = KEYWORDS.get(re.split(r"\W", line, maxsplit=1)[0])
+    is_outside = line.count("(") == line.count(")")
+    if above and is_outside and word in above.keys and line.rstrip().endswith(","):
+        return Symbol(word, "keyword", word, above.keys[word].get("description", ""))
+    return None
+
+
+def _local_declared(spec: CheckedSpec, position: Position, word: str) -> Found | None:
+    """An argument or a loop variable is no node, but its uses lead to it and have its type."""
+    here = spec.sources.locate(*position)
+    for node in c.walk(code_of(spec)):
+        if isinstance(node, c.LocalRef) and node.name == word and definition_of(spec, node) == here:
+            return Found(Symbol(word, "local", f"{word}: {node.type}"), here)
+    return None
 
 
 def _place(spec: CheckedSpec, symbol: Symbol) -> Location | None:

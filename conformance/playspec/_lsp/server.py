@@ -12,6 +12,7 @@ from pygls.uris import to_fs_path
 
 from playspec.conformance._project.survey import is_spec
 from playspec.spec import Problem
+from playspec.spec._files import SHEET_SUFFIXES
 from playspec.spec._limits import deep_recursion
 from playspec.spec._play import parse_play
 
@@ -21,7 +22,6 @@ from .project import Project, real, saved_text, spec_of
 
 _PAUSE_SEC = 0.15
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-_SHEETS = (".csv", ".tsv", ".xlsx")
 _Kind = types.CompletionItemKind
 _KINDS = {
     **dict.fromkeys(("function", "verb", "question", "policy"), _Kind.Function),
@@ -109,7 +109,7 @@ class Server(LanguageServer):
 
     def lines_of(self, file: Path) -> list[str]:
         """None of a sheet, whose columns are cells and not characters."""
-        if file.suffix.lower() in _SHEETS:
+        if file.suffix.lower() in SHEET_SUFFIXES:
             return []
         return _LINE_BREAK.split(self.buffers[file] if file in self.buffers else saved_text(file))
 

@@ -7,10 +7,9 @@ from playspec.cli._errors import BAD_INPUT, OK, show_problems
 from playspec.cli._output import print_json, say, warn
 from playspec.sim._program import check_bindings
 from playspec.spec import Problem, SpecError
+from playspec.spec._files import PART_SUFFIXES
 from playspec.spec._hints import plural
 from playspec.spec._load import load_file
-
-_PARTS = (".play", ".csv", ".tsv", ".xlsx")
 
 
 def validate(paths: Sequence[str], *, as_json: bool, skip_unused: bool = False) -> int:
@@ -19,7 +18,7 @@ def validate(paths: Sequence[str], *, as_json: bool, skip_unused: bool = False) 
     valid = []
     specs: list[str] = []
     for path in paths:
-        if not (path.lower().endswith(_PARTS) and Path(path).is_file()):
+        if not (path.lower().endswith(PART_SUFFIXES) and Path(path).is_file()):
             specs.append(path)
             continue
         from playspec.conformance._project.survey import specs_reading

@@ -145,6 +145,8 @@ class SpecItem(pytest.Item):
         super().__init__(**others)
         self._find = find
         self._line = line
+        # Some plugins, such as pytest-lsp, fail on an item that lacks this.
+        self.funcargs: dict[str, object] = {}
 
     def runtest(self) -> None:
         result = self._find()

@@ -16,6 +16,10 @@ from ._sources import SourceFile
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+ROW_SUFFIXES = (*SHEET_SUFFIXES, ".json")
+PART_SUFFIXES = (".play", *SHEET_SUFFIXES)
+
 
 def file_error(path: FilePath, message: str, hint: str | None = None) -> SpecError:
     return SpecError([Problem(message, file=os.fspath(path), hint=hint)])

@@ -3,16 +3,18 @@
 import posixpath
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ._errors import Problem, SpecError
-from ._files import decode, file_error
+from ._files import PART_SUFFIXES, ROW_SUFFIXES, decode, file_error
 from ._json import parse_json
 from ._limits import MAX_FILE_BYTES, MAX_OVERLAY_CHAIN
 from ._overlay import merge
-from ._play import Part, add_to, parse_play
-from ._sheets import SUFFIXES, columns_of, read_link, read_rows, settle_cells
-from ._sheets.columns import members
-from ._sources import Node, SourceFile, Sources, pointer
+from ._sources import Node, SourceFile, Sources, members, pointer
+
+# The readers of sheets and .play files are imported where they are used, to keep start-up quick.
+if TYPE_CHECKING:
+    from ._play import Part
 
 Reader = Callable[[str], str | bytes]
 
@@ -23,7 +25,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z][A-Za-z0-9+.-]*:")
 
 def flatten(root: str, read: Reader, problems: list[Problem]) -> Sources | None:
     """None if a file is missing or unreadable: checking half a spec would only mislead."""
-    if root.lower().endswith((".play", ".csv", ".tsv", ".xlsx")):
+    if root.lower().endswith(PART_SUFFIXES):
         hint = "name the play_spec.json that reads it, or that file's folder"
         problems.append(Problem("this is a part of a spec, and not a whole one", root, hint=hint))
         return None
@@ -99,10 +101,14 @@ class _Flattener:
             tree = merge(tree, layer, self.problems) if tree else layer
             parts = [part for part in self.parts.get(layer.file.path, {}).values() if part]
             if parts and self.complete:
+                from ._play import add_to
+
                 add_to(tree, parts, inherited, self.problems)
             inherited |= own_files
         assert tree
         if self.complete and not self.is_json:
+            from ._sheets import settle_cells
+
             self.complete = settle_cells(tree, self.problems)
         return tree
 
@@ -110,6 +116,8 @@ class _Flattener:
         self, name: str, node: Node, own: Node | None, last: Node | None, *, is_patch: bool
     ) -> Node | None:
         """`own` is the table where the sheet is named, and `last` what overlays make of it."""
+        from ._sheets import columns_of, read_link, read_rows
+
         self.is_json = False
         needed = {key for key, column in columns_of(own).items() if column.required}
         columns = {
@@ -121,7 +129,7 @@ class _Flattener:
             link = read_link(node, at)
             link.check_columns(columns_of(own) | columns)
             named_by = link.part("from")
-            path = self.resolve(named_by, at, SUFFIXES)
+            path = self.resolve(named_by, at, ROW_SUFFIXES)
             if path is not None:
                 data = self.files[path] = self.files.get(path) or self.content(path)
                 known = () if is_patch else columns_of(own).keys()
@@ -137,7 +145,7 @@ class _Flattener:
             self.give_up(link, at, f"expected the path of a {kinds} file, as text")
             return None
         path = link.value.replace("\\", "/")
-        is_sheet = suffixes == SUFFIXES
+        is_sheet = suffixes == ROW_SUFFIXES
         example = "data/cards.csv" if is_sheet else "../base/play_spec.json"
         if _ABSOLUTE.match(path):
             hint = f"give it from this file's folder, as in {example}"
@@ -208,7 +216,9 @@ class _Flattener:
                 for section, node in members(part.sections if part else document).items():
                     self.join_section(tree.value, section, node)
 
-    def play(self, path: str, named_by: Node, at: str) -> Part | None:
+    def play(self, path: str, named_by: Node, at: str) -> "Part | None":
+        from ._play import parse_play
+
         self.is_json = False
         text = self.text(path, named_by, at)
         part = None if text is None else parse_play(path, text, self.problems)

@@ -140,6 +140,11 @@ class Sources(Frozen):
         return node, True
 
 
+def members(node: Node | None) -> dict[str, Node]:
+    """Of an object; anything else has none."""
+    return node.value if node and isinstance(node.value, dict) else {}
+
+
 def pointer_parts(at: str) -> list[str]:
     return [part.replace("~1", "/").replace("~0", "~") for part in at.split("/")[1:]]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from .._errors import Problem
 from .._hints import suggest
-from .._sheets.columns import FUNCTION, columns_of, members
-from .._sources import Node, pointer
+from .._sheets.columns import FUNCTION, columns_of
+from .._sources import Node, members, pointer
 from .forms import ADDITIONS
 from .reader import Part
 

@@ -339,8 +339,8 @@ class _Reader:
             items = keys.setdefault(key.text, self.node([], key.start)).value
             if not isinstance(items, list):
                 raise Misread(key.start, f"'{key.text}' is given in the heading already")
-            if key.text == "play" and "expect" in keys:
-                # What is expected between two moves is checked there.
+            if key.text == "play" and "expect" in keys and keys["expect"].key_start is None:
+                # What is expected between two moves is checked there; in the heading, at the end.
                 expected = keys.pop("expect")
                 items.append(expected.holding({"expect": expected}))
             items += [value_of(self.file, it, schema.get("items", {})) for it in split(tokens)]

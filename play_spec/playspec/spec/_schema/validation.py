@@ -10,10 +10,10 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
+from .._files import ROW_SUFFIXES
 from .._hints import closest, listed, scale_hint
 from .._limits import MAX_INT
 from .._report import Report
-from .._sheets import SUFFIXES
 from .._sources import Node, pointer
 from .definition import SCHEMA
 from .shapes import EXPRESSION_TYPES, ID_PATTERN, NAME_PATTERN, TITLE_PATTERN, Schema
@@ -154,7 +154,7 @@ def _misfit(
                 f"{subject} must be 1, not {_shown(value)}",
                 "only version 1 of the language exists",
             )
-        case "pattern" if path[0] == "tables" and value.lower().endswith(SUFFIXES):
+        case "pattern" if path[0] == "tables" and value.lower().endswith(ROW_SUFFIXES):
             return f"'{value}' is not a valid name", _sheet_hint(value)
         case "pattern" if schema["pattern"] in _NAME_RULES:
             return f"'{value}' is not a valid name", _NAME_RULES[schema["pattern"]]

@@ -6,7 +6,7 @@
 
 from .cells import settle_cells
 from .columns import columns_of
-from .link import SUFFIXES, read_link
+from .link import read_link
 from .rows import read_rows
 
-__all__ = ["SUFFIXES", "columns_of", "read_link", "read_rows", "settle_cells"]
+__all__ = ["columns_of", "read_link", "read_rows", "settle_cells"]

@@ -10,8 +10,8 @@ from typing import Any
 from .._errors import Problem
 from .._hints import clipped, did_you_mean, listed, suggest
 from .._json import parse_plain_json
-from .._sources import Node, pointer
-from .columns import FUNCTION, columns_of, folded, members
+from .._sources import Node, members, pointer
+from .columns import FUNCTION, columns_of, folded
 from .grid import Grid, Number, Unusable
 from .numbers import Refused, whole_number
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from .._sources import Node
+from .._sources import Node, members
 
 FUNCTION = "()"
 
@@ -24,10 +24,6 @@ def columns_of(table: Node | None) -> dict[str, Column]:
         elif isinstance(node.value, dict):
             columns[name] = Column(FUNCTION, False)
     return columns
-
-
-def members(node: Node | None) -> dict[str, Node]:
-    return node.value if node and isinstance(node.value, dict) else {}
 
 
 def folded(name: str) -> str:

@@ -9,8 +9,6 @@ from .._report import Report
 from .._sources import Node, Sources
 from .columns import Column
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
-
 
 class Link(NamedTuple):
     node: Node

@@ -26,6 +26,9 @@ class Workbook:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
+        if data.startswith(b"version ") and b"\noid sha256:" in data[:200]:
+            hint = "check the file out with Git LFS; to compare revisions, use two checkouts"
+            raise file_error(path, "it is a Git LFS pointer, and not the workbook itself", hint)
         with self._reading():
             size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
             if size > MAX_UNPACKED_BYTES:
