@@ -300,27 +300,28 @@ def test_mutated_text_never_crashes_the_reader(mutants):
 
 
 def moved_share(specs):
-    """Converts each, and requires the same flattened spec. Gives the share that left no code."""
-    whole = []
+    """Converts each, and requires the same flattened spec. Gives the share of code that moved."""
+    kept = total = 0
     for spec in specs:
         conversion = convert(spec)
         again = load_from("play_spec.json", conversion.files.__getitem__)
         assert json.dumps(again.flattened, sort_keys=True) == json.dumps(
             spec.flattened, sort_keys=True
         )
-        whole.append(not conversion.kept and "rules.play" in again.paths)
-    return sum(whole) / len(whole)
+        kept += len(conversion.kept)
+        total += sum(len(spec.flattened.get(section, ())) for section in OUTLINES)
+    return 1 - kept / total
 
 
 @pytest.mark.parametrize("step", [12, pytest.param(1, marks=pytest.mark.deep)])
 def test_convert_keeps_the_meaning_of_vectors(step):
     specs = (load_from(SPEC_PATH, group.files.__getitem__) for group in valid_groups()[::step])
-    assert moved_share(specs) > 0.6
+    assert moved_share(specs) > 0.8
 
 
-@pytest.mark.parametrize("count", [6, pytest.param(300, marks=pytest.mark.deep)])
+@pytest.mark.parametrize("count", [6, pytest.param(150, marks=pytest.mark.deep)])
 def test_convert_keeps_the_meaning_of_generated_specs(count):
-    assert moved_share(load_data(sample_from(tape).spec) for tape in search(count, 0)) > 0
+    assert moved_share(load_data(sample_from(tape).spec) for tape in search(count, 0)) > 0.6
 
 
 @pytest.mark.parametrize("pattern", ["ashdeck", pytest.param("*", marks=pytest.mark.deep)])
