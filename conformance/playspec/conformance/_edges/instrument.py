@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from playspec.conformance._edges.probe import GAPS, Kind, Site
+from playspec.conformance._edges.variation import bounds_of
 from playspec.spec._analysis import (
     SECTIONS,
     Analysis,
@@ -57,6 +58,7 @@ class _Writer:
         self._spec = spec
         self._at = ""
         self._shared: dict[str, int] = {}
+        self._hears_ranges = True
 
     def guard(self, root: Any) -> Any:
         if not isinstance(root, c.Formula):
@@ -75,7 +77,7 @@ class _Writer:
             for goal in self._spec.goals[:_MAX_PAIRED_GOALS]
             if all(map(_cannot_fault, walk(goal.when.expr)))
         ]
-        pairs = []
+        pairs, self._hears_ranges = [], False
         for position, first in enumerate(goals):
             for second in goals[position + 1 :]:
                 self._at, known = first.at, len(self.sites)
@@ -119,6 +121,8 @@ class _Writer:
                 return self._builtin(node)
             case c.Arithmetic():
                 return self._arithmetic(node)
+            case c.ParamRef():
+                return self._param(node)
             case c.CellOf():
                 return self._cell(node)
             case c.IdOf() | c.ColumnCall():
@@ -128,6 +132,20 @@ class _Writer:
 
     def _inside(self, node: c.Expr) -> c.Expr:
         return rewrite(node, self.change)
+
+    def _spanned(self, node: c.Expr) -> c.Expr:
+        """Also hears how low and how high the number goes."""
+        inner = self._inside(node)
+        if not self._hears_ranges or isinstance(node, (c.Literal, c.ParamRef, *_MAY_STAND_ALONE)):
+            return inner
+        return _call(INT, "span", self._site("span", ()), inner)
+
+    def _param(self, node: c.ParamRef) -> c.Expr | None:
+        low, high = bounds_of(self._spec.params[node.name])
+        if node.type != INT or low == high or not self._hears_ranges:
+            return None
+        site = self._site("param", (0,), node.name, node)
+        return _call(INT, "param", site, node, c.Literal(INT, low), c.Literal(INT, high))
 
     def _site(
         self, kind: Kind, values: Sequence[int], name: str = "", *sides: c.Expr, flips: bool = True
@@ -139,12 +157,16 @@ class _Writer:
         value = node.value if isinstance(node, c.Let | c.Return) else None
         if value and value.type == INT and not isinstance(value, _MAY_STAND_ALONE):
             site = self._site("number", (0,))
-            return node.replace(value=_call(INT, "number", site, self._inside(value)))
+            return node.replace(value=_call(INT, "number", site, self._spanned(value)))
         skippable = isinstance(node, c.Assign | c.Perform | c.Emit | c.Ask | c.Break | c.Continue)
         if not skippable and not isinstance(node, c.Let | c.Return):
             return rewrite_parts(node, self.change)
         heard = _call(BOOL, "line", self._site("line", (0,), flips=skippable))
-        inner = rewrite_parts(node, self.change)
+        if isinstance(node, c.Assign) and node.value.type == INT:
+            target = rewrite(node.target, self.change)
+            inner: c.Statement = node.replace(target=target, value=self._spanned(node.value))
+        else:
+            inner = rewrite_parts(node, self.change)
         if isinstance(inner, c.Emit | c.Ask):
             inner = inner.replace(args=tuple(map(self._row, inner.args)))
         if skippable:
@@ -165,12 +187,12 @@ class _Writer:
         sides = [node.first, *(side for _, side in node.rest)]
         if len(sides) > _MAX_LINKS or any(side.type != INT for side in sides):
             return None
-        left, links = self._inside(node.first), []
+        left, links = self._spanned(node.first), []
         for before, (name, side) in zip(sides, node.rest, strict=False):
             site = self._site(
                 "equal" if name in ("==", "!=") else "compare", GAPS, name, before, side
             )
-            links.append(_call(BOOL, "compare", site, left, self._inside(side)))
+            links.append(_call(BOOL, "compare", site, left, self._spanned(side)))
             left = _call(INT, "kept", site)
         return c.Logic(BOOL, "and", tuple(links)) if links[1:] else links[0]
 

@@ -1,12 +1,14 @@
 """What the search has reached, and which run came closest to each edge that it has not."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from playspec.conformance._edges.probe import MEASURED, Edge, Probe, Site
 from playspec.conformance._edges.runs import EdgeRun, Edges, Missed
 from playspec.conformance._edges.trials import HORIZON, Felt, Trial
+from playspec.sim._runtime.canonical import Action
 
 _FAR = 2**55
 # A mistake that the search did not think of may take a few steps longer to show.
@@ -30,6 +32,8 @@ class Ledger:
         self.open = {(n, value) for n, site in enumerate(sites) for value in site.values}
         self.nearest: dict[Edge, Near] = {}
         self.reached: dict[Edge, tuple[Trial, Felt]] = {}
+        self.further: list[tuple[Trial, Felt]] = []
+        """Runs that are kept for something else than an edge."""
         self.felt: set[Edge] = set()
         self.tries: Counter[Edge] = Counter()
         self._probe = probe
@@ -67,6 +71,31 @@ class Ledger:
             wanted.discard(edge[1])
         self._listen(edge[0])
 
+    def close_all(self) -> None:
+        for edge in list(self.open):
+            self.close(edge)
+
+    @contextlib.contextmanager
+    def apart(self, edges: Iterable[Edge]) -> Iterator[list[tuple[Trial, Felt]]]:
+        """Opens only these edges, on a page of their own. The list gets the runs that felt them."""
+        self.close_all()
+        kept, self.reached, self.felt = (self.reached, self.felt), {}, set()
+        self.tries.clear()
+        for site, value in edges:
+            self.open.add((site, value))
+            if isinstance(wanted := self._probe.wanted[site], set):
+                wanted.add(value)
+            self._listen(site)
+        found: list[tuple[Trial, Felt]] = []
+        yield found
+        found += [claim for edge, claim in self.reached.items() if edge in self.felt]
+        self.close_all()
+        self.reached, self.felt = kept
+
+    def lengths(self) -> dict[Trial, int]:
+        """How many steps of each trial are kept."""
+        return {trial: len(taken) for trial, taken, _ in self._cut()}
+
     def _listen(self, site: int) -> None:
         if self.sites[site].kind in MEASURED:
             ends = [
@@ -91,17 +120,20 @@ class Ledger:
         """A clause is the only reason for a refusal if the refusal goes when it is flipped."""
         return edge in (self.felt if self.sites[edge[0]].kind == "guard" else self.reached)
 
-    def _runs(self) -> list[EdgeRun]:
-        """Each cut short after its last edge. One that is the beginning of another is left out."""
+    def _cut(self) -> list[tuple[Trial, list[Action], list[Felt]]]:
+        """Each trial, cut short after its last edge."""
         claims: dict[Trial, list[Felt]] = {}
-        for trial, felt in self.reached.values():
+        for trial, felt in (*self.reached.values(), *self.further):
             claims.setdefault(trial, []).append(felt)
-        cut = [
+        return [
             (trial, trial.actions[: max(it.step for it in felts) + _STEPS_AFTER], felts)
             for trial, felts in claims.items()
         ]
+
+    def _runs(self) -> list[EdgeRun]:
+        """One that is the beginning of another is left out."""
         runs: dict[tuple[object, ...], list[EdgeRun]] = {}
-        for trial, taken, felts in sorted(cut, key=lambda it: -len(it[1])):
+        for trial, taken, felts in sorted(self._cut(), key=lambda it: -len(it[1])):
             actions = [list(action) for action in taken]
             alike = runs.setdefault((trial.seed, *sorted(trial.overrides.items())), [])
             run = next((it for it in alike if it.actions[: len(actions)] == actions), None)

@@ -19,12 +19,16 @@ Kind = Literal[
     "divide",
     "row",
     "cell",
+    "param",
+    "span",
 ]
 
 Edge = tuple[int, int]
 """A site, and a value heard there."""
 
 GAPS = (-1, 0, 1)
+AT_BOUNDS = (1, 2)
+"""The edges of a param's use at its `min` and its `max`. Edge 0 is any value."""
 MEASURED: Sequence[Kind] = ("compare", "equal", "limit")
 """The sites whose value is the left side less the right, so that a run can come close."""
 
@@ -86,6 +90,20 @@ class Probe:
 
     def number(self, site: int, value: int) -> int:
         return value if self.line(site) else value + 1
+
+    def param(self, site: int, value: int, low: int, high: int) -> int:
+        """It goes wrong by one, and stays within its bounds."""
+        if wanted := self.wanted[site]:
+            for edge, is_there in enumerate((True, value == low, value == high)):
+                if is_there and edge in wanted and self._flips(site, edge):
+                    return value - 1 if value == high else value + 1
+        return value
+
+    def span(self, site: int, value: int) -> int:
+        """Here `wanted` is the range that has been seen, and what lies outside it is heard."""
+        if (seen := self.wanted[site]) and value not in seen:
+            self.heard.add((site, value))
+        return value
 
     def test(self, site: int, holds: bool) -> bool:
         self.work += 1

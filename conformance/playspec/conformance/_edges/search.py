@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from playspec.conformance._cases import all_policies
+from playspec.conformance._edges.extremes import Extremes, Hits
 from playspec.conformance._edges.instrument import instrumented
 from playspec.conformance._edges.ledger import Ledger
 from playspec.conformance._edges.probe import MEASURED, Edge
@@ -25,6 +26,8 @@ from playspec.spec._model.spec import CheckedSpec
 
 MAX_RUN_STEPS = 2000
 _STEPS_FELT_IN_A_RUN = 3
+_LEAST_FURTHER_WORK = 2_000_000
+_SECOND_LOOKS = 2
 _GAPS_HEARD = range(-12, 13)
 
 
@@ -34,9 +37,10 @@ class Allowance(NamedTuple):
     work_for_each_edge: int
     max_work: int
     patience: int
+    seeks_extremes: bool = False
 
 
-FULL = Allowance(30_000, 50_000_000, 40)
+FULL = Allowance(30_000, 50_000_000, 40, seeks_extremes=True)
 SMALL = Allowance(3_000, 1_000_000, 8)
 
 
@@ -50,6 +54,8 @@ def find_edges(
     """The same on any machine. `policies` are those that may lead a run."""
     search = _Search(spec, allowance, max_steps, policies or all_policies(spec))
     search.run(progress)
+    if allowance.seeks_extremes:
+        search.extremes()
     return search.ledger.result()
 
 
@@ -96,7 +102,7 @@ class _Search:
         self._moves: Counter[Edge] = Counter()
         self._spent: Counter[Edge] = Counter()
         self._feeling = 0
-        self._on_trial: Callable[[Trial, dict[Edge, list[int]]], None] = lambda *_: None
+        self._on_trial: Callable[[Trial, Hits], None] = lambda *_: None
         self._work_for_an_edge = self._work // max(1, len(self.ledger.open))
 
     def run(self, progress: Callable[[int, int], None]) -> None:
@@ -110,6 +116,33 @@ class _Search:
             shares -= share
             self._round(settings, free, end, progress)
 
+    def extremes(self) -> None:
+        def attempt(trial: Trial, script: Sequence[Action], steps: int) -> Hits:
+            heard: Hits = {}
+            self._on_trial = lambda _, hits: heard.update(hits)
+            self._try(trial, script, steps)
+            return heard
+
+        work = min(max(self._work, _LEAST_FURTHER_WORK), FULL.max_work // 3)
+        extremes = Extremes(self._player, self.ledger, self._knobs, self._chance, attempt)
+        for _ in range(_SECOND_LOOKS if self._knobs.bounds else 0):
+            extremes.claim(self._look_again(work // (2 * _SECOND_LOOKS)))
+        extremes.search(work, self._patience)
+
+    def _look_again(self, work: int) -> list[tuple[Trial, Felt]]:
+        """Feels each threshold once more, with every param a little off its plain value.
+
+        Round values hide mistakes: under them, two params may be equal and a division exact.
+        """
+        ledger, end = self.ledger, self._probe.work + work
+        thresholds = [it for it in ledger.felt if ledger.sites[it[0]].kind in ("compare", "limit")]
+        self._spent.clear()
+        self._moves.clear()
+        self._gainful.clear()
+        with ledger.apart(sorted(thresholds)) as found:
+            self._round([self._knobs.uneven() for _ in range(8)], True, end, lambda *_: None)
+        return found
+
     def around(self, places: Collection[str], starts: Iterable[EdgeRun]) -> list[Trial]:
         """Closes in on the edges at these places, and then varies the runs that pass there."""
         ledger, probe, chance = self.ledger, self._probe, self._chance
@@ -120,7 +153,7 @@ class _Search:
         tried: list[Trial] = []
         leads: dict[Edge, tuple[Trial, int]] = {}
 
-        def note(trial: Trial, hits: dict[Edge, list[int]]) -> None:
+        def note(trial: Trial, hits: Hits) -> None:
             tried.append(trial)
             for edge, steps in hits.items():
                 if edge not in leads or chance.chance(1, 3):
@@ -134,8 +167,7 @@ class _Search:
         settings = [{}, {}, *self._presets]
         self._round([{}], False, self._work // 6, lambda *_: None)
         self._round(settings, bool(self._knobs.bounds), self._work // 2, lambda *_: None)
-        for edge in list(ledger.open):
-            ledger.close(edge)
+        ledger.close_all()
         for number in here:
             site = ledger.sites[number]
             probe.wanted[number] = _GAPS_HEARD if site.kind in MEASURED else set(site.values)

@@ -9,25 +9,41 @@ from playspec.sim import Fault
 from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.streams import MODULUS, Stream
-from playspec.spec._analysis import Analysis, Owner
+from playspec.spec._analysis import Analysis, Owner, owners_in
+from playspec.spec._model.sections import Param
 
 # A policy's own code is not instrumented, so a choice is given a round price.
 _POLICY_WORK = 40
 
 
+def bounds_of(param: Param) -> tuple[int, int]:
+    """A missing bound is the param's own value."""
+    if isinstance(param.value, bool):
+        return 0, 1
+    low = param.value if param.min is None else param.min
+    return low, param.value if param.max is None else param.max
+
+
 class Knobs:
-    """The params that may move. A missing bound is the param's own value."""
+    """The params that may move."""
 
     def __init__(self, analysis: Analysis, chance: Stream) -> None:
         self._analysis = analysis
         self._chance = chance
         self._plain = {name: param.value for name, param in analysis.spec.params.items()}
-        self.bounds: dict[str, tuple[int, int]] = {}
-        for name, param in analysis.spec.params.items():
-            low = param.value if param.min is None else param.min
-            high = param.value if param.max is None else param.max
-            if isinstance(param.value, bool) or low < high:
-                self.bounds[name] = (0, 1) if isinstance(param.value, bool) else (low, high)
+        ranges = {name: bounds_of(param) for name, param in analysis.spec.params.items()}
+        self.bounds = {name: (low, high) for name, (low, high) in ranges.items() if low < high}
+
+    @property
+    def read_by_constants(self) -> list[str]:
+        owners = owners_in(self._analysis.code, "constant")
+        read = {name for owner in owners for name in self._analysis.facts(owner).params}
+        return [name for name in self.bounds if name in read]
+
+    def at_bound(self, start: Params, name: str, side: int, inset: int = 0) -> Params:
+        """`side` is 0 for the param's `min`, and 1 for its `max`."""
+        value = self.bounds[name][side] + (inset, -inset)[side]
+        return self.overrides({**start, name: self._within(name, value)})
 
     def overrides(self, params: Params) -> Params:
         return {name: it for name, it in sorted(params.items()) if it != self._plain[name]}
@@ -36,6 +52,15 @@ class Knobs:
         count = self._chance.pick((1, 1, 2, 3, len(self.bounds)))
         names = self._chance.shuffle(list(self.bounds))[:count]
         return self.overrides({**start, **{name: self._any_value(name) for name in names}})
+
+    def uneven(self) -> Params:
+        """Every int param, moved a little."""
+        params: dict[str, int | bool] = {}
+        for name in self.bounds:
+            if not isinstance(plain := self._plain[name], bool):
+                reach = min(abs(plain) // 4 + 1, 1000)
+                params[name] = self._within(name, plain + self._chance.roll(-reach, reach))
+        return self.overrides(params)
 
     def toward(self, start: Params, site: Site, by: int, tries: int) -> Params:
         """Moves one param: at first each that the site reads, up and down by what it lacked."""
