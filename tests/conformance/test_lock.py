@@ -173,6 +173,28 @@ def test_what_the_digest_leaves_out_is_held(tmp_path, old, new):
     assert_noticed(before, after)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("gold += wage", "gold += min(wage, 89)"),
+        ("gold += wage", "gold += max(wage, 1)"),
+        ("steps >= days", "steps >= min(days, 25)"),
+        ("gold += wage", "gold = min(gold + wage, 1000)"),
+    ],
+)
+def test_a_cap_or_a_floor_that_was_not_there_is_noticed(tmp_path, old, new):
+    spec = write_spec(
+        tmp_path,
+        params={"wage": {"value": 5, "min": 0, "max": 90}, "days": {"value": 3, "max": 30}},
+        state={"gold": "int"},
+        verbs={"work": {"do": ["gold += wage"]}},
+        goals=[{"id": "end", "when": "steps >= days", "won": True}],
+    )
+    assert playspec("lock", spec).status == 0
+    edit(spec, old, new)
+    assert "edge run" in lock_failures(spec)[0]["message"]
+
+
 def test_a_param_that_no_run_feels_is_held(tmp_path):
     before, after = (write_spec(tmp_path / name, **DUEL) for name in ("old", "new"))
     assert playspec("lock", after).status == 0

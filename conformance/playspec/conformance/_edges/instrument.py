@@ -192,7 +192,11 @@ class _Writer:
             site = self._site(
                 "equal" if name in ("==", "!=") else "compare", GAPS, name, before, side
             )
-            links.append(_call(BOOL, "compare", site, left, self._spanned(side)))
+            hook = "compare"
+            if self._hears_ranges and not any(isinstance(it, c.Literal) for it in (before, side)):
+                hook = "race"
+                self._site("span", ())
+            links.append(_call(BOOL, hook, site, left, self._spanned(side)))
             left = _call(INT, "kept", site)
         return c.Logic(BOOL, "and", tuple(links)) if links[1:] else links[0]
 

@@ -117,6 +117,11 @@ class Probe:
             return not holds
         return holds
 
+    def race(self, site: int, left: int, right: int) -> bool:
+        """A comparison whose sides both vary. The next site hears how high they get together."""
+        self.span(site + 1, left if left < right else right)
+        return self.compare(site, left, right)
+
     def kept(self, site: int) -> int:
         """The right side of the last comparison here, for the next link of a chain."""
         return self._kept[site]
