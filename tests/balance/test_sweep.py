@@ -206,6 +206,7 @@ def test_a_cell_is_set_and_varied_like_a_param(tmp_path, host):
 def test_a_cell_is_set_in_solve(tmp_path):
     found = result_of("solve", tmp_path, KIT, "--set", "Tool.awl.kept=false")
     assert found["metrics"]["score"]["mean"] == 30
+    assert "params only" in playspec("check", tmp_path, "--set", "Tool.awl.kept=false").err
 
 
 def test_a_tables_cells_are_ranked(tmp_path):

@@ -89,6 +89,15 @@ def parse_settings(settings: Sequence[str] | None) -> dict[str, int | bool]:
     return params
 
 
+def parse_params(settings: Sequence[str] | None) -> dict[str, int | bool]:
+    """For a command that judges the spec as it is written."""
+    params = parse_settings(settings)
+    if cell := next((name for name in params if "." in name), None):
+        message = f"this command sets params only; try the cell {cell} in simulate, sweep or run"
+        raise typer.BadParameter(message, param_hint="--set")
+    return params
+
+
 def with_settings(
     spec: "CheckedSpec", settings: Sequence[str] | None
 ) -> tuple["CheckedSpec", dict[str, int | bool]]:

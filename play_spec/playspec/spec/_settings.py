@@ -13,9 +13,6 @@ def setting_problem(
 ) -> tuple[str, str | None] | None:
     """A message and a hint, or None if the setting is good."""
     param = params.get(name)
-    if param is None and "." in str(name):
-        hint = "a cell can be set in run, simulate, sweep, report, solve, explore and playthrough"
-        return f"unknown param '{name}'", hint
     if param is None:
         return f"unknown param '{name}'", suggest(str(name), params)
     if param.type == BOOL:

@@ -68,7 +68,7 @@ def command(
         timeout_sec=timeout,
         policies=policies,
         presets=presets,
-        overrides=shared.parse_settings(settings),
+        overrides=shared.parse_params(settings),
         max_steps=max_steps,
         locked=locked,
         coverage=coverage,

@@ -41,7 +41,7 @@ def command(
     shared.at_most_one(runs=runs, seeds=seeds)
     shared.at_most_one(markdown=markdown, json=as_json)
     chosen = None if seeds is None else shared.parse_seeds(seeds)
-    overrides = shared.parse_settings(settings)
+    overrides = shared.parse_params(settings)
     policies = shared.all_who_play(policies, seats)
     options = DiffOptions(chosen, runs, policies, presets, overrides, max_steps)
     before, after = load_version(old), load_version(new)

@@ -20,7 +20,7 @@ def command(
     from playspec.spec._hints import plural
 
     policy = shared.all_who_play(policy, seats)
-    options = LockOptions(max_steps, policy, preset, shared.parse_settings(settings))
+    options = LockOptions(max_steps, policy, preset, shared.parse_params(settings))
     game = load_checked(spec)
     with progress() as show:
         path, lock, changed, warnings = write_lock(game, options, show)
