@@ -84,6 +84,7 @@ def test_rules_that_never_fire():
         (["for i in range(3): xs.push(int(main.chance(1, 999)))"], "n = sum(xs)", "n == 3"),
         (["xs = main.shuffle(range(4))"], "n = int(xs == [2, 0, 3, 1])", "n == 1"),
         ([], "xs = main.shuffle([main.roll(1, 3), 5, 6])", "xs == [6, 2, 5]"),
+        ([], "while main.chance(1, 99) and n < 5 limit 9: n += 1", "n == 4"),
         (["xs = [0]"], "n = main.bag(xs, [1, 2, 3])", "n == 2 and xs == [3, 1]"),
     ],
 )

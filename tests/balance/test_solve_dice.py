@@ -50,6 +50,11 @@ def test_the_best_three_of_six_exploding_dice(lines):
     assert rolled(POOL, *lines).mean == pytest.approx(mean, rel=1e-15)
 
 
+def test_a_long_loop_is_not_played_again_for_each_pass():
+    walk = ["result = 3", "while 0 < result < 10 limit 1000: result += main.pick([-1, 1])"]
+    assert rolled(*walk).distribution[10] == pytest.approx(0.3, rel=1e-15)
+
+
 def test_successes_in_a_pool():
     odds = rolled(POOL, "result = len([d for d in pool if d >= 8])").distribution
     wanted = Counter({k: comb(6, k) * 0.3**k * 0.7 ** (6 - k) for k in range(7)})

@@ -83,6 +83,10 @@ CHOICES = {
         boxes = <boxes>|boxes[0].n += 1; grid = <grid>|grid[0].push(1); <list_place> += <list>;
         grid.push(<list>)|<list_place>.push(3); emit sent(<list>)|<list_place>.<change>;
         for v<#> in slice(<list>, 0, 2):|  <list_place>.push(v<#>);
+        let v<#> = <list>|while main.chance(1, 2) limit 2:|  v<#>.push(m)|  <list_place>.<change>|\
+n += sum(v<#>);
+        let v<#> = <box>|while main.chance(1, 2) limit 2:|  box = v<#>|  v<#>.ns.push(1)|\
+m = len(v<#>.ns);
         for v<#> in <grid>: n += len(v<#>) * <int>; m = <int>;
         let v<#> = main.bag(boxes, [box])|v<#>.ns.push(1)|boxes.push(v<#>)""",
     "cards": "[0, 1, 1]; [1, 2, 0]; [2, 1]; hand; hand + deck",
@@ -97,6 +101,9 @@ CHOICES = {
         deck = slice(deck, 1, 3); m = main.bag(deck, [1, 2]); coins += <card> - 1;
         let v<#> = main.shuffle(<cards>)|for it<#> in range(2): m += v<#>[it<#>];
         let v<#> = 0|for it<#> in hand:|  v<#> += 2 // it<#>|  v<#> += [1, 1][it<#>]|n += v<#>;
+        while m < 2 limit 2: m += <card>;
+        while main.chance(1, 2) limit m + 1: hand.push(deck.pop());
+        while len(hand) < 4 limit 2:|  hand.push(<card>)|  emit sent(hand);
         emit sent([<card>]); for it<#> in range(2): hand.push(<card>)""",
     "die": """ace(2); ace(3); main.roll(1, 3); main.roll(-1, 0); main.pick([0, 0, 2]); lucky();
         Kind.low.burst(); 2; m; (<die> + 1); (<die> - <die>); 2 * <die>; max(<die>, <die>);
@@ -123,6 +130,7 @@ CHOICES = {
         let v<#> = 2|while v<#> == 2 limit 2:|  v<#> = main.roll(1, 2)|  <total> += v<#>;
         let v<#> = 2|while v<#> == 2 limit 2:|  v<#> = main.roll(1, 2)|  n += v<#>|m = v<#>;
         while main.chance(1, 2) limit 2: <total> = m * 2 + 1;
+        while n < 2 limit 2:|  m += 1|  n += <die>|  if main.chance(1, 2): continue|  coins += 1;
         let v<#> = main.roll(1, 2)|let w<#> = v<#>|while v<#> == 2 limit 1:|  v<#> = <die>|\
   w<#> += v<#>|m = max(w<#>, <die>);
         let v<#>: [int] = []|for it<#> in range(2):|  let w<#> = 0|  while true limit 2:|\

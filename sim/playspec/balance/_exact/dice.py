@@ -32,7 +32,7 @@ from playspec.spec._analysis import SETUP, Owner
 
 LEFT_OUT = Failure("left_out", "/verbs")
 
-_DRAWS_OF_EACH_TRY = ((20_000, 100_000), (400_000, 3_000_000))
+_DRAWS_OF_EACH_TRY = ((20_000, 100_000), (500_000, 300_000), (3_000_000, 3_000_000))
 _DRAWS_OF_A_THROW = 600_000
 
 

@@ -35,6 +35,8 @@ class _Rewriter:
         self._sites = count()
         self._draws = Branching(uses.analysis).within
         self._changed_by = uses.analysis.changed_by
+        self._facts = uses.analysis.facts
+        self._state = [c.StateRef(it.type, name) for name, it in uses.spec.variables.items()]
 
     def _site(self) -> c.Literal:
         return c.Literal(t.INT, next(self._sites))
@@ -82,6 +84,8 @@ class _Rewriter:
                     for it in branches
                 ]
                 return [c.If(at, tuple(ways), self._block(otherwise, scope))]
+            case c.While() as loop if not ((facts := self._facts(loop)).events or facts.asks):
+                return self._resumable(loop, scope)
             case c.For() | c.While() as loop:
                 site, changed = self._site(), self._changed_by(loop)
                 meeting = _call(loop, "meet", site, *(it for it in scope if it.name in changed))
@@ -94,6 +98,30 @@ class _Rewriter:
                 return [statement]
             case _ as other:
                 assert_never(other)
+
+    def _resumable(self, loop: c.While, scope: _Scope) -> list[c.Statement]:
+        """A loop that a run can enter at a later pass, by setting all that it changes."""
+        at, site, changed = loop.at, self._site(), self._changed_by(loop)
+        own = [it for it in scope if it.name in changed]
+        places = [*own, *(it for it in self._state if it.name in changed)]
+        limit, skipped = (c.LocalRef(t.INT, f"_{it}{site.value}") for it in ("limit", "skipped"))
+        setting = tuple(
+            c.Assign(at, it, "=", intrinsic(it.type, "resumed", c.Literal(t.INT, position)))
+            for position, it in enumerate(places)
+        )
+        resumes = c.Comparison(t.BOOL, skipped, ((">", c.Literal(t.INT, 0)),))
+        meeting = intrinsic(t.BOOL, "meet_pass", site, c.Literal(t.INT, len(own)), *places)
+        tested = (meeting, rewrite(loop.condition, self._expression))
+        return [
+            c.Let(at, limit.name, t.INT, loop.limit),
+            c.Let(at, skipped.name, t.INT, intrinsic(t.INT, "resume", site)),
+            c.If(at, (c.Branch(at, resumes, setting),), ()),
+            loop.replace(
+                condition=c.Conditional(t.BOOL, (tested,), c.Literal(t.BOOL, False)),
+                limit=c.Arithmetic(t.INT, limit, (("-", skipped),)),
+                body=self._block(loop.body, scope),
+            ),
+        ]
 
     def _expression(self, node: object) -> c.Expr | None:
         if not isinstance(node, c.BuiltinCall) or node.name not in IGNORE_ORDER:
@@ -136,6 +164,18 @@ class MeetingPoints:
     def meet(self, site: int, *held: object) -> None:
         if self._tree.arrive(site):
             self._tree.meet(site, repr(held))
+
+    def resume(self, site: int) -> int:
+        return self._tree.resume(site)
+
+    def resumed(self, position: int) -> Any:
+        return self._tree.resumed(position)
+
+    def meet_pass(self, site: int, own: int, *values: object) -> bool:
+        """The first `own` values are locals, and the rest are state."""
+        if self._tree.arrive(site):
+            self._tree.meet(site, repr(values[:own]), values)
+        return True
 
     def begin_items(self, site: int, source: _Item) -> _Item:
         self.begin(site)

@@ -1,14 +1,16 @@
 """Every way that one step can go.
 
 The step is run again for each leaf of its tree of draws. At a meeting point (see `meetings`),
-runs that have come to the same situation by different draws go on as one.
+runs that have come to the same situation by different draws go on as one. If that was in a
+`while`, they skip the passes that led there.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from copy import deepcopy
 from math import lcm, prod
 from random import Random
 from sys import maxsize
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.odds import Ratio, add_to, reduced
@@ -19,6 +21,8 @@ _LEAVES_BETWEEN_LOOKS = 250
 _LEAVES_BEFORE_SAMPLING = 1000
 _FEW_SAMPLES, _MANY_SAMPLES = 10, 400
 _HOPELESS_LEAVES_A_STATE = 1000
+_DRAWS_A_RUN_COSTS = 4
+_SKIPPED_DRAWS_THAT_COST_ONE = 32
 NEGLIGIBLE_ODDS = 10**24
 """A run rarer than one in this many may be left out, where that is asked for."""
 
@@ -28,7 +32,35 @@ class TooLong(Exception):
 
 
 class _Met(Exception):
-    """The run has reached a meeting point. Its argument tells the situation."""
+    """The run has reached a meeting point. The arguments are the situation, and any bookmark."""
+
+
+class _Bookmark(NamedTuple):
+    """A place in a loop, and the `values` of all that the loop changes."""
+
+    ordinal: int
+    passes: int
+    depth: int
+    meetings: int
+    values: Sequence[Any]
+
+
+class _Trail(NamedTuple):
+    """The draws that lead to a meeting, and the latest bookmark in each loop on the way."""
+
+    picks: list[int]
+    bookmarks: dict[int, _Bookmark]
+
+    def extended(self, picks: list[int], mark: _Bookmark | None) -> "_Trail":
+        if mark is None:
+            return _Trail(picks.copy(), self.bookmarks)
+        earlier = {key: it for key, it in self.bookmarks.items() if key < mark.ordinal}
+        kept = mark._replace(values=list(map(_copied, mark.values)))
+        return _Trail(picks.copy(), earlier | {mark.ordinal: kept})
+
+
+def _copied(value: Any) -> Any:
+    return value if type(value) is int else deepcopy(value)
 
 
 class _Stretch:
@@ -48,7 +80,8 @@ class _Stretch:
 
 
 class Tree:
-    """`widest` is the most outcomes that one draw may have."""
+    """`widest` is the most outcomes that one draw may have. Unless `may_skip`, every run makes all
+    its draws."""
 
     def __init__(self, budget: Budget, widest: int) -> None:
         self.budget = budget
@@ -61,7 +94,10 @@ class Tree:
         self.leaves = self._sampled_leaves = 0
         self._top = self._bottom = 1
         self._sampler: Random | None = None
-        self._draws_left = 0
+        self._draws_left = self._skipped = 0
+        self._bookmarks: dict[int, _Bookmark] = {}
+        self._resumed: Sequence[Any] = ()
+        self.may_skip = True
 
     def branch(self, width: int, weights: Sequence[int] | None = None) -> int:
         """Which of `width` outcomes this run takes. They are equally likely but for `weights`."""
@@ -110,11 +146,31 @@ class Tree:
         stretch.passes += 1
         return self._depth > self._fixed and self._depth > stretch.depth and not self._sampler
 
-    def meet(self, site: int, held: Hashable) -> None:
-        """Ends this run for now. `held` is what the stretch may have changed, besides the state."""
+    def meet(self, site: int, held: Hashable, values: Sequence[Any] | None = None) -> None:
+        """Ends this run for now. `held` is what the stretch may have changed, besides the state.
+
+        With the `values` of all that it changes, it can be resumed here.
+        """
         stretch = self.stretches[site]
         before = tuple(self._picks[: stretch.depth])
-        raise _Met((before, stretch.ordinal, stretch.passes, held, self.situation()))
+        place = stretch.ordinal, stretch.passes
+        mark = None if values is None else _Bookmark(*place, self._depth, self._meetings, values)
+        raise _Met((before, place, held, self.situation()), mark)
+
+    def resume(self, site: int) -> int:
+        """Begins a loop at its bookmark, if it has one. Gives the number of passes skipped."""
+        mark = self._bookmarks.get(self._meetings + 1)
+        if mark is None or self._sampler or not self.may_skip:
+            self.stretches.pop(site, None)
+            return 0
+        stretch = self.stretches[site] = _Stretch(self._depth, mark.ordinal)
+        stretch.passes = mark.passes - 1
+        self._skipped += mark.depth - self._depth
+        self._depth, self._meetings, self._resumed = mark.depth, mark.meetings - 1, mark.values
+        return mark.passes
+
+    def resumed(self, position: int) -> Any:
+        return _copied(self._resumed[position])
 
     def outcomes(
         self, run: Callable[[], Outcome], most_draws: int = maxsize, left_out: Outcome | None = None
@@ -126,9 +182,9 @@ class Tree:
         self._draws_left = most_draws
         found: dict[Outcome, Ratio] = {}
         waiting: dict[int, dict[Hashable, Ratio]] = {}
-        trails: dict[tuple[int, Hashable], list[int]] = {}
+        trails: dict[tuple[int, Hashable], _Trail] = {}
         self.leaves = 0
-        self._follow(run, [], (1, 1), found, waiting, trails)
+        self._follow(run, _Trail([], {}), (1, 1), found, waiting, trails)
         while waiting:
             level = min(waiting)
             for key, odds in waiting.pop(level).items():
@@ -162,28 +218,32 @@ class Tree:
     def _follow(
         self,
         run: Callable[[], Outcome],
-        picks: list[int],
+        trail: _Trail,
         odds: Ratio,
         found: dict[Outcome, Ratio],
         waiting: dict[int, dict[Hashable, Ratio]],
-        trails: dict[tuple[int, Hashable], list[int]],
+        trails: dict[tuple[int, Hashable], _Trail],
     ) -> None:
-        """Makes every run that begins with these picks, to its end or its next meeting."""
-        fixed = self._fixed = len(picks)
+        """Makes every run that begins with this trail, to its end or its next meeting."""
+        picks, self._bookmarks = trail
         self._picks = picks
+        fixed = self._fixed = len(picks)
         widths = self._widths = [1] * fixed
         while True:
             self.budget.spend()
-            self._depth = self._meetings = 0
+            self._depth = self._meetings = self._skipped = 0
             self._top, self._bottom = odds
             try:
                 add_to(found, run(), self._top, self._bottom)
             except _Met as met:
-                key, level = met.args[0], self._meetings
+                (key, mark), level = met.args, self._meetings
                 add_to(waiting.setdefault(level, {}), key, self._top, self._bottom)
-                trails.setdefault((level, key), picks.copy())
+                if (level, key) not in trails:
+                    trails[level, key] = trail.extended(picks, mark)
             self.leaves += 1
-            self._draws_left -= self._depth
+            # Skipped draws still make the fractions longer.
+            self._draws_left -= _DRAWS_A_RUN_COSTS + self._depth - self._skipped
+            self._draws_left -= self._skipped // _SKIPPED_DRAWS_THAT_COST_ONE
             if self._draws_left < 0:
                 raise TooLong
             if self.leaves % _LEAVES_BETWEEN_LOOKS == 0:

@@ -45,6 +45,7 @@ class _Found(Exception):
 def _move(reach: Reach, before: State | None, step: Step, wanted: State) -> _Move:
     """A merged state may hold a list in another order, so the same choice has other arguments."""
     stepper = reach.stepper
+    stepper.tree.may_skip = False  # The script needs every draw.
     actions = [step.action or ()]
     if reach.merging and before:
         stepper.enter(before)
