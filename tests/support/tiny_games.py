@@ -112,7 +112,7 @@ m = len(v<#>.ns);
         sorted(<pool>); reversed(sorted(<pool>)); slice(sorted(<pool>), 1, 3)""",
     "seat": "me; mover; 1 - me; n % 2; main.roll(0, 1)",
     "turn": """ask bid(<card>) of <seat>; ask show(hand) of <seat>|hand.push(me); ask show([m]);
-        ask drop() of <seat>; held[<seat>] += <card>; held = main.shuffle(held); n += <seat>;
+        ask drop() of <seat>; held[mover] += <card>; held = main.shuffle(held); n += <seat>;
         if asking(): m += 1; if asking(bid): n += 1; m += crossed(); n += held[me]; <dealing>;
         for it<#> in range(2):|  if main.chance(1, 2): ask show([it<#>]) of <seat>;
         ask bid(<die>); m = <die>; coins += me""",

@@ -25,7 +25,8 @@ def estimate(sampler: Sampler, spec: CheckedSpec, question: Question) -> Result:
     if question.start or question.until:
         fields: dict[str, Any] = dict.fromkeys(Target.__match_args__)
         fields |= {"id": "part", "params": {}, "from_scenario": question.start}
-        part = Target(**fields | {"until": question.until and question.until.until})
+        fields["until"] = question.until and question.until.until
+        part = Target(**fields)
         spec = spec.replace(targets=(part,))
     most_steps = MAX_STEPS if question.max_steps is None else question.max_steps
     named = question.policy or "default"
