@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import tomllib
 
 from support.paths import ROOT
@@ -11,6 +12,8 @@ FOLDER = ROOT / ".tools" / "windows"
 PROGRAMS = FOLDER / "programs"
 PYTHON = PROGRAMS / "python.exe"
 NEEDS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+# It links to the whole disk, so it stays out of the project, which linters search.
+PREFIX = tempfile.TemporaryDirectory(prefix="playspec-wine-")
 # Debian's Wine cannot load the newer wheels that are built with Rust.
 OLDER_WHEELS = ("rpds-py==0.18.0", "pydantic==2.7.1", "pydantic-core==2.18.2")
 
@@ -23,7 +26,7 @@ def environment():
     kept = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
     return kept | {
         "LANG": "C.UTF-8",
-        "WINEPREFIX": str((FOLDER / "prefix").resolve()),
+        "WINEPREFIX": PREFIX.name,
         "WINEDEBUG": "-all",
         # The first two stop downloads, and numpy needs the last.
         "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=d;ucrtbase=n,b",
@@ -43,8 +46,6 @@ def install():
 
 def _install():
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for command in (["wineboot", "-i"], ["wine", "winecfg", "-v", "win10"]):
-        subprocess.run(command, env=environment(), check=True)
     conda = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge"]
     subprocess.run([*conda, "-p", PROGRAMS, "python=3.11", "nodejs=20"], check=True)
     _pip_install(FOLDER / "packages", "--only-binary", ":all:", *NEEDS, *OLDER_WHEELS)
@@ -54,6 +55,12 @@ def _pip_install(target, *arguments):
     uv = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", sys.executable]
     platform = ["--python-platform", "windows", "--python-version", "3.11"]
     subprocess.run([*uv, *platform, "--target", target, *arguments], check=True)
+
+
+def start():
+    """Wine's services would otherwise start with the first command, and hold its pipes open."""
+    for command in (["wineserver", "-p"], ["wineboot", "-i"], ["wine", "winecfg", "-v", "win10"]):
+        subprocess.run(command, env=environment(), check=True)
 
 
 def stop():

@@ -20,9 +20,7 @@ PLAYSPEC = ["wine", wine.PYTHON, "-m", "playspec.cli"]
 @pytest.fixture(scope="module", autouse=True)
 def installed():
     wine.install()
-    # Wine's services would otherwise start with the first command, and hold its pipes open.
-    subprocess.run(["wineserver", "-p"], env=wine.environment(), check=False)
-    subprocess.run(["wineboot"], env=wine.environment(), check=True)
+    wine.start()
     yield
     wine.stop()
 
