@@ -19,7 +19,8 @@ MUTANTS = int(os.environ.get("PLAYSPEC_MUTANTS", "3000"))
 
 def python_errors(files):
     try:
-        check_bindings(load_from(SPEC_PATH, files.__getitem__))
+        # The kernel reads `checks` but does not run them.
+        check_bindings(load_from(SPEC_PATH, files.__getitem__).replace(checks={}))
     except SpecError as error:
         return error.errors
     return []

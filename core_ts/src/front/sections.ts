@@ -36,6 +36,7 @@ const TABLE = {
   rules: { keyedBy: "id" },
   goals: { keyedBy: "id" },
   invariants: { keyedBy: "name" },
+  checks: { keyedBy: "name", short: "that" },
   feedback: { keyedBy: "name" },
   policies: { keyedBy: "name" },
   search: { inPart: "only here" },

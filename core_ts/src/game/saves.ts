@@ -11,8 +11,10 @@ import { bind, isCount, resolveParams } from "./settings.ts";
 import { isObject, named, objectOf, toJson } from "./values.ts";
 
 const SAVE_FORMAT = "playspec-save/1";
-const SAVE_KEYS =
-  "format spec version seed params state streams steps over won noted winners questions".split(" ");
+const SAVE_KEYS = [
+  ..."format spec version seed params state streams steps over won".split(" "),
+  ..."noted winners questions overridden".split(" "),
+];
 
 interface Save {
   version: number;
@@ -21,6 +23,7 @@ interface Save {
   over: boolean;
   won: boolean;
   params: Map<string, unknown>;
+  overridden: Map<string, unknown>;
   state: Map<string, unknown>;
   streams: Map<string, number>;
   noted: Map<string, unknown>;
@@ -34,12 +37,16 @@ export function writeSave(machine: Machine): string {
   const slots = (prefix: string, fields: Field[]) =>
     objectOf(fields, ({ name, type }) => toJson(meta, type, machine.readSlot(`${prefix}$${name}`)));
   const streams = [...machine.streams, machine.policyStream];
+  const overridden = meta.params
+    .filter(({ name, value, followsSpec }) => followsSpec && params[name] !== value)
+    .map(({ name }) => name);
   return canonical({
     format: SAVE_FORMAT,
     spec: meta.id,
     version: meta.version,
     seed,
     params,
+    ...(overridden.length > 0 && { overridden: overridden.sort() }),
     state: slots("", meta.state),
     streams: Object.fromEntries(streams.map(({ name, position }) => [name, position])),
     steps,
@@ -94,7 +101,9 @@ function readSave(meta: Meta, source: unknown): Save {
   const stray = Object.keys(save).find((key) => !SAVE_KEYS.includes(key));
   if (stray !== undefined) badSave(`a save has no key ${JSON.stringify(stray)}`);
   if (save.spec !== meta.id) badSave(`the save is of another spec than ${meta.id}`);
-  const { version, seed, steps, over, won } = save;
+  const { version, seed, steps, over, won, overridden = [] } = save;
+  if (!Array.isArray(overridden) || overridden.some((name) => typeof name !== "string"))
+    badSave("/overridden is not a list of names");
   if (!isCount(version) || version < 1) badSave("/version is not an int from 1");
   if (!isCount(seed)) badSave("/seed is not an int from 0 to 2^53 - 1");
   if (!isCount(steps)) badSave("/steps is not an int from 0");
@@ -108,6 +117,7 @@ function readSave(meta: Meta, source: unknown): Save {
     over,
     won,
     params: savedEntries(save.params, "/params"),
+    overridden: new Map(overridden.map((name) => [name, true])),
     state: savedEntries(save.state, "/state"),
     streams: readPositions(save.streams),
     noted: savedEntries(save.noted === undefined ? {} : save.noted, "/noted"),
@@ -128,8 +138,14 @@ function pendingMigrations(meta: Meta, version: number): MigrationMeta[] {
 }
 
 function bindSaved(spec: Spec, save: Save, pending: MigrationMeta[]): Machine {
-  for (const { rename } of pending) moveEntries(save.params, rename);
-  const known = Array.from(save.params).filter(([name]) => named(spec.meta.params, name));
+  for (const { rename } of pending) {
+    moveEntries(save.params, rename);
+    moveEntries(save.overridden, rename);
+  }
+  const known = Array.from(save.params).filter(([name]) => {
+    const param = named(spec.meta.params, name);
+    return param && (!param.followsSpec || save.overridden.has(name));
+  });
   try {
     return bind(spec, resolveParams(spec.meta, Object.fromEntries(known)));
   } catch (error) {

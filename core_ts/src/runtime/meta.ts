@@ -24,6 +24,8 @@ export interface ParamMeta {
   value: number | boolean;
   min?: number;
   max?: number;
+  /** An opened save takes the spec's value, unless its run had set another. */
+  followsSpec?: true;
   doc?: string;
 }
 

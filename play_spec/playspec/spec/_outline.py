@@ -25,6 +25,7 @@ OUTLINES: Mapping[str, Outline] = {
     "verbs": Outline(),
     "questions": Outline(),
     "invariants": Outline(),
+    "checks": Outline(short_for="that"),
     "feedback": Outline(),
     "policies": Outline(),
     "digest": Outline(),

@@ -19,6 +19,7 @@ from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
 from playspec.sim._sizes import Sizes
+from playspec.sim._table_checks import failed_checks
 from playspec.spec import Problem, SpecError
 from playspec.spec._model.sections import Metric
 from playspec.spec._model.spec import CheckedSpec
@@ -86,6 +87,8 @@ def bind(
     with _binding(spec, params, preset):
         values = all_params(blueprint, params, preset)
         Sizes(spec, values).check()
+        if spec.checks and (failed := failed_checks(spec, values, _under(params, preset))):
+            raise SpecError(failed)
         if not bots:
             return CompiledMachine(blueprint, values, wrap, observer)
         machine = BotMachine(blueprint, values, wrap, observer)
@@ -120,9 +123,12 @@ def _binding(
         raise spec_error(spec, error) from None
     except (Fault, GaveUp) as error:
         cause = f"the fault {error.code}" if isinstance(error, Fault) else error.reason
-        under = f" under the preset {preset!r}" if preset else " with these params" * bool(params)
-        message = f"a start value or cell cannot be computed{under}: {cause}"
+        message = f"a start value or cell cannot be computed{_under(params, preset)}: {cause}"
         raise SpecError([spec.problem(error.at, message)]) from error
+
+
+def _under(params: Mapping[str, Any] | None, preset: str | None) -> str:
+    return f" under the preset {preset!r}" if preset else " with these params" * bool(params)
 
 
 def check_bindings(spec: CheckedSpec) -> None:

@@ -11,12 +11,14 @@ import type { Names } from "./scope.ts";
 export type Tuning = Pick<Model, "params" | "presets">;
 
 export function declareParam(names: Names, name: string, entry: Entry): ParamMeta {
-  const { value, min, max, doc } = entry.shortOr("value", ["min", "max"]);
+  const fields = entry.shortOr("value", ["min", "max", "follows_spec"]);
+  const { value, min, max, doc } = fields;
   const param: ParamMeta = { name, value: value.intOrBool() };
   const isBool = typeof param.value === "boolean";
   if (isBool) (min ?? max)?.fail("a bool param has no bounds");
   if (min) param.min = min.int();
   if (max) param.max = max.int();
+  if (fields.follows_spec?.bool()) param.followsSpec = true;
   if (doc) param.doc = doc.text();
   const problem = paramProblem([param], name, param.value);
   if (problem) entry.fail(problem);

@@ -4,6 +4,7 @@ import type { Model } from "../model.ts";
 import { Entry } from "../read/entry.ts";
 import type { Value } from "../read/json.ts";
 import { type NeededSection, sectionsWhere } from "../sections.ts";
+import { checkCheck } from "./checks.ts";
 import { Declarations } from "./declarations.ts";
 import { checkMetrics } from "./metrics.ts";
 import { checkMigrations, checkRetired } from "./migrations.ts";
@@ -118,6 +119,7 @@ export function checkSpec(document: Value): Model {
     view: sections.view ? checkView(names, sections.view) : null,
     retired: checkRetired(names, root),
   };
+  each(sections.checks, (_, entry) => checkCheck(names, entry));
   for (const check of names.code) check();
   const order = names.graph.solve();
   for (const check of names.afterEffects) check();

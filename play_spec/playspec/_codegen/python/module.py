@@ -142,7 +142,10 @@ def _blueprint(program: Program, spelling: Spelling, places: dict[int, str]) -> 
     noted = {k.partition(".")[2]: it for k, it in program.kept.items() if k.startswith("noted.")}
     events = {k: dict_of((a.name, shape(a.type)) for a in v.args) for k, v in spec.feedback.items()}
     tables = {
-        "params": {k: f"Param({it.value}, {it.min}, {it.max})" for k, it in spec.params.items()},
+        "params": {
+            k: f"Param({it.value}, {it.min}, {it.max}, {it.follows_spec})"
+            for k, it in spec.params.items()
+        },
         "presets": {
             k: dict_of((p, str(v)) for p, v in it.items()) for k, it in spec.presets.items()
         },

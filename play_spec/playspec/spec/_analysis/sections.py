@@ -71,6 +71,7 @@ SECTIONS: Mapping[str, Section] = {
     "feedback": _section("report", "feedback.*"),
     "view": _section("report", "view"),
     "migrations": _section("report", "migrations.*"),
+    "checks": _section("trial", "checks.*"),
     "scenarios": _section("trial", "scenarios.*"),
     "targets": _section("trial", "targets.*.until"),
 }

@@ -6,9 +6,11 @@ from .._model import sections as s
 from .._model.spec import CheckedSpec
 from .._report import Report, in_order
 from . import behaviour, metrics, migrations, players, trials, values
+from .checks import check_check
 from .constants import Constants
 from .declarations import declare
 from .effects import BLOCK, Key
+from .lost_writes import warn_of_lost_writes
 from .nesting import with_changes_apart
 from .scope import Scope
 from .statements import check_block
@@ -39,10 +41,13 @@ def check(data: dict[str, Any], report: Report) -> CheckedSpec:
         constants=constants.in_order(sections["derived"]),
         flattened=report.sources.tree.plain(),
         sources=report.sources,
-        warnings=tuple(in_order(report.warnings, report.sources.files)),
+        warnings=(),
         has_questions="questions" in data,
         **sections,
     )
+    if not report.errors:
+        warn_of_lost_writes(spec, report)
+    spec = spec.replace(warnings=tuple(in_order(report.warnings, report.sources.files)))
     return spec if report.errors else with_changes_apart(spec, world.argument_calls)
 
 
@@ -102,6 +107,7 @@ def _trial_sections(world: World, seed: int) -> dict[str, Any]:
     return {
         "presets": {x[0]: trials.check_settings(world, *x[1:]) for x in world.named("presets")},
         "metrics": metrics.check_metrics(world),
+        "checks": {x[0]: check_check(world, *x) for x in world.named("checks")},
         "scenarios": scenarios,
         "targets": tuple(
             trials.check_target(world, given, at, starts)

@@ -160,7 +160,7 @@ def _declare_param(world: World, name: str, given: Any, at: str) -> None:
     given, value_at = long_form(given, at, "value")
     value, least, most = given["value"], given.get("min"), given.get("max")
     kind = BROKEN if value is None else BOOL if isinstance(value, bool) else INT
-    world.params[name] = Param(name, at, kind, value, least, most)
+    world.params[name] = Param(name, at, kind, value, least, most, bool(given.get("follows_spec")))
     if kind == BOOL and (least, most) != (None, None):
         bound = f"{at}/{'max' if least is None else 'min'}"
         world.report.error(bound, "a bool param has no bounds", "leave out min and max", key=True)

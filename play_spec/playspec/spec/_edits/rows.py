@@ -28,11 +28,13 @@ def only_play(spec: CheckedSpec, target: s.Target | None = None) -> CheckedSpec:
     draft = Draft(spec)
     for name in ("digest", "invariants", "migrations", "perceived", "scenarios", "targets", "view"):
         draft.put(f"/{name}", None)
+    draft.put("/checks", None)
     digest = default_digest(
         {name: it.type for name, it in spec.variables.items()}, has_players=bool(spec.players)
     )
     draft.update(
         digest=digest,
+        checks={},
         invariants={},
         migrations=(),
         perceived={},

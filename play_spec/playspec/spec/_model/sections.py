@@ -43,6 +43,7 @@ class Param(Frozen):
     value: int | bool
     min: int | None
     max: int | None
+    follows_spec: bool = False
 
 
 class Argument(Frozen):
@@ -228,6 +229,14 @@ class Policy(Frozen):
     name: str
     at: str
     body: Block
+
+
+class Check(Frozen):
+    name: str
+    at: str
+    loop: ForClause | None
+    that: Formula
+    otherwise: Template | None
 
 
 class Metric(Frozen):

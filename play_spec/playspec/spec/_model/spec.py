@@ -53,6 +53,7 @@ class CheckedSpec(Frozen, Spec):
     metrics: Mapping[str, s.Metric]
     targets: tuple[s.Target, ...]
     scenarios: tuple[s.Scenario, ...]
+    checks: Mapping[str, s.Check]
     perceived: Mapping[str, s.Perceived]
     view: s.View | None
     retired: tuple[str, ...]

@@ -92,6 +92,7 @@ FORMS: Mapping[str, Form] = {
     "rule": _form("rules", "rule thorns, on hit: hp -= 1"),
     "goal": _form("goals", "goal rich, when coins >= 10, won true"),
     "invariant": _form("invariants", "invariant solvent, always coins >= 0"),
+    "check": _form("checks", "check cheap = card.cost <= 3, for card in Card", equals="that"),
     "policy": _form("policies", "policy default: choose rest()", block=WHOLE),
     "search": _form("search", "search: deck = main.shuffle(deck)", block="redeal"),
     "digest": _form("digest", "digest coins = coins", equals=WHOLE),

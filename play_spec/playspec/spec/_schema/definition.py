@@ -49,6 +49,7 @@ _PARAM = fixed(
         "value": typed(["integer", "boolean"], "The default value."),
         "min": typed("integer", "The least value allowed."),
         "max": typed("integer", "The greatest value allowed."),
+        "follows_spec": flag("An opened save takes the spec's value, unless its run set another."),
     },
     "value",
     short=["integer", "boolean"],
@@ -204,6 +205,16 @@ _FEEDBACK = fixed(
         "seen": expression("Whether the seat 'me' is shown the event (default true)."),
     },
 )
+_CHECK = fixed(
+    "What must hold of tables and params before any run starts.",
+    {
+        "for": text("'r in Table', or any constant list: checks each item, and names it."),
+        "that": expression("What must hold. It reads only params and tables."),
+        "else": text("What is wrong if it does not. {expressions} are filled in."),
+    },
+    "that",
+    short=EXPRESSION_TYPES,
+)
 _METRIC = fixed(
     "An int or bool expression, read when a run ends.",
     {
@@ -348,6 +359,7 @@ SPEC = fixed(
         "policies": named("Automatic players.", block("Lines that end in 'choose verb(args)'.")),
         "search": _SEARCH,
         "digest": named("What hosts must agree on (default: all state).", expression("A value.")),
+        "checks": named("What 'validate' requires of tables and params.", _CHECK),
         "metrics": named("What is measured in each run (default: won, steps).", _METRIC),
         "targets": array("Design goals on metrics.", _TARGET),
         "experience": fixed(

@@ -41,13 +41,13 @@ _KINDS = {
 }
 _FOREIGN = {
     "&&": "use 'and'",
-    "&": "use 'and'",
+    "&": "there are no bit operations: use 'and' for bools, + to join texts, or % 2 for a bit",
     "||": "use 'or'",
-    "|": "use 'or'",
+    "|": "there are no bit operations: use 'or' for bools, or keep flags in a list of bools",
     "!": "use 'not'",
     "~": "use 'not'",
     "**": "use pow(x, n)",
-    "^": "use pow(x, n)",
+    "^": "there are no bit operations: use pow(x, n) for a power, or != for xor of two bools",
     "<<": "multiply by pow(2, n)",
     ">>": "use // pow(2, n)",
     "===": "use ==",

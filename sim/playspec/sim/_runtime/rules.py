@@ -19,6 +19,7 @@ class Param(NamedTuple):
     value: int
     low: int | None = None
     high: int | None = None
+    follows_spec: bool = False
 
 
 class EventKind(NamedTuple):

@@ -27,7 +27,7 @@ REPLAY_FORMAT = "playspec-replay/1"
 
 _HEADER_KEYS = ("format", "spec", "version", "seed", "params")
 _SAVE_KEYS = ("state", "streams", "steps", "over", "won")
-_OPTIONAL_KEYS = ("noted", "winners", "questions")
+_OPTIONAL_KEYS = ("noted", "winners", "questions", "overridden")
 
 
 def _header(kind: str, blueprint: Blueprint, seed: int, params: Mapping[str, int]) -> Json:
@@ -46,6 +46,12 @@ def write_save(machine: CompiledMachine) -> str:
     noted = {name: shape.write(values[f"noted.{name}"]) for name, shape in blueprint.noted.items()}
     streams = {name: stream.position for name, stream in machine.streams.items()}
     header = _header(SAVE_FORMAT, blueprint, machine.seed, machine.params)
+    if overridden := sorted(
+        name
+        for name, param in blueprint.params.items()
+        if param.follows_spec and machine.params[name] != param.value
+    ):
+        header["overridden"] = overridden
     return canonical(header | machine.full_state() | {"noted": noted, "streams": streams})
 
 
@@ -133,10 +139,8 @@ def read_save(
     """A machine that stands where the save does, lifted to the spec's version. Raises SaveError."""
     stored = read_header(blueprint, parse_stored(save), SAVE_FORMAT, _SAVE_KEYS, _OPTIONAL_KEYS)
     pending = _pending(blueprint, stored["version"])
-    params = _renamed(stored["params"], pending)
-    known = {name: value for name, value in params.items() if name in blueprint.params}
     try:
-        machine = bind(all_params(blueprint, known, None))
+        machine = bind(all_params(blueprint, _kept_params(blueprint, stored, pending), None))
         machine.reseed(stored["seed"], _positions(machine, stored["streams"], pending))
         _Lift(machine, stored, pending).finish()
         _check_state(machine, read_object(stored.get("noted", {}), "/noted"), renew=bool(pending))
@@ -159,6 +163,21 @@ def take_given(machine: CompiledMachine, given: Mapping[str, Json]) -> None:
     machine.rules.events.clear()
     machine.call(machine.rules.check_seats)
     machine.call(machine.rules.note)
+
+
+def _kept_params(
+    blueprint: Blueprint, stored: Mapping[str, Json], pending: list[Migration]
+) -> dict[str, Json]:
+    names = stored.get("overridden", [])
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        mismatch("/overridden", "a list of names", names)
+    overridden = _renamed(dict.fromkeys(names), pending)
+    return {
+        name: value
+        for name, value in _renamed(stored["params"], pending).items()
+        if name in blueprint.params
+        and (name in overridden or not blueprint.params[name].follows_spec)
+    }
 
 
 def _positions(machine: CompiledMachine, saved: Json, pending: list[Migration]) -> dict[str, int]:
