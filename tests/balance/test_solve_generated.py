@@ -66,7 +66,7 @@ def compare(kind, seed, monkeypatch):
         assert [bool(it) for it in counts] == [bool(it) for it in reached[:4]]
         assert (found.terminal > found.won) == (reached.terminal > reached.won)
     else:
-        assert counts == reached[:4]
+        assert (counts, found.wins) == (reached[:4], reached.wins)
 
 
 def campaign(kind, games, first_seed, monkeypatch):

@@ -119,6 +119,7 @@ class Reached(NamedTuple):
     deadlocks: int
     faults: set
     unused_verbs: list
+    wins: list
 
 
 def every_state(spec, most_runs=10**6):
@@ -135,6 +136,7 @@ def every_state(spec, most_runs=10**6):
             machine.restore(state, 1)
             legal = machine.legal()
             counts.update(over=int(machine.over), won=int(machine.won))
+            counts.update(machine.full_state().get("winners", ()))
             if not legal and not machine.over:
                 counts["stuck"] += 1
                 faults.add(("deadlock", "/verbs"))
@@ -142,4 +144,5 @@ def every_state(spec, most_runs=10**6):
                 used.add(action[0])
                 pending += [it for it, _ in player.from_state(state, 1, lambda a=action: a)]
     unused = [name for name in spec.verbs if name not in used]
-    return Reached(len(seen), counts["over"], counts["won"], counts["stuck"], faults, unused)
+    wins = [counts[0], counts[1]] if spec.players else None
+    return Reached(len(seen), counts["over"], counts["won"], counts["stuck"], faults, unused, wins)

@@ -73,7 +73,8 @@ class Stepper:
         self.machine = CompiledMachine(bound.blueprint, bound.params, self._branching, methods)
         self.rules = self.machine.rules
         *fields, over, won, steps = self.rules.read()
-        seating = (ME, WINNERS) * bool(spec.players) + (QUESTIONS,) * spec.has_questions
+        kept = {ME: spec.players, QUESTIONS: spec.has_questions, WINNERS: spec.players}
+        seating = filter(kept.get, kept)
         self.slots = {name: slot for slot, name in enumerate((*fields, *seating, over, won, steps))}
         """Where each name of `Rules.read` is in a State, and ME, WINNERS and QUESTIONS."""
         self._heard = {rule.on for rule in spec.rules}
