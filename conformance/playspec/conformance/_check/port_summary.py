@@ -1,32 +1,36 @@
 """What each port was compared on and what it was not, so that a pass promises no more."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._findings import PortSummary
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.reference import Reference
 from playspec.sim._runtime.port import ABILITIES
 from playspec.spec._hints import plural
 
 _TOO_LARGE = {"trace": "the steps between", "legal": "legal actions", "events": "events"}
 
 
-def complete(summary: PortSummary, port: PortHost, plan: Plan) -> None:
+def complete(summary: PortSummary, port: PortHost, plan: Plan, *, gave_up: bool) -> None:
     """For a summary whose scenarios and edge runs have been counted."""
     unused: set[str] = set()
     if plan.replay:
-        unused = {"given", "params"}.difference(plan.replay.needs)
+        unused = {"given", "params", "refuse"}
+        if plan.replay.save is not None:
+            unused.remove("given")
+        if not gave_up and Reference(plan.spec).outcome(plan.replay).end == "refused":
+            unused.remove("refuse")
     elif plan.options.shard.number > 1:
         unused = {"given", "params", "save"}
     summary.compared = [it for it in ABILITIES if it in port.can and it not in unused]
     summary.compared += ["trace"] * (port.examiner.traces is True)
-    summary.untested = list(_untested(summary.scenarios_lacking, summary, port, plan))
+    summary.untested = list(_untested(summary, port, plan))
 
 
-def _untested(
-    lacking: Counter[str], summary: PortSummary, port: PortHost, plan: Plan
-) -> Iterator[tuple[str, str]]:
+def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tuple[str, str]]:
+    lacking = summary.scenarios_lacking
+
     def lack(ability: str, what: str) -> Iterator[tuple[str, str]]:
         if ability not in port.can:
             yield what, f'add "{ability}" to "can" in its hello'
@@ -47,6 +51,7 @@ def _untested(
             "params", f"{plural(summary.edge_runs_lacking, 'edge run')} with other params"
         )
     if port.own_generator:
-        yield "its generator, as it is handed its draws", "to check real play, verify its logs"
+        how = 'to test it, draw as the spec does and leave out "generator": "own"'
+        yield "its generator, as it is handed its draws", how
     for name in sorted(port.examiner.unasked):
         yield f"{_TOO_LARGE[name]} in runs where they come to over 4 MB", "lower --max-steps"

@@ -270,7 +270,7 @@ class SpecCheck:
                     if not self._known.covers_run(port.name, case, seed):
                         with contextlib.suppress(HostError, GaveUp):
                             port.probe(run)
-        complete(self.result.ports[port.name], port, self._plan)
+        complete(self.result.ports[port.name], port, self._plan, gave_up=self.gave_up)
 
     def _working_hosts(self) -> list[Host]:
         slots = (self._pool.slot(ref) for ref in self._hosts)

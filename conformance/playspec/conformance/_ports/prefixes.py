@@ -56,8 +56,10 @@ def shortest(
 ) -> Difference:
     """The difference on the fewest of these actions that show one, so that they show it again."""
     while True:
-        # A reply that ends early may lack its lists. A guard faults in the step before its own.
-        first = max(0, found.step - (found.field in ("fault", "refused", "error")))
+        # A reply that ends early may lack its lists, and a trace shows a bad save a step late.
+        shows_late = bool(replay.reloads) or found.field in ("fault", "refused", "error")
+        first = max(0, found.step - shows_late)
+        # A guard faults in the step before its action's.
         for length in range(first, min(found.step + 2, len(replay.actions))):
             if earlier := compare(replay.cut(length)):
                 replay, found = replay.cut(length), earlier

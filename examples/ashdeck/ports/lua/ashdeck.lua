@@ -1,4 +1,4 @@
--- Ashdeck for Lua 5.1 to 5.4 and LuaJIT. This file is the game alone.
+-- Ashdeck for Lua 5.1, Lua 5.4 and LuaJIT. This file is the game alone.
 
 local json = require("json")
 
