@@ -39,6 +39,14 @@ def ashdeck(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def _no_causes(monkeypatch):
+    """The search for a cause has its own tests, and takes most of the time."""
+    monkeypatch.setattr(
+        "playspec.conformance._explain.explainer.Explainer._likely_cause", lambda *_: None
+    )
+
+
 def check(spec, command, *flags):
     host = f"p={shlex.join(command)}"
     return playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..2", *flags)
@@ -75,6 +83,18 @@ def test_a_mistake_is_caught_in_its_own_field(ashdeck, tmp_path, edits, field, a
     first = found["divergences"][0]
     assert (status, first["field"], first["repeats"]) == (1, field, True)
     assert first["at"] == at
+
+
+def test_a_port_that_only_refuses_is_probed_at_a_guards_edge(tmp_path):
+    spec = write_spec(tmp_path, **COUNTER, policies={"big": "choose add(3)"})
+    port = "p=" + shlex.join(counter_command("forgets_the_guard"))
+    result = playspec(
+        "check", spec, "--hosts", "py", "--host", port, "--seeds", "3", "--policy", "big", "--json"
+    )
+    notes = [
+        it["note"] for it in result.json["specs"][0]["divergences"] if it["field"] == "refused"
+    ]
+    assert any("edge run" in (note or "") for note in notes)
 
 
 def test_a_save_that_loses_something_is_caught_and_its_replay_shows_it(ashdeck, tmp_path):

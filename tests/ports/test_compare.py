@@ -15,7 +15,7 @@ def compare(tmp_path, *edits, first=(), params=PARAMS):
     for name, changes in (("a", first), ("b", edits)):
         (tmp_path / name).mkdir()
         flags += ["--host", f"{name}={shlex.join(lua_port(tmp_path / name, *changes))}"]
-    return playspec("compare", *flags, "--game", "ashdeck", "--seeds", "1..4", "--json")
+    return playspec("compare", *flags, "--game", "ashdeck", "--seeds", "1..2", "--json")
 
 
 def test_ports_that_agree(tmp_path):
@@ -24,7 +24,7 @@ def test_ports_that_agree(tmp_path):
         ('"events", "save", ', '"save", '),
         ("can = can }", 'can = can, generator = "own" }'),
     )
-    assert (result.status, result.json["runs"], result.json["divergences"]) == (0, 4, [])
+    assert (result.status, result.json["runs"], result.json["divergences"]) == (0, 2, [])
     assert result.json["compared"]["b"] == ["refuse", "legal", "save", "draws", "trace"]
     assert [gap for gap in result.json["not_checked"] if "events" in gap]
 

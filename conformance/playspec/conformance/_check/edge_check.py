@@ -88,7 +88,12 @@ class EdgeCheck:
             short = run.showing(difference)
             case = Case("random", None, run.params, len(run.actions))
             found = self._explainer.explain(host, case, short, difference)
-            self._result.divergences.append(replace(found, policy=None, runs=len(differing)))
+            label = next(
+                it.label for it, params in runs if (it.seed, params) == (run.seed, run.params)
+            )
+            note = "; ".join(filter(None, (f"found by the edge run of {label}", found.note)))
+            found = replace(found, policy=None, runs=len(differing), note=note)
+            self._result.divergences.append(found)
 
     def _differing(
         self, host: Host, runs: list[tuple[EdgeRun, Params]]
