@@ -98,3 +98,11 @@ def test_a_replay_plays_again_and_a_refused_action_is_placed(tmp_path, host):
     [error] = outcome.json["errors"]
     assert (outcome.status, error["at"]) == (2, "/actions/1")
     assert "step 2, play(9), is refused" in error["message"]
+
+
+def test_a_trace_says_who_moved_who_saw_and_what_waits():
+    flags = ("--trace", "--seats", "first,valuer,valuer", "--max-steps", "3")
+    lines = playspec("run", ASHDECK.with_name("night_auction"), *flags).out.splitlines()
+    assert "step 2: wait() by seat 1" in lines
+    assert "  event struck(0), seen by 1, 2: Dealer 1 strikes a match." in lines
+    assert lines[-2] == "  waiting: bid() of 0; bid() of 1; bid() of 2; open() of 2"
