@@ -22,7 +22,7 @@ def failed_checks(spec: CheckedSpec, params: Mapping[str, int], under: str) -> l
     """Each stands at its row, if it has one. `under` names the settings, for the message."""
     run = Interpreter(spec, params).run
     run.max_work = MAX_WORK
-    problems = []
+    problems: list[Problem] = []
     with deep_recursion():
         for check in spec.checks.values():
             try:
