@@ -92,18 +92,19 @@ def _dispatch_with_typer(name: str, arguments: list[str]) -> int:
     try:
         with command.make_context("playspec", arguments[:] or ["--help"]) as context:
             if name in names:
-                _check_repeats(command.commands[name], arguments[1:])  # type: ignore[attr-defined]
+                _check_repeats(command.commands[name], context, arguments[1:])  # type: ignore[attr-defined]
             return int(command.invoke(context))
     except typer.Exit as stop:
         return stop.exit_code if arguments else BAD_INPUT
 
 
-def _check_repeats(command: Any, arguments: list[str]) -> None:
+def _check_repeats(command: Any, parent: Any, arguments: list[str]) -> None:
     """Typer keeps the last value of a single option, and drops the others without a word."""
     import typer
 
     try:
-        *_, given = command.make_parser(command.context_class(command)).parse_args(arguments)
+        context = command.context_class(command, parent)
+        *_, given = command.make_parser(context).parse_args(arguments)
     except typer.TyperException:
         return  # The command itself says what is wrong, with its own help.
     for option, times in Counter(given).items():
