@@ -15,7 +15,7 @@ from playspec._workers.node import NodeKernel
 from playspec.sim import Game, SaveError
 from playspec.sim._program import bind
 from playspec.sim._runs import trace
-from playspec.sim._stored import read_replay, read_save
+from playspec.sim._stored import read_replay, read_save_file
 from playspec.spec import SpecError, load
 from support.cli import playspec
 from support.games import example
@@ -34,7 +34,7 @@ def test_the_sample_replay_reaches_the_sample_save():
     for action in replay.actions:
         game.act(action)
     assert game.replay() == REPLAY.read_text("utf-8").strip()
-    assert game.save() == read_save(SAVE, SPEC).save() == SAVE.read_text("utf-8").strip()
+    assert game.save() == read_save_file(SAVE, SPEC).save() == SAVE.read_text("utf-8").strip()
 
 
 @pytest.mark.parametrize(
@@ -54,15 +54,15 @@ def test_a_whole_number_may_be_written_as_a_double(tmp_path, seven, fits):
         assert (kernel.request(run).get("save") == clean) == fits
     if fits:
         assert Game.restore(SPEC, save).save() == Game.restore(SPEC, json.loads(save)).save()
-        assert read_save(tmp_path / "save.json", SPEC).save() == clean
+        assert read_save_file(tmp_path / "save.json", SPEC).save() == clean
     else:
         with pytest.raises(SpecError, match="expected an integer"):
-            read_save(tmp_path / "save.json", SPEC)
+            read_save_file(tmp_path / "save.json", SPEC)
 
 
 def test_a_restored_game_has_no_replay():
     with pytest.raises(SaveError):
-        read_save(SAVE, SPEC).replay()
+        read_save_file(SAVE, SPEC).replay()
 
 
 @pytest.mark.parametrize("name", ["ashdeck", "drift_probe", "dice_house"])
@@ -141,7 +141,7 @@ def test_a_bad_save_is_refused_at_its_place(tmp_path, at, value):
     path = tmp_path / "save.json"
     path.write_text(json.dumps(changed(SAVE, at, value), indent=1))
     with pytest.raises(SpecError) as error:
-        read_save(path, SPEC)
+        read_save_file(path, SPEC)
     [problem] = error.value.errors
     assert (problem.file, problem.at) == (str(path), at)
     assert at.rpartition("/")[2] in path.read_text().split("\n")[problem.line - 1]
@@ -217,7 +217,7 @@ def test_a_bad_replay_is_refused_at_its_place(tmp_path, at, value):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_people_save_them(tmp_path, encoding):
-    for sample, read in ((SAVE, lambda *it: read_save(*it).save()), (REPLAY, read_replay)):
+    for sample, read in ((SAVE, lambda *it: read_save_file(*it).save()), (REPLAY, read_replay)):
         path = tmp_path / "存档 1.json"
         text = json.dumps(json.loads(sample.read_text("utf-8")), indent="\t", ensure_ascii=False)
         path.write_text(text, encoding, newline="\r\n")

@@ -133,7 +133,7 @@ def _action(stored: Json, at: str) -> Action:
     return tuple(stored)
 
 
-def read_save(path: FilePath, spec: CheckedSpec) -> Game:
+def read_save_file(path: FilePath, spec: CheckedSpec) -> Game:
     """The game in a save file, lifted to the spec's version. Raises SpecError."""
     with stored_json(path) as stored:
         return Game.restore(spec, read_object(stored, ""))

@@ -19,12 +19,12 @@ def command(
     """Lift an old save to the spec's version."""
     import json
 
-    from playspec.sim._stored import read_save
+    from playspec.sim._stored import read_save_file
     from playspec.spec._files import spare_spec, write_atomic
     from playspec.spec._load import load_file
 
     game = load_file(spec)
-    lifted = read_save(save, game).save()
+    lifted = read_save_file(save, game).save()
     if output is not None:
         spare_spec(output, game.paths)
         write_atomic(output, lifted + "\n")

@@ -9,8 +9,10 @@ from typing import TypeVar
 
 from playspec.conformance._findings import Divergence, Failure, Replay
 from playspec.conformance._ports.reference import Reference
-from playspec.sim import SaveError, _stored
+from playspec.sim import SaveError
 from playspec.sim._program import bind
+from playspec.sim._stored import StoredReplay, replay_text, stored_json
+from playspec.sim._stored import read_replay as read_stored
 from playspec.spec import SpecError
 from playspec.spec._files import unlinked, write_atomic
 from playspec.spec._model.spec import CheckedSpec
@@ -20,21 +22,21 @@ Finding = TypeVar("Finding", Divergence, Failure)
 
 def read_replay(path: Path, spec: CheckedSpec) -> Replay:
     """A log's draws are dropped if they are just what the seed gives, so any host can play it."""
-    replay = replay_of(_stored.read_replay(path, spec))
+    replay = replay_of(read_stored(path, spec))
     bind(spec, replay.params)  # A start value may fault under these params.
     if replay.draws is None:
         return replay
     reference, seeded = Reference(spec), replace(replay, draws=None)
     handed = reference.outcome(replay)
     if handed.end == "error":
-        with _stored.stored_json(path):
+        with stored_json(path):
             raise SaveError(f"at step {replay.first_step + handed.step}, {handed.detail}", "/draws")
     drawn = reference.with_draws(replay)
     reference.outcome(seeded)
     return seeded if reference.with_draws(seeded) == drawn else replay
 
 
-def replay_of(stored: _stored.StoredReplay) -> Replay:
+def replay_of(stored: StoredReplay) -> Replay:
     actions = [list(action) for action in stored.actions]
     return Replay(stored.seed, stored.params, actions, draws=stored.draws, save=stored.save)
 
@@ -49,7 +51,7 @@ def with_replay_file(spec: CheckedSpec, finding: Finding, folder: Path | None) -
     """Writes the finding's actions as a replay, named by content so that none is overwritten."""
     if finding.replay or finding.seed is None or finding.params is None or finding.actions is None:
         return finding
-    text = _stored.replay_text(spec, finding.seed, finding.params, finding.actions) + "\n"
+    text = replay_text(spec, finding.seed, finding.params, finding.actions) + "\n"
     stem = re.sub(r"[^\w-]", "_", f"{spec.id[:60]}-{(finding.host or 'py')[:30]}-{finding.seed}")
     name = f"{stem}-{hashlib.sha256(text.encode()).hexdigest()[:6]}.replay.json"
     try:
