@@ -139,7 +139,7 @@ def test_a_goal_that_is_met_to_the_coin_is_held(tmp_path, lock_again):
             file.unlink()
         assert playspec("lock", old).status == 0
     new = shutil.copytree(old, tmp_path / "new")
-    edit(new / "pipeline.json", "coins >= coinGoal", "coins > coinGoal")
+    edit(new / "pipeline.play", "coins >= coinGoal", "coins > coinGoal")
     assert_noticed(old, new)
 
 
