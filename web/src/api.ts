@@ -30,8 +30,8 @@ export function createApi(spec: Spec, session: () => Session) {
   }
 
   return {
-    reset({ seed, params, preset }: Partial<Settings> = {}): void {
-      session().reset({ seed: seed ?? spec.meta.seed, params, preset });
+    reset({ seed, params, preset, seats }: Partial<Settings> = {}): void {
+      session().reset({ seed: seed ?? spec.meta.seed, params, preset, seats });
       game();
     },
     legal: (): string[] =>

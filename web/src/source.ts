@@ -11,6 +11,13 @@ export interface VerbSource {
   do?: string | string[];
 }
 
+/** A preset that players may choose. */
+export interface Offer {
+  preset?: string;
+  label: string;
+  text?: string;
+}
+
 /** The flattened spec, as far as the default layout and the drawer read it. */
 export interface SpecSource {
   state?: JsonObject;
@@ -20,7 +27,9 @@ export interface SpecSource {
   verbs: Record<string, VerbSource>;
   rules?: { id: string; when?: Expression; stop?: boolean }[];
   feedback?: Record<string, { text?: string }>;
-  view?: { accent?: string };
+  questions?: Record<string, VerbSource>;
+  goals?: { id: string; doc?: string }[];
+  view?: { accent?: string; preset?: string; presets?: Offer[]; seats?: string[] };
 }
 
 export interface Source {
@@ -29,6 +38,9 @@ export interface Source {
   build: string;
   /** Whether `playspec play` serves the page. */
   live: boolean;
+  /** What `build --preset` and `--seats` chose; null is a person. */
+  preset?: string;
+  seats?: (string | null)[];
 }
 
 export function readSource(): Source {
@@ -39,5 +51,5 @@ export function readSource(): Source {
 export function hasLargeItems(spec: SpecSource, widgetAt: string): boolean {
   const keys = `${widgetAt}/item`.split("/").slice(1);
   const item = keys.reduce<object>((node, key) => Reflect.get(node, key), spec);
-  return ["action", "alt", "text", "covered"].some((key) => key in item);
+  return ["action", "alt", "pick", "text", "covered"].some((key) => key in item);
 }

@@ -167,6 +167,9 @@ export interface ViewItem {
   covered?: boolean;
   action?: string;
   alt?: string;
+  /** The arguments that it chooses: `move.from=3 move.to=3`. */
+  pick?: string;
+  explain?: string;
   confirm?: string;
 }
 
@@ -176,6 +179,7 @@ export interface ViewWidget {
   label?: string;
   icon?: string;
   tone?: string;
+  explain?: string;
   shake?: number | null;
   glow?: number | null;
   text?: string;

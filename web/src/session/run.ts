@@ -11,7 +11,7 @@ import {
 } from "../kernel.ts";
 import type { Journal, LogLine, Settings } from "./slot.ts";
 
-const LOG_LINES = 120;
+const LOG_LINES = 300;
 
 export type Breakage = Fault | GaveUp;
 
@@ -24,7 +24,10 @@ export class Run {
   readonly game: Game | null = null;
   breakage: Breakage | null = null;
   actions: Action[] = [];
+  /** Every seat's lines: `seats/news.ts` picks those that a seat may see. */
   log: LogLine[] = [];
+  /** The step of each seat's last action. */
+  moved: number[] = [];
   private listed: Action[] | null = null;
   private witnessed: Game | null = null;
 
@@ -49,11 +52,13 @@ export class Run {
   /** Goes on from a saved game. Its past counts only if this same build made it. */
   static resume(spec: Spec, game: Game, journal: Journal | null, build: string): Run {
     const past = journal?.build === build ? journal : null;
+    const seats = journal?.settings.seats;
     const run = past
       ? new Run(spec, past.settings, past.origin, game)
-      : new Run(spec, { seed: game.seed, params: game.params }, game.save(), game);
+      : new Run(spec, { seed: game.seed, params: game.params, seats }, game.save(), game);
     run.actions = past?.actions ?? [];
     run.log = journal?.log ?? [];
+    run.moved = journal?.moved ?? [];
     return run;
   }
 
@@ -81,7 +86,9 @@ export class Run {
   act(action: Action): GameEvent[] {
     if (!this.game) throw this.breakage;
     try {
+      const seat = this.game.mover ?? 0;
       const events = this.game.act(action);
+      this.moved[seat] = this.steps;
       this.advance(action, null);
       this.record(events);
       return events;
@@ -108,8 +115,8 @@ export class Run {
   }
 
   journal(build: string): Journal {
-    const { steps, settings, origin, actions, log } = this;
-    return { format: "playspec-journal/1", build, steps, settings, origin, actions, log };
+    const { steps, settings, origin, actions, log, moved } = this;
+    return { format: "playspec-journal/1", build, steps, settings, origin, actions, log, moved };
   }
 
   private advance(action: Action, breakage: Breakage | null): void {
@@ -121,8 +128,8 @@ export class Run {
 
   private record(events: GameEvent[]): void {
     const step = this.steps;
-    const lines = events.flatMap(({ text, tone, size }) =>
-      text ? [{ step, text, tone, size }] : [],
+    const lines = events.flatMap(({ text, tone, size, texts, sizes }) =>
+      text || texts?.some(Boolean) ? [{ step, text: text ?? "", tone, size, texts, sizes }] : [],
     );
     this.log = [...this.log, ...lines].slice(-LOG_LINES);
   }

@@ -4,6 +4,7 @@ import { type Action, type GameEvent, parseAction, type Spec } from "../kernel.t
 import type { Source } from "../source.ts";
 import { words } from "../words.ts";
 import { addressSeed, replaceAddressSeed } from "./address.ts";
+import { firstSettings } from "./first.ts";
 import { Run } from "./run.ts";
 import { type KeptSave, lastSeed, type Settings, Slot } from "./slot.ts";
 
@@ -42,7 +43,7 @@ export class Session {
     this.slot = new Slot(this.spec, seed);
     const { game, kept } = this.slot;
     this.notice = kept && !game ? { text: words.kept, kept } : null;
-    this.show(this.resumed() ?? new Run(this.spec, { seed }));
+    this.show(this.resumed() ?? new Run(this.spec, firstSettings(this.source, seed)));
   }
 
   /** Begins a game, in place of that seed's save. Throws SpecError for a bad setting. */
@@ -54,12 +55,14 @@ export class Session {
     this.show(run);
   }
 
-  playAgain(): void {
+  /** A new seed, with the same settings but for `change`. */
+  playAgain(change: Partial<Settings> = {}): void {
     // Nobody knows a drawn seed, so its save could never be opened again.
     if (addressSeed() === null && !this.slot.stale) this.slot.clear();
     replaceAddressSeed(null);
     const { origin, settings } = this.run;
-    this.reset({ ...(origin ? {} : settings), seed: freshSeed() });
+    const kept = origin ? { ...firstSettings(this.source, 0), seats: settings.seats } : settings;
+    this.reset({ ...kept, ...change, seed: freshSeed() });
   }
 
   /** Takes over what another tab has saved. Says whether there was anything. */

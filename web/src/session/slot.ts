@@ -8,13 +8,20 @@ export interface Settings {
   seed: number;
   preset?: string;
   params?: Params;
+  /** With `players`: each seat's bot, or null for a person. Missing until they are chosen. */
+  seats?: Seats;
 }
+
+export type Seats = (string | null)[];
 
 export interface LogLine {
   step: number;
   text: string;
   tone: Tone;
   size: number | null;
+  /** With `players`: the text and size for each seat, null for one that is not shown it. */
+  texts?: (string | null)[];
+  sizes?: (number | null)[];
 }
 
 /** What the page remembers beside the save. Losing it loses no progress. */
@@ -27,6 +34,8 @@ export interface Journal {
   origin: string | null;
   actions: Action[];
   log: LogLine[];
+  /** The step of each seat's last action. */
+  moved?: number[];
 }
 
 export interface KeptSave {

@@ -116,7 +116,7 @@ export function checkSpec(document: Value): Model {
     digest: checkDigest(names, sections.digest),
     targets: checkTargets(names, sections.targets, { ...declared, scenarios, metrics }),
     migrations: checkMigrations(names, sections.migrations, version),
-    view: sections.view ? checkView(names, sections.view) : null,
+    view: sections.view ? checkView(names, sections.view, declared) : null,
     retired: checkRetired(names, root),
   };
   each(sections.checks, (_, entry) => checkCheck(names, entry));

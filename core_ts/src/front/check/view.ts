@@ -9,6 +9,7 @@ import type { Syntax } from "../syntax/tree.ts";
 import { BOOL, INT } from "../types.ts";
 import { checkAction } from "./calls.ts";
 import { checkExpression, checkLoop } from "./expressions.ts";
+import { checkTuning, type Tuning } from "./params.ts";
 import type { Names, Scope } from "./scope.ts";
 import { checkFormula, checkTemplate, lineOf, optionalFormula } from "./statements.ts";
 
@@ -55,8 +56,19 @@ const action: Check = (scope, entry) => ({
   at: entry.at,
 });
 
+/** As one text for the page: `move.from=3 move.to=3`. */
+const pick: Check = (scope, entry) => {
+  const parts = entry.members("free").flatMap(([key, value], i) => {
+    const verb = scope.names.verbs.get(key.split(".")[0] as string);
+    const arg = verb?.args.find(({ local }) => key === `${verb.name}.${local.name}`);
+    if (!arg) return value.fail(`unknown argument ${key}`);
+    return [`${i > 0 ? " " : ""}${key}=`, checkFormula(scope, value, arg.local.type).expr];
+  });
+  return { text: { at: entry.at, parts } };
+};
+
 const TOP = { icon: plain, accent: colour, help: text, won: text, lost: text };
-const WIDGET = { label: text, icon: text, tone: text, shake: amount, glow: amount };
+const WIDGET = { label: text, icon: text, tone: text, explain: text, shake: amount, glow: amount };
 const COLLECTION = { empty: text, action_label: text, alt_label: text };
 const ITEM = {
   label: text,
@@ -69,6 +81,8 @@ const ITEM = {
   covered: bool,
   action,
   alt: action,
+  pick,
+  explain: text,
   confirm: text,
 };
 
@@ -145,9 +159,18 @@ function checkWidget(scope: Scope, entry: Entry): ViewPart {
   });
 }
 
-export function checkView(names: Names, entry: Entry): ViewPart {
+export function checkView(names: Names, entry: Entry, tuning: Tuning): ViewPart {
   const scope = names.scope(entry.at, SHOWN, { legal: true });
-  const fields = entry.fields(["widgets"], Object.keys(TOP));
+  const fields = entry.fields(["widgets"], [...Object.keys(TOP), "preset", "presets", "seats"]);
+  // The page reads these three from the spec as written.
+  checkTuning(tuning, fields.preset);
+  for (const offer of fields.presets?.items() ?? []) {
+    const { preset, label, text } = offer.fields(["label"], ["preset", "text"]);
+    checkTuning(tuning, preset);
+    label.text();
+    text?.text();
+  }
+  for (const name of fields.seats?.items() ?? []) name.text();
   const widgets = fields.widgets.items().map((item) => checkWidget(scope, item));
   return { ...checkPart(scope, entry.at, fields, TOP), widgets };
 }

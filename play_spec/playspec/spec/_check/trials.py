@@ -71,7 +71,7 @@ def _check_players_of(world: World, target: Mapping[str, Any], at: str) -> None:
             world.report.error(name_at, f"unknown policy '{name}'", hint)
 
 
-def _preset(world: World, owner: Mapping[str, Any], at: str) -> str | None:
+def preset_of(world: World, owner: Mapping[str, Any], at: str) -> str | None:
     presets = world.data.get("presets") or ()
     _require(world, owner.get("preset"), f"{at}/preset", "preset", "presets", presets)
     return owner.get("preset")
@@ -84,7 +84,7 @@ def check_scenario(world: World, given: dict[str, Any], at: str, seed: int) -> s
         id=given["id"],
         at=at,
         seed=given.get("seed", seed),
-        preset=_preset(world, given, at),
+        preset=preset_of(world, given, at),
         params=check_settings(world, given.get("params"), f"{at}/params"),
         given=block if "given" in given else None,
         draws=_draws(world, given.get("draws"), f"{at}/draws"),
@@ -199,7 +199,7 @@ def check_target(
         stat=given.get("stat", "mean"),
         per=given.get("per"),
         policy=given.get("policy"),
-        preset=_preset(world, given, at),
+        preset=preset_of(world, given, at),
         params=check_settings(world, given.get("params"), f"{at}/params"),
         from_scenario=given.get("from"),
         until=optional(Scope(world, seatless("'until'")), given, "until", at, BOOL),

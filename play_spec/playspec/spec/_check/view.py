@@ -10,6 +10,7 @@ from .effects import shown
 from .expressions import literal
 from .formulas import (
     action,
+    formula,
     loop,
     optional,
     parse_expression,
@@ -19,11 +20,12 @@ from .formulas import (
 )
 from .inference import BROKEN_EXPR
 from .scope import Scope
+from .trials import preset_of
 from .world import World, items
 
 _TEMPLATES = (
     *("label", "icon", "tone", "text", "note", "badge"),
-    *("empty", "action_label", "alt_label", "confirm"),
+    *("empty", "action_label", "alt_label", "confirm", "explain"),
 )
 _TYPED = {"min": INT, "max": INT, "columns": INT, "selected": BOOL, "covered": BOOL}
 
@@ -32,6 +34,8 @@ def check_view(world: World) -> s.View | None:
     given = world.data.get("view")
     if given is None:
         return None
+    for owner, at in [(given, "/view"), *items(given, "presets", "/view")]:
+        preset_of(world, owner or {}, at)
     scope = _scope(world)
     texts = _templates(scope, given, "/view", ("help", "won", "lost"))
     return s.View(given.get("icon"), given.get("accent"), texts, _widgets(scope, given, "/view"))
@@ -83,6 +87,8 @@ def _parts(scope: Scope, kind: str, given: dict[str, Any], at: str) -> s.Widget:
     if "value" in given and kind != "meter":
         value = _shown(scope, given["value"], f"{at}/value", number=False)
         texts["value"] = c.Template((value.expr,), value.at)
+    if given.get("pick") is not None:
+        texts["pick"] = _picks(scope, given["pick"], f"{at}/pick")
     buttons = [
         _widget(scope, "item", button, button_at)
         for button, button_at in items(given, "buttons", at)
@@ -102,6 +108,25 @@ def _parts(scope: Scope, kind: str, given: dict[str, Any], at: str) -> s.Widget:
         item=None,
         buttons=tuple(buttons) if "buttons" in given else None,
     )
+
+
+def _picks(scope: Scope, given: dict[str, Any], at: str) -> c.Template:
+    """As one text for the page: `move.from=3 move.to=3`."""
+    world = scope.world
+    types = {
+        f"{verb}.{arg.name}": arg.type
+        for verb, signature in world.verbs.items()
+        for arg in signature.args or ()
+    }
+    are_known = not (world.lost("verbs") or world.lost("questions"))
+    parts: list[str | c.Expr] = []
+    for key, value in sorted(given.items()):
+        if key not in types and are_known:
+            hint = world.report.suggest(key, sorted(types)) or "write VERB.ARGUMENT"
+            world.report.error(f"{at}/{key}", f"unknown argument '{key}'", hint, key=True)
+        chosen = formula(scope, value, f"{at}/{key}", types.get(key), f"'{key}'")
+        parts += [f"{' ' if parts else ''}{key}=", chosen.expr]
+    return c.Template(tuple(parts), at)
 
 
 def _templates(

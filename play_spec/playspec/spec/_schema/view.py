@@ -1,6 +1,6 @@
 """The schema of the `view` section."""
 
-from .shapes import Schema, array, choice, expression, fixed, text, typed
+from .shapes import Schema, array, choice, expression, fixed, named, text, typed
 
 _WIDGETS = array("Widgets, in order.", {"$ref": "#/$defs/widget"})
 _WHEN = expression("Shown only while this holds.")
@@ -10,6 +10,7 @@ _ICON = text("An emoji or other short symbol. {expressions} are filled in.")
 _TONE = text("neutral, reward, penalty, red, orange, yellow, green, blue or purple, as a template.")
 _NOTE = text("A small line beside the value. {expressions} are filled in.")
 _TEXT = text("Body text. {expressions} are filled in.")
+_EXPLAIN = text("What this is, shown on a tap. {expressions} are filled in.")
 _SHOWN = expression("The value to show: any expression, or a perceived name.")
 
 _ITEM_KEYS = {
@@ -24,6 +25,12 @@ _ITEM_KEYS = {
     "covered": expression("Drawn face down while this holds."),
     "action": text("The action that a click takes, such as 'play(i)'."),
     "alt": text("The action that a right-click or long press takes."),
+    "pick": named(
+        "The arguments that a tap chooses, one step of an action: {'play.slot': 'i'}.",
+        expression("The value for that argument."),
+        r"^[A-Za-z][A-Za-z0-9_]*\.[A-Za-z][A-Za-z0-9_]*$(?!\n)",
+    ),
+    "explain": _EXPLAIN,
     "confirm": text("A question to ask before the action is taken."),
     "confirm_when": expression("Asks only while this holds."),
 }
@@ -80,6 +87,7 @@ _COMMON_KEYS = {
     "label": _LABEL,
     "icon": _ICON,
     "tone": _TONE,
+    "explain": _EXPLAIN,
     "shake": typed(
         ["string", "number"], "0 to 1: a number, an int expression or a perceived name."
     ),
@@ -100,6 +108,16 @@ WIDGET = typed(
     ],
 )
 
+_OFFER = fixed(
+    "A way to play.",
+    {
+        "preset": text("Its preset. Without one, the spec's own params."),
+        "label": text("Its name for players."),
+        "text": text("A line that describes it."),
+    },
+    "label",
+)
+
 VIEW = fixed(
     "How the page draws the game. Everything here is pure and may not read hidden state.",
     {
@@ -108,6 +126,9 @@ VIEW = fixed(
         "help": text("How to play. {expressions} are filled in."),
         "won": text("Shown on a win. {expressions} are filled in."),
         "lost": text("Shown on a loss. {expressions} are filled in."),
+        "preset": text("The preset that a new player starts on."),
+        "presets": array("What a player may choose for a new game.", _OFFER),
+        "seats": array("What the page calls each seat.", text("A seat's name.")),
         "widgets": _WIDGETS,
     },
     "widgets",
