@@ -27,6 +27,7 @@ const FILES = [
   "game/bots.ts",
   "game/seats.ts",
   "game/history.ts",
+  "game/logs.ts",
   "game/base-game.ts",
   "host/requests.ts",
   "host/replay.ts",

@@ -34,6 +34,7 @@ function modelOf({ spec, path, files }: LoadRequest): Model {
 export function createKernel({ library, checksum }: KernelOptions): (request: unknown) => Reply {
   let model: Model | null = null;
   let withLedger: Spec | null = null;
+  let pointers: string[] = [];
 
   function current(): Model {
     if (!model) throw new Error("no spec is loaded");
@@ -49,12 +50,14 @@ export function createKernel({ library, checksum }: KernelOptions): (request: un
   return createHandler({
     name: "ts",
     checksum,
-    commands: { compile },
+    commands: { compile, pointers: () => ({ pointers }) },
     load(request) {
       model = null;
       withLedger = null;
       model = modelOf(request);
-      return buildSpec(model);
+      const spec = buildSpec(model);
+      pointers = spec.pointers;
+      return spec;
     },
     withLedger() {
       withLedger ??= buildSpec(current(), { ledger: true });

@@ -41,6 +41,8 @@ export interface Source {
   /** What `build --preset` and `--seats` chose; null is a person. */
   preset?: string;
   seats?: (string | null)[];
+  /** For each file, the line of each pointer that can fault. */
+  places: Record<string, Record<string, string>>;
 }
 
 export function readSource(): Source {

@@ -16,6 +16,7 @@ import { canonical } from "../runtime/texts.ts";
 import { NOT_POSSIBLE, readAction, toAction, toActions, writeMove } from "./actions.ts";
 import { findBots } from "./bots.ts";
 import { History } from "./history.ts";
+import { logOf, replayOf } from "./logs.ts";
 import { restoreMachine, writeSave } from "./saves.ts";
 import {
   checkSeat,
@@ -47,7 +48,8 @@ export interface PlayOptions {
 /** A run that a new game takes over. */
 interface Resumed {
   machine: Machine;
-  history: History | null;
+  start: Machine | null;
+  history: History;
   ending: Fault | GaveUp | null;
 }
 
@@ -62,7 +64,9 @@ class Resuming implements GameOptions {
 }
 
 export function restoring(spec: Spec, save: string | object): GameOptions {
-  return new Resuming({ machine: restoreMachine(spec, save), history: null, ending: null });
+  const machine = restoreMachine(spec, save);
+  const start = machine.clone();
+  return new Resuming({ machine, start, history: new History(null), ending: null });
 }
 
 /**
@@ -72,8 +76,9 @@ export function restoring(spec: Spec, save: string | object): GameOptions {
 export class BaseGame<State> {
   protected readonly spec: Spec;
   private readonly machine: Machine;
-  /** Null for a restored game, whose past is unknown. */
-  private readonly history: History | null;
+  /** For a restored game, where it stood then. Its history begins there. */
+  private readonly start: Machine | null;
+  private readonly history: History;
   private ending: Fault | GaveUp | null;
 
   /** Takes step 0. Throws SpecError for a bad option, and Fault if `setup` faults. */
@@ -82,6 +87,7 @@ export class BaseGame<State> {
     this.spec = spec;
     this.machine =
       run?.machine ?? bind(spec, resolveParams(spec.meta, options.params, options.preset));
+    this.start = run ? run.start : null;
     this.history = run ? run.history : new History(null);
     this.ending = run ? run.ending : null;
     this.machine.recording = true;
@@ -178,7 +184,7 @@ export class BaseGame<State> {
       reason = this.prepare(whole);
     } catch (error) {
       // Its guard faulted, and a replay needs the action to meet that fault again.
-      this.history?.add(this.machine.move);
+      this.history.add(this.machine.move);
       this.breakOff(error);
     }
     if (reason !== null) throw new IllegalAction(reason);
@@ -298,25 +304,25 @@ export class BaseGame<State> {
 
   /** The text of a replay file for the run so far. */
   replay(): string {
-    const { machine } = this;
-    const moves = this.history?.moves();
-    const { meta } = this.spec;
-    if (!moves)
+    if (this.start)
       throw new SaveError("a restored game has no replay: its earlier actions are unknown");
-    const actions = toActions(machine, moves, moves.length);
-    const { seed, params } = machine;
-    const format = "playspec-replay/1";
-    return canonical({ format, spec: meta.id, version: meta.version, seed, params, actions });
+    return canonical(replayOf(this.machine, this.history.moves()));
+  }
+
+  /** A replay with each step's digest, for `playspec verify`. A restored game has one too. */
+  log(): string {
+    const { machine, start, history, ending } = this;
+    return this.read(() => canonical(logOf(machine, start, history.moves(), ending)));
   }
 
   /** The options that make a new game a copy of this one. */
   protected cloning(): GameOptions {
-    const { machine, history, ending } = this;
+    const { machine, start, history, ending } = this;
     const twin = this.read(() => machine.clone());
     // The next step starts new lists in place of these, unless they are empty.
     if (machine.queue.length > 0) twin.queue = machine.queue;
     if (machine.trials?.length) twin.trials = machine.trials;
-    return new Resuming({ machine: twin, history: history && new History(history), ending });
+    return new Resuming({ machine: twin, start, history: new History(history), ending });
   }
 
   /** Puts an action in the machine, and gives the reason if it is illegal. */
@@ -333,7 +339,7 @@ export class BaseGame<State> {
   }
 
   private step(): void {
-    this.history?.add(this.machine.move);
+    this.history.add(this.machine.move);
     this.machine.step();
   }
 

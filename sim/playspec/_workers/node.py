@@ -80,6 +80,11 @@ class NodeKernel(JsonLinesProcess):
             self.fail(f"could not compile the spec: {reply.get('error')}")
         return str(reply["source"])
 
+    def pointers(self, spec: CheckedSpec) -> list[str]:
+        """The places where the compiled spec can fault."""
+        self.load(spec)
+        return list(self.request({"cmd": "pointers"})["pointers"])
+
     def measure(self, spec: CheckedSpec, request: MeasureRequest) -> Measurement:
         self.load(spec)
         reply = self.request(request, MEASURE_TIMEOUT_SEC)

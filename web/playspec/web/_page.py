@@ -17,6 +17,7 @@ from playspec.sim._program import check_bindings
 from playspec.spec._files import spare_spec, write_atomic
 from playspec.spec._hints import plural
 from playspec.spec._model.spec import CheckedSpec
+from playspec.web._places import places_of
 
 if TYPE_CHECKING:
     import jinja2
@@ -49,6 +50,7 @@ def build_page(
         "spec": spec.flattened,
         "build": hashlib.sha256(compiled.encode()).hexdigest()[:16],
         "live": revision is not None,
+        "places": places_of(spec, kernel.pointers(spec)),
     }
     source_text = json.dumps(source, ensure_ascii=False, separators=(",", ":"))
     return _render(

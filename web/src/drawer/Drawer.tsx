@@ -2,17 +2,20 @@
 
 import { useState } from "preact/hooks";
 import { download } from "../download.ts";
+import { logText, replayText, scenarioText } from "../session/exports.ts";
+import { errorText } from "../session/places.ts";
 import type { Session } from "../session/session.ts";
-import { replayText, scenarioText } from "./exports.ts";
 import { LastStep, State } from "./Inspect.tsx";
 import type { PaneProps } from "./pane.ts";
+import { useChoice, useKeptPlace } from "./place.ts";
 import { Setup } from "./Setup.tsx";
 import { Timeline } from "./Timeline.tsx";
 
-const EXPORTS = { Replay: replayText, Scenario: scenarioText };
+const EXPORTS = { Replay: replayText, Log: logText, Scenario: scenarioText };
 
 function Export({ session: { run, spec } }: PaneProps) {
-  const [kind, setKind] = useState<keyof typeof EXPORTS | null>(null);
+  const kinds = run.origin ? (["Log"] as const) : (["Replay", "Log", "Scenario"] as const);
+  const [kind, setKind] = useChoice("export", [null, ...kinds]);
   let text = "";
   try {
     text = kind ? EXPORTS[kind](run) : "";
@@ -22,25 +25,22 @@ function Export({ session: { run, spec } }: PaneProps) {
   return (
     <details open>
       <summary>Export</summary>
-      {run.origin ? (
-        <p>This run began in another build, so it cannot be replayed. Restart to export one.</p>
-      ) : (
-        <div class="row">
-          {(["Replay", "Scenario"] as const).map((name) => (
-            <button key={name} type="button" onClick={() => setKind(name)}>
-              {name}
-            </button>
-          ))}
-          <button
-            type="button"
-            disabled={!kind}
-            onClick={() => download(`${spec.meta.id}.${kind?.toLowerCase()}.json`, text)}
-          >
-            Download
+      {run.origin && <p>This run began at a save. Restart to export a replay or a scenario.</p>}
+      <div class="row">
+        {kinds.map((name) => (
+          <button key={name} type="button" onClick={() => setKind(name)}>
+            {name}
           </button>
-        </div>
-      )}
-      {kind && !run.origin && (
+        ))}
+        <button
+          type="button"
+          disabled={!kind}
+          onClick={() => download(`${spec.meta.id}.${kind?.toLowerCase()}.json`, text)}
+        >
+          Download
+        </button>
+      </div>
+      {kind && (
         <textarea
           readOnly
           rows={7}
@@ -61,10 +61,12 @@ export function Drawer({ session }: { session: Session }) {
       setProblem(null);
       return true;
     } catch (error) {
-      setProblem((error as Error).message);
+      setProblem(errorText(session.source, error));
       return false;
     }
   }
+  useKeptPlace();
+  const { halt } = session;
   const pane = { session, attempt };
   return (
     <aside class="drawer" aria-label="Designer's drawer" lang="en">
@@ -78,6 +80,11 @@ export function Drawer({ session }: { session: Session }) {
       <Setup {...pane} />
       <State {...pane} />
       <Export {...pane} />
+      {halt && (
+        <p class="halt" role="status" data-tone="yellow">
+          {halt}
+        </p>
+      )}
     </aside>
   );
 }

@@ -2,6 +2,7 @@
 
 import { digestOf } from "../api.ts";
 import { actionText, canonical, type Json } from "../kernel.ts";
+import { errorText } from "../session/places.ts";
 import type { PaneProps } from "./pane.ts";
 
 const LONGEST_VALUE = 2000;
@@ -20,7 +21,7 @@ export function LastStep({ session: { run, source, spec } }: PaneProps) {
   return (
     <details open>
       <summary>Last step: {action ? actionText(spec, action) : "start"}</summary>
-      {breakage && <p class="problem">{breakage.message}</p>}
+      {breakage && <p class="problem">{errorText(source, breakage)}</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it */}
       <ol class="trace" tabIndex={0} aria-label="Rules tried and events">
         {game?._rules.map(({ id, on, args, fired }, index) => {

@@ -2,23 +2,39 @@
 
 import type { ParamMeta } from "../kernel.ts";
 import { parseSeed } from "../session/address.ts";
+import { paramsBeneath } from "../session/line.ts";
 import type { Settings } from "../session/slot.ts";
 import type { PaneProps } from "./pane.ts";
 
 interface ParamProps {
   param: ParamMeta;
   value: number | boolean;
+  /** Its value in the spec, under the preset. */
+  beneath: number | boolean;
   set(value: number | boolean): void;
 }
 
-function Param({ param: { name, doc, min, max, value: usual }, value, set }: ParamProps) {
-  const changed = value === usual ? undefined : "";
+function Param({ param: { name, doc, min, max, value: usual }, value, beneath, set }: ParamProps) {
+  const changed = value === beneath ? undefined : "";
+  // It keeps its room while there is no override, so that no slider moves under the hand.
+  const undo = (
+    <button
+      type="button"
+      class="undo"
+      aria-label={`Drop the override, and use ${beneath}`}
+      title={`Overridden. The spec says ${beneath}.`}
+      onClick={() => set(beneath)}
+    >
+      ↺ {String(beneath)}
+    </button>
+  );
   if (typeof value === "boolean") {
     return (
-      <label class="row" title={doc} data-changed={changed}>
+      <div class="row" title={doc} data-changed={changed}>
         <span>{name}</span>
-        <input type="checkbox" checked={value} onChange={() => set(!value)} />
-      </label>
+        <input type="checkbox" aria-label={name} checked={value} onChange={() => set(!value)} />
+        {undo}
+      </div>
     );
   }
   const reach = Math.max(10, Math.abs(Number(usual)) * 3);
@@ -35,21 +51,21 @@ function Param({ param: { name, doc, min, max, value: usual }, value, set }: Par
         onInput={take}
       />
       <input type="number" aria-label={name} min={min} max={max} value={value} onChange={take} />
+      {undo}
     </div>
   );
 }
 
 export function Setup({ session, attempt }: PaneProps) {
   const { meta } = session.spec;
-  const { settings, game, origin } = session.run;
-  const tune = (change: Partial<Settings>) =>
-    attempt(() => {
-      const moves = origin ? [] : [...session.run.actions, ...session.future];
-      const position = origin ? 0 : session.run.actions.length;
-      session.reset({ ...settings, ...change });
-      session.future = moves;
-      session.seek(position);
-    });
+  const { settings, game } = session.run;
+  const beneath = paramsBeneath(session.spec, settings.preset);
+  const values = game?.params ?? { ...beneath, ...settings.params };
+  const tune = (change: Partial<Settings>) => attempt(() => session.tune(change));
+  const override = (name: string, value: number | boolean) => {
+    const wanted = Object.entries({ ...values, [name]: value });
+    tune({ params: Object.fromEntries(wanted.filter(([key, it]) => it !== beneath[key])) });
+  };
   const reseed = (text: string) =>
     attempt(() => {
       const seed = parseSeed(text.trim());
@@ -87,8 +103,9 @@ export function Setup({ session, attempt }: PaneProps) {
         <Param
           key={param.name}
           param={param}
-          value={game?.params[param.name] ?? param.value}
-          set={(value) => tune({ params: { ...settings.params, [param.name]: value } })}
+          value={values[param.name] ?? param.value}
+          beneath={beneath[param.name] ?? param.value}
+          set={(value) => override(param.name, value)}
         />
       ))}
       <div class="row">

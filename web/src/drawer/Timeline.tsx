@@ -3,30 +3,30 @@
 import { useEffect, useState } from "preact/hooks";
 import { MAX_STEPS } from "../kernel.ts";
 import type { PaneProps } from "./pane.ts";
+import { useChoice } from "./place.ts";
 
 const WATCH_MS = 500;
 /** "To the end" gives the page back after this long, for a game that has no end. */
 const RUSH_MS = 3000;
 
 export function Timeline({ session, attempt }: PaneProps) {
-  const [policy, setPolicy] = useState("default");
+  const { policies } = session.spec.meta;
+  const [policy, setPolicy] = useChoice("policy", ["default", ...policies]);
   const [watching, setWatching] = useState(false);
-  const { run, future } = session;
+  const { run, future, earlier } = session;
   const position = run.actions.length;
   const open = run.legal().length > 0;
   const seek = (count: number) => attempt(() => session.seek(count));
   const step = () => attempt(() => run.game && session.act(run.game.choose(policy)));
   const rush = () =>
-    attempt(() => {
-      const until = performance.now() + RUSH_MS;
-      try {
+    attempt(() =>
+      session.rush((run) => {
+        const until = performance.now() + RUSH_MS;
         while (run.game && !run.game.over && run.steps < MAX_STEPS && performance.now() < until) {
           run.act(run.game.choose(policy));
         }
-      } finally {
-        session.refresh();
-      }
-    });
+      }),
+    );
   useEffect(() => {
     if (!watching) return;
     const timer = setTimeout(() => (open && step()) || setWatching(false), WATCH_MS);
@@ -35,7 +35,10 @@ export function Timeline({ session, attempt }: PaneProps) {
 
   return (
     <details open>
-      <summary>Step {run.steps}</summary>
+      <summary>
+        Step {run.steps}
+        {future.length > 0 && ` of ${run.steps + future.length}`}
+      </summary>
       <div class="row">
         <button type="button" disabled={position === 0} onClick={() => seek(position - 1)}>
           Back
@@ -52,10 +55,17 @@ export function Timeline({ session, attempt }: PaneProps) {
           Forward
         </button>
       </div>
+      {earlier && (
+        <div class="row">
+          <button type="button" onClick={() => attempt(() => session.recall())}>
+            Earlier moves ({earlier.moves.length})
+          </button>
+        </div>
+      )}
       <label class="row">
         <span>Policy</span>
         <select value={policy} onChange={(event) => setPolicy(event.currentTarget.value)}>
-          {session.spec.meta.policies.map((name) => (
+          {policies.map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>

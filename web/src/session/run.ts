@@ -52,10 +52,19 @@ export class Run {
   /** Goes on from a saved game. Its past counts only if this same build made it. */
   static resume(spec: Spec, game: Game, journal: Journal | null, build: string): Run {
     const past = journal?.build === build ? journal : null;
+    // Only what differs from the spec is an override.
+    const params = spec.meta.params.flatMap(({ name, value }) =>
+      game.params[name] === value ? [] : [[name, game.params[name]]],
+    );
     const seats = journal?.settings.seats;
     const run = past
       ? new Run(spec, past.settings, past.origin, game)
-      : new Run(spec, { seed: game.seed, params: game.params, seats }, game.save(), game);
+      : new Run(
+          spec,
+          { seed: game.seed, params: Object.fromEntries(params), seats },
+          game.save(),
+          game,
+        );
     run.actions = past?.actions ?? [];
     run.log = journal?.log ?? [];
     run.moved = journal?.moved ?? [];

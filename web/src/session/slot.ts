@@ -38,6 +38,25 @@ export interface Journal {
   moved?: number[];
 }
 
+/** A designer's whole list of moves. */
+export interface Line {
+  settings: Settings;
+  /** The save that the moves start from, or null when they start from setup. */
+  origin: string | null;
+  moves: Action[];
+  /** How many of them the designer wants taken. A replay may stop sooner. */
+  aim: number;
+}
+
+/** A line as it is stored. */
+export interface KeptLine extends Line {
+  format: "playspec-moves/1";
+  /** The params without the drawer's overrides, by which a later build sees what was edited. */
+  beneath: Params;
+  /** The line that was given up last. */
+  earlier: Line | null;
+}
+
 export interface KeptSave {
   text: string;
   reason: string;
@@ -50,6 +69,7 @@ export class Slot {
   readonly kept: KeptSave | null = null;
   private readonly key: string;
   private readonly lastKey: string;
+  private readonly lineKey: string;
   private known: string | null;
 
   constructor(
@@ -58,6 +78,7 @@ export class Slot {
   ) {
     this.lastKey = lastKey(spec);
     const first = `playspec:${spec.meta.id}:${seed}`;
+    this.lineKey = `${first}:moves`;
     for (let place = 1; ; place++) {
       this.key = place === 1 ? first : `${first}:${place}`;
       this.known = storage.read(this.key);
@@ -87,6 +108,22 @@ export class Slot {
     }
   }
 
+  /** The designer's moves. They belong to the seed, whichever of its saves can be opened. */
+  line(): KeptLine | null {
+    try {
+      const line = JSON.parse(storage.read(this.lineKey) ?? "null");
+      const fits = line.format === "playspec-moves/1" && line.settings.seed === this.seed;
+      return fits && line.moves.every(Array.isArray) ? line : null;
+    } catch {
+      return null;
+    }
+  }
+
+  writeLine(line: KeptLine): void {
+    storage.write(this.lineKey, JSON.stringify(line));
+    storage.write(this.lastKey, String(this.seed));
+  }
+
   /** Whether the save will outlive the tab. */
   write(save: string, journal: Journal): boolean {
     this.known = save;
@@ -98,6 +135,7 @@ export class Slot {
 
   clear(): void {
     storage.remove(this.key);
+    storage.remove(this.lineKey);
     storage.remove(`${this.key}:journal`);
   }
 }
