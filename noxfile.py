@@ -15,7 +15,7 @@ nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "types", "tests", "gate"]
 
 EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("play_spec.json"))
-PORT_ENGINES = ("lua5.4", "luajit", "godot3-server")
+PORT_ENGINES = ("lua5.1", "lua5.4", "luajit", "godot3-server")
 
 
 @functools.cache
@@ -41,7 +41,7 @@ def install_browser() -> None:
 
 
 def install_hosts() -> None:
-    """The browser, and the engines that the example ports run in."""
+    """The browser, and the engines that the example ports and the exports run in."""
     install_browser()
     if missing := [engine for engine in PORT_ENGINES if shutil.which(engine) is None]:
         bootstrap.apt_install(*missing)

@@ -12,7 +12,8 @@ class Target(NamedTuple):
     """What a language can do by itself, and how much one of its functions can hold.
 
     With `deep_equality` it compares lists and records by value, and with `writes_lists` it has
-    `list_json`. Without them, the lowering writes a function for each type.
+    `list_json`. Without them, the lowering writes a function for each type. `max_size` counts
+    statements and the parts of their expressions; a single expression is never split.
     """
 
     deep_equality: bool = False
@@ -20,6 +21,7 @@ class Target(NamedTuple):
     max_depth: int = 40
     max_loops: int = 15
     max_locals: int = 1_000_000
+    max_size: int | None = None
 
 
 class Options(NamedTuple):
@@ -88,6 +90,7 @@ class Program:
 
     `kept` is what a save holds: state and resources, `noted.NAME`, `over`, `won` and `steps`.
     So do the winners and `questions`, the queue; those two lists are only changed in place.
+    `columns` has the cells of each table's column, as a map.
     `lines` are the pointers that an observer can hear. Calls go at most `frames` deep.
     """
 
@@ -105,6 +108,7 @@ class Program:
     lines: list[str]
     seating: Seating | None
     questions: Var | None
+    columns: dict[tuple[str, str], Var]
     frames: int = 0
 
 

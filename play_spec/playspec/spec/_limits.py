@@ -12,6 +12,7 @@ MAX_NESTING = 100
 MAX_OVERLAY_CHAIN = 32
 MAX_INT = 2**53 - 1
 MAX_LENGTH = 100_000
+MAX_METRIC_RANGE = 1000
 MAX_SEATS = 16
 
 # An expression has about ten nodes for each bracket, and a walk takes a few frames for each node.

@@ -5,11 +5,11 @@ from typing import Any
 
 from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._runtime.errors import SettingError
+from playspec.spec._limits import MAX_METRIC_RANGE
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model.spec import CheckedSpec
 
-MAX_METRIC_RANGE = 1000
 _MAX_WORK = 20_000_000
 
 

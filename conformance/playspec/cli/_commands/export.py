@@ -11,6 +11,8 @@ from playspec.cli._output import print_json, warn
 class Language(StrEnum):
     PYTHON = "python"
     TYPESCRIPT = "typescript"
+    LUA = "lua"
+    JSON = "json"
 
 
 def command(
@@ -21,10 +23,11 @@ def command(
     ],
     as_json: JsonOption = False,
 ) -> int:
-    """Write the game as one typed module with no dependencies."""
-    from playspec.cli._export import export
+    """Write the game as one module with no dependencies."""
+    from playspec.conformance._exports import Export
+    from playspec.conformance._project.paths import load_checked
 
-    export(spec, to.value, output)
+    Export(to.value, output).write(load_checked(spec))
     if as_json:
         print_json({"file": str(output), "bytes": output.stat().st_size})
     else:

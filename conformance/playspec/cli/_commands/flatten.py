@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -17,13 +16,12 @@ def command(
 ) -> int:
     """Write the whole spec as one JSON file, for the kernel and for ports."""
     from playspec.cli._errors import show_problems
+    from playspec.conformance._exports import Export
     from playspec.conformance._project.paths import load_checked
-    from playspec.spec._files import spare_spec, write_atomic
 
     game = load_checked(spec)
     show_problems(game.warnings, "warning")
-    spare_spec(output, game.paths)
-    write_atomic(output, json.dumps(game.flattened, ensure_ascii=False, indent=2) + "\n")
+    Export("json", output).write(game)
     if as_json:
         print_json({"file": str(output), "bytes": output.stat().st_size})
     else:

@@ -45,5 +45,6 @@ def lower(spec: CheckedSpec, target: Target, options: Options) -> tuple[Program,
         list(unit.lines),
         unit.seating,
         unit.queue.waiting if unit.queue else None,
+        unit.columns,
     )
     return program, unit.helpers

@@ -5,7 +5,7 @@ from playspec._codegen.ir import Const, Var
 from playspec._codegen.lowering.builder import FALSE, number, op
 from playspec._codegen.lowering.expressions import constant, expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
-from playspec.spec._limits import MAX_INT, MAX_LENGTH
+from playspec.spec._limits import MAX_INT, MAX_LENGTH, MAX_METRIC_RANGE
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -87,6 +87,11 @@ def _prepare(unit: Unit) -> None:
             scope.set(kept, formula(scope, it.value))
     if unit.seating and unit.spec.players:
         scope.set(unit.seating.seats, formula(scope, unit.spec.players.count))
+    for metric in unit.spec.metrics.values():
+        if metric.loop:
+            count = op(t.INT, "len", formula(scope, metric.loop.source))
+            too_many = op(t.BOOL, "gt", count, number(MAX_METRIC_RANGE))
+            scope.when(too_many).append(ir.Fail(metric.loop.source.at, "limit"))
     scope.finish_entry("prepare")
 
 

@@ -1,4 +1,4 @@
-"""Splits a function that nests too deeply for the target, and thins one with too many locals.
+"""Splits a function that is too deep or long for the target, and thins one with too many locals.
 
 Nothing is recursive, so a local can become a shared variable wherever two functions need it.
 """
@@ -12,14 +12,21 @@ from playspec.spec._model import types as t
 _GO_ON, _RETURN = 0, 1
 _JUMPS = {"break": 2, "continue": 3}
 _LOCALS_OF_A_LOOP = 6
+_BLOCKS_OF_AN_IF = 13
 
 
 def fit(function: Function, target: Target, program: Program) -> list[Function]:
     """The function, after any parts that it now calls."""
     fitting = _Fitting(target, program)
+    if target.max_size and _size(function.body) > target.max_size:
+        fitting.shorten(function.body, target.max_size // _BLOCKS_OF_AN_IF)
+        # Each part is one statement or a few, so to split it again would never end.
+        target = target._replace(max_size=None)
     fitting.block(function.body, 0, 0, len(function.args))
     if fitting.parts and function.returns is not ir.NOTHING and not ir.ends(function.body):
         function.body.append(ir.Unreachable(None))
+    for part in fitting.parts:
+        _set_in_place_of_declare(part.body)
     parts = [it for part in fitting.parts for it in fit(part, target, program)]
     if parts or fitting.has_shared:
         _set_in_place_of_declare(function.body)
@@ -44,7 +51,7 @@ class _Fitting:
             inside = locals_ + _LOCALS_OF_A_LOOP * is_loop
             is_full = is_loop and (loops >= target.max_loops or inside > target.max_locals)
             if inner and (depth >= target.max_depth or is_full):
-                fitted += self._set_apart(it)
+                fitted += self._set_apart([it])
                 continue
             fitted.append(it)
             if isinstance(it, ir.Declare) and not it.var.is_shared:
@@ -58,19 +65,39 @@ class _Fitting:
                 self.block(each, depth + 1, loops + is_loop, inside)
         block[:] = fitted
 
+    def shorten(self, block: ir.Block, most: int) -> None:
+        """Moves runs of statements out of each block that is larger, from the innermost on."""
+        for it in block:
+            if isinstance(it, ir.Declare):
+                self._declared.add(it.var)
+            for inner in ir.blocks_of(it):
+                self.shorten(inner, most)
+        while _size(block) > most:
+            runs: list[ir.Block] = []
+            room = 0
+            for it in block:
+                if (size := _size([it])) > room:
+                    runs.append([])
+                    room = most
+                runs[-1].append(it)
+                room -= size
+            block[:] = [it for run in runs for it in self._set_apart(run)]
+
     def _share(self, var: Var) -> Var:
         var.kind, self.has_shared = "shared", True
         self._program.variables.append(var)
         return var
 
-    def _set_apart(self, statement: ir.Statement) -> ir.Block:
+    def _set_apart(self, body: ir.Block) -> ir.Block:
         """Its part returns how to go on: past it, out of the function, or by a jump."""
-        body, own = [statement], set()
+        at, own = body[0].at, set()
         used: dict[Var, None] = {}
         for it in ir.statements_in(body):
             parts = ir.parts_of(ir.values_of(it))
             used.update({var: None for var in parts if isinstance(var, Var)})
             own.update(_bound_by(it))
+        # What the part declares at its top may be used after it.
+        used.update({it.var: None for it in body if isinstance(it, ir.Declare)})
         before: ir.Block = []
         args: list[Var] = []
         for var in used:
@@ -90,10 +117,10 @@ class _Fitting:
         self.parts.append(Function("_part", args, t.INT, body))
         running = call(self.parts[-1], *args)
         if not exits:
-            return [*before, ir.Do(statement.at, running)]
+            return [*before, ir.Do(at, running)]
         how = self._share(Var(t.INT, "_exit"))
         branches = [ir.Branch(None, op(t.BOOL, "eq", how, number(k)), [exits[k]]) for k in exits]
-        return [*before, ir.Set(statement.at, how, running), ir.If(None, branches, [])]
+        return [*before, ir.Set(at, how, running), ir.If(None, branches, [])]
 
     def _redirect(self, block: ir.Block, exits: dict[int, ir.Statement], in_loop: bool) -> None:
         redirected: ir.Block = []
@@ -111,6 +138,10 @@ class _Fitting:
                 it = ir.Return(it.at, number(_JUMPS[it.word]))
             redirected.append(it)
         block[:] = redirected
+
+
+def _size(block: ir.Block) -> int:
+    return sum(1 + len(ir.parts_of(ir.values_of(it))) for it in ir.statements_in(block))
 
 
 def _bound_by(statement: ir.Statement) -> list[Var]:

@@ -1,0 +1,55 @@
+"""What `export` can write, and the files that hold it."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from playspec._codegen import lua
+from playspec._workers.node import NodeKernel
+from playspec.sim._export import export_python
+from playspec.spec._files import file_error, spare_spec, write_atomic
+from playspec.spec._model.spec import CheckedSpec
+
+
+class Target(NamedTuple):
+    """`write` takes a spec whose params bind, and any of the `options` by name."""
+
+    suffix: str
+    write: Callable[..., str]
+    options: tuple[str, ...] = ()
+
+
+def _typescript(spec: CheckedSpec) -> str:
+    with NodeKernel() as kernel:
+        return kernel.compile(spec, "typescript")
+
+
+def _flattened(spec: CheckedSpec) -> str:
+    return json.dumps(spec.flattened, ensure_ascii=False, indent=2) + "\n"
+
+
+TARGETS = {
+    "python": Target(".py", export_python),
+    "typescript": Target(".ts", _typescript),
+    "lua": Target(".lua", lua.write_module),
+    "json": Target(".json", _flattened),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    to: str
+    output: Path
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    def text(self, spec: CheckedSpec) -> str:
+        return TARGETS[self.to].write(spec, **self.options)
+
+    def write(self, spec: CheckedSpec) -> None:
+        if self.to != "json" and self.output.suffix.lower() == ".json":
+            hint = f"name a {TARGETS[self.to].suffix} file"
+            raise file_error(self.output, "a module would overwrite JSON", hint)
+        spare_spec(self.output, spec.paths)
+        write_atomic(self.output, self.text(spec))
