@@ -263,3 +263,46 @@ def test_overlapping_intervals_are_no_ranking(tmp_path):
     text = playspec("sweep", path, "--without", "rules", "--runs", 30).out
     assert "not a ranking" in text
     assert "1-2" in text
+
+
+def test_what_clearly_helps_or_hurts_is_named_where_the_order_is_not_sure(tmp_path):
+    moves = {"one": "+= main.roll(3, 9)", "two": "+= main.roll(3, 9)", "tax": "-= main.roll(3, 9)"}
+    rules = [{"id": name, "do": f"face {move}"} for name, move in moves.items()]
+    rules.append({"id": "idle", "when": "false", "do": "face = 0"})
+    game = lasting(
+        1, state={"face": "int"}, verbs={"go": {}}, rules=rules, metrics={"face": "face"}
+    )
+    text = playspec("sweep", write_spec(tmp_path, **game), "--without", "rules", "--runs", 30).out
+    above, below = (line for line in text.splitlines() if line.startswith("Clearly"))
+    assert set(above.removeprefix("Clearly above 0: ")[:-1].split(", ")) == {
+        "rules.one",
+        "rules.two",
+    }
+    assert below == "Clearly below 0: rules.tax."
+
+
+def test_policies_are_compared_seed_by_seed(tmp_path):
+    game = lasting(
+        1,
+        state={"face": "int"},
+        verbs={"go": {"args": ["extra in range(3)"], "do": "face = main.roll(1, 1000) + extra"}},
+        policies={"meek": "choose go(0)", "bold": "choose go(2)"},
+        metrics={"face": "face"},
+    )
+    flags = ("--vary", "policy=meek,bold", "--runs", 20)
+    found = result_of("sweep", tmp_path, game, *flags)
+    assert found["differences"] == [
+        {"settings": {"policy": "bold"}, "difference": 2, "low": 2, "high": 2}
+    ]
+    alone = result_of("simulate", tmp_path, game, "--policy", "bold", "--runs", 20)
+    assert found["points"][1]["metrics"] == alone["metrics"]
+    assert "against policy=meek" in playspec("sweep", write_spec(tmp_path, **game), *flags).out
+
+
+def test_a_goal_says_how_closely_the_runs_place_it(tmp_path):
+    flags = ("--vary", "skill", "--goal", "won=40%", "--runs")
+    rough, close = (result_of("sweep", tmp_path, RAMP, *flags, n)["goal"] for n in (30, 2000))
+    assert rough["between"][0] < close["between"][0] < 40 < close["between"][1]
+    assert close["between"][1] < rough["between"][1]
+    edge = result_of("sweep", tmp_path, RAMP, "--vary", "skill=38..70", *flags[2:], 30)["goal"]
+    assert edge["between"] is None

@@ -66,7 +66,7 @@ def command(
     as_csv: shared.CsvOption = False,
     excel: shared.ExcelOption = False,
     table: Annotated[
-        Literal["points", "flips", "pairs", "goals"] | None,
+        Literal["points", "flips", "pairs", "goals", "differences"] | None,
         typer.Option(help="The table to print as CSV, if not the main one."),
     ] = None,
 ) -> int:

@@ -6,6 +6,8 @@ from playspec.balance._render import wording as w
 from playspec.balance._render.wording import Data
 
 _NAMED = 4
+_NAMED_BY_SIGN = 12
+_TOO_MANY_RUNS = 1_000_000
 
 
 def rank_text(found: Data) -> str:
@@ -27,12 +29,31 @@ def ranking_lines(ranking: Data, findings: Sequence[Data], name: str) -> list[st
         lines.append(f"The runs do put {pair[0][name]} above {pair[1][name]}.")
     else:
         lines.append("The runs tell no two apart.")
+    lines += _sign_lines(findings, name)
     if nearest := ranking["next"]:
         more, most = (n - ranking["runs"] for n in (nearest["runs"], ranking["runs_to_settle"]))
         names = " against ".join(nearest["pair"])
         text = f"About {more:,} more runs (--runs {nearest['runs']}) would settle {names}"
-        rest = f", and {most:,} more every pair that differs" if most != more else ""
+        count = f"over {_TOO_MANY_RUNS:,}" if most > _TOO_MANY_RUNS else f"{most:,}"
+        rest = f", and {count} more every pair that differs" if most != more else ""
         lines.append(f"{text}{rest}, if the figures hold.")
+    return lines
+
+
+def _sign_lines(findings: Sequence[Data], name: str) -> list[str]:
+    """A long table seldom has a sure order, but can still show which ones help and which hurt."""
+    measured = [found for found in findings if found["low"] is not None]
+    sides = {
+        "above": sorted((it for it in measured if it["low"] > 0), key=lambda it: -it["low"]),
+        "below": sorted((it for it in measured if it["high"] < 0), key=lambda it: it["high"]),
+    }
+    lines = [
+        f"Clearly {side} 0: {', '.join(_first([it[name] for it in found], _NAMED_BY_SIGN))}."
+        for side, found in sides.items()
+        if found
+    ]
+    if lines:
+        lines.append("Of those that make no difference, 1 in 20 is named so by chance.")
     return lines
 
 
@@ -45,6 +66,10 @@ def _clearest(findings: Sequence[Data]) -> tuple[Data, Data] | None:
     return (top, bottom) if bottom["rank"][0] > 1 else None
 
 
+def _first(names: Sequence[str], count: int) -> list[str]:
+    return [*names[:count], *([f"{len(names) - count:,} more"] * (len(names) > count))]
+
+
 def _some(names: Sequence[str]) -> str:
-    shown = [*names[:_NAMED], *([f"{len(names) - _NAMED:,} more"] * (len(names) > _NAMED))]
+    shown = _first(names, _NAMED)
     return f"({', '.join(shown)})" if len(shown) > 1 else shown[0]

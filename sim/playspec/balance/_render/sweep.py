@@ -37,6 +37,8 @@ def sweep_text(result: Data) -> str:
         parts.append([f"Left out, as {it['reason']}." for it in result["skipped"]])
     else:
         parts.append(points_table(result))
+    if result.get("differences"):
+        parts.append(_differences_table(result))
     if result.get("pairs"):
         parts.append(pairs_table(result))
     parts.append([goal_sentence(result, goal) for goal in result.get("goals", ())])
@@ -87,6 +89,16 @@ def points_table(result: Data) -> Table:
         for point, mean in zip(result["points"], means, strict=True)
     ]
     return Table([*varied, metric, "95% interval", "", ""], ">" * len(varied) + ">><<", rows)
+
+
+def _differences_table(result: Data) -> Table:
+    rate = result["rate"]
+    rows = [
+        [_given(it["settings"]), w.change(it["difference"], rate), w.change_interval(it, rate)]
+        for it in result["differences"]
+    ]
+    first = _given(result["points"][0]["settings"])
+    return Table(["seed by seed", f"against {first}", "95% interval"], "<>>", rows)
 
 
 def flip_sentence(result: Data, flip: Data) -> str:
@@ -195,7 +207,7 @@ def _answer(result: Data, goal: Data) -> str:
         return f"No run gave {result['metric']} a value."
     found = f"{goal['param']} = {goal['value']}, which gives {w.estimate(goal, rate)}."
     if goal["reached"]:
-        return f"The nearest to {wanted} is {found}"
+        return f"The nearest to {wanted} is {found}{_margin(goal)}"
     if jump := goal["jump"]:
         (before, after), param = (w.amount(it["mean"], rate) for it in jump), goal["param"]
         return (
@@ -205,8 +217,15 @@ def _answer(result: Data, goal: Data) -> str:
     return f"No value that was tried reaches {wanted}. The nearest is {found}"
 
 
+def _margin(goal: Data) -> str:
+    if not goal["between"]:
+        return ""
+    low, high = goal["between"]
+    return f" The runs place the goal between {low:,} and {high:,}."
+
+
 def sweep_csv(result: Data, table: str | None) -> Iterator[Sequence[object]]:
-    """`points`, `flips`, `pairs` or `goals`; by default the ranking, if the sweep made one."""
+    """The named table; by default the ranking, if the sweep made one, and else the points."""
     ranking = next((key for key in ("sensitivity", "without") if key in result), "points")
     if (table := table or ranking) == "points":
         yield from _points_csv(result["points"])
@@ -223,6 +242,8 @@ def _flat(found: Data) -> Iterator[tuple[str, object]]:
             yield from ((f"{key}.{name}", item) for name, item in value.items())
         elif key == "rank":
             yield from zip(("rank.best", "rank.worst"), value or (None, None), strict=True)
+        elif key == "between":
+            yield from zip(("between.from", "between.to"), value or (None, None), strict=True)
         elif key != "jump":
             yield key, shown(value) if isinstance(value, list) else value
 

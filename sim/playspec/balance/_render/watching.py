@@ -49,7 +49,8 @@ def choices_notes(found: Data) -> list[str]:
         notes.append(
             f"These figures are confounded by the taste of the {w.who_plays(found)}: it does "
             "not pick by lot, so a difference also shows when it takes a row, and what it takes "
-            f"instead. For a fair test, use --policy random, or sweep --without {found['table']}."
+            "instead. For a fair test, use --policy random, a policy that makes this choice with "
+            f"`choose random`, or sweep --without {found['table']}."
         )
     if found["never_offered"]:
         notes.append(f"Never offered: {', '.join(found['never_offered'])}.")

@@ -59,6 +59,7 @@ def _find(bench: Bench, axis: Axis, wanted: float) -> tuple[Result, list[Result]
         "value": None if best is None else axis.values[best],
         **{key: found.get(key) for key in ("mean", "low", "high")},
         "reached": reached,
+        "between": search.clear_around(*near) if stretches else None,
         "jump": sides if stretches and not reached else None,
     }
     return goal, [point for _, point in sorted(search.points.items())]
@@ -92,6 +93,21 @@ class _Search:
     def holds_goal(self, low: int, high: int) -> bool:
         misses = (self.miss(low) or 0, self.miss(high) or 0)
         return min(misses) <= 0 <= max(misses)
+
+    def clear_around(self, low: int, high: int) -> list[int] | None:
+        """The nearest values played, outwards from a stretch, that are clearly on either side."""
+        sides = {position: side for position in self.known() if (side := self._side(position))}
+        before = max((position for position in sides if position <= low), default=None)
+        after = min((position for position in sides if position >= high), default=None)
+        if before is None or after is None or sides[before] == sides[after]:
+            return None
+        return sorted(self._axis.values[position] for position in (before, after))
+
+    def _side(self, position: int) -> int:
+        found = self.points[position]["metrics"][self._bench.metric]
+        if found["low"] is None:
+            return 0
+        return int(found["low"] > self._wanted) - int(found["high"] < self._wanted)
 
     def narrow(self, low: int, high: int) -> list[int]:
         while high - low > 1:

@@ -8,21 +8,30 @@ from typing import Any
 
 from playspec._workers.shard import WHOLE, Shard
 from playspec.balance._results import Result
+from playspec.balance._statistics import contrast, estimate_json
 from playspec.balance._sweep.axes import Axis, applied, is_knob
 from playspec.balance._sweep.bench import Bench, Point, interaction
 from playspec.balance._sweep.flips import find_flips, readings_of
 
 
 def sweep_grid(bench: Bench, axes: Sequence[Axis], shard: Shard = WHOLE) -> Result:
-    """A shard has only some of the points, so it looks for no flips or pairs."""
+    """A shard has only some of the points, so it looks for no flips, pairs or differences."""
     names = [axis.name for axis in axes]
     combinations = _within_budget(axes, bench.budget, bench.seed)
     changes = [dict(zip(names, values, strict=True)) for values in combinations]
     points = [(changed, applied(bench.base, changed)) for changed in changes]
     runs = bench.runs_each(points)
-    played = bench.play([points[n - 1] for n in shard.dealt(range(1, len(points) + 1))], runs)
     size = math.prod(len(axis.values) for axis in axes)
     whole = shard == WHOLE
+    differences: list[Result] = []
+    if whole and len(axes) == 1 and not axes[0].is_numeric:
+        played, tally = bench.compare(points, runs)
+        differences = [
+            {"settings": changed, **estimate_json(contrast(tally, {i: 1, 0: -1}), "difference")}
+            for i, changed in enumerate(changes[1:], 1)
+        ]
+    else:
+        played = bench.play([points[n - 1] for n in shard.dealt(range(1, len(points) + 1))], runs)
     return bench.result(
         played,
         **({} if whole else {"shard": str(shard)}),
@@ -30,6 +39,7 @@ def sweep_grid(bench: Bench, axes: Sequence[Axis], shard: Shard = WHOLE) -> Resu
         grid={"size": size, "budget": bench.budget, "sampled": len(points) < size},
         flips=_flips(bench, axes, played) if whole else [],
         pairs=_corners(bench, axes, runs) if whole else [],
+        differences=differences,
     )
 
 
