@@ -61,11 +61,15 @@ def report(spec, command, *flags):
     ("edits", "field", "at"),
     [
         ([('"struck", card.damage', '"struck", card.cost')], "events", "/verbs/play/do/7"),
-        ([("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")], "legal", "/verbs/play/when"),
+        (
+            [("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")],
+            "legal",
+            "/verbs/play/requires/0/that",
+        ),
         (
             [("card.cost <= self", "card.cost - 1 <= self"), only("refuse")],
             "refused",
-            "/verbs/play/when",
+            "/verbs/play/requires/0/that",
         ),
         ([("self.turn > self.params.turnLimit", "self.turn > 10")], "over", "/goals/2"),
         (

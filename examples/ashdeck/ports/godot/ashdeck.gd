@@ -121,6 +121,8 @@ func play(slot: int) -> bool:
 	played += 1
 	if card.damage > 0:
 		emit_signal("happened", ["struck", card.damage])
+	if card.block > 0:
+		emit_signal("happened", ["guarded", card.block])
 	_check_goals()
 	return true
 

@@ -180,6 +180,9 @@ function Game:play(slot)
   if card.damage > 0 then
     table.insert(self.events, { "struck", card.damage })
   end
+  if card.block > 0 then
+    table.insert(self.events, { "guarded", card.block })
+  end
   self:check_goals()
   return true
 end
