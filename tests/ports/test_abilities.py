@@ -61,11 +61,7 @@ def report(spec, command, *flags):
     ("edits", "field", "at"),
     [
         ([('"struck", card.damage', '"struck", card.cost')], "events", "/verbs/play/do/7"),
-        (
-            [("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")],
-            "legal",
-            "/verbs/play/requires/0/that",
-        ),
+        ([("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")], "legal", "/verbs/play"),
         (
             [("card.cost <= self", "card.cost - 1 <= self"), only("refuse")],
             "refused",

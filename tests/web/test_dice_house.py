@@ -61,7 +61,7 @@ def test_going_bust_asks_first_takes_only_coins_and_shuts_the_den(open_game):
     assert (page.state()["coins"], page.state()["belongings"]) == (0, belongings)
     assert page.evaluate("playspec.legal()") == ["sleep()"]
     assert "shut to you until tomorrow" in page.inner_text(".actions-widget")
-    page.take("sleep()", "relief(Call.big)", "keep(0)")
+    page.take("sleep()", "relief(Call.big)", "stand()")
     assert page.state()["reliefEarned"] > 0
 
 
@@ -72,3 +72,20 @@ def test_a_save_from_before_the_den_opens(open_game):
     assert figures(page)["Wealth"] == "45"
     page.take("relief(Call.small)")
     assert (page.state()["day"], page.state()["tokens"]) == (3, 2)
+
+
+def test_each_figure_is_of_the_game_in_hand(open_game):
+    page = open_game("dice_house", f"#seed={seed_where_the_call(wins=True)}")
+    assert figures(page)["Income tonight"] == "20"
+    assert "Left if you lose" not in figures(page)
+    page.take("waitForNight()")
+    assert "102 left" in page.control("bet(Tier.standard)").inner_text()
+    page.take("bet(Tier.standard)", CALL)
+    assert "17: 25 % to win 119" in page.control("goOn()").inner_text()
+
+
+def test_a_purse_between_the_two_games_is_told_why_there_is_none(open_game):
+    page = open_game("dice_house", f"#seed={seed_where_the_call(wins=False)}")
+    page.take(*BET, CALL)
+    assert page.state()["coins"] == 102
+    assert "Relief is for purses under 60 coins" in page.inner_text("main")
