@@ -47,13 +47,19 @@ def compare_digests(step: int, expected: str, actual: str) -> Difference | None:
     """Names the first differing value, or the field `digest` when only the bytes differ."""
     if expected == actual:
         return None
+    note = None
     try:
         ours, theirs = (json.loads(text, parse_constant=str) for text in (expected, actual))
+    except json.JSONDecodeError as error:
+        ours = theirs = None
+        stray = [f"{it!r} (U+{ord(it):04X})" for it in error.doc[error.pos : error.pos + 1]]
+        what = f"it has {stray[0]} at character {error.pos + 1}" if stray else "it ends too soon"
+        note = f"its digest is not JSON: {what}" if error.doc == actual else None
     except (ValueError, RecursionError):
         ours = theirs = None
     if isinstance(ours, dict) and isinstance(theirs, dict) and (found := first_field(ours, theirs)):
         return Difference(step, *found, ours, theirs)
-    return Difference(step, "digest", expected, actual)
+    return Difference(step, "digest", expected, actual, note=note)
 
 
 def flat_state(full: Mapping[str, Any]) -> dict[str, Any]:

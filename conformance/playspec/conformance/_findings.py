@@ -105,6 +105,28 @@ class Place:
 
 
 @dataclass(frozen=True)
+class LikelyEdit:
+    """A change to the spec with which it plays as a port does."""
+
+    at: str
+    before: str
+    after: str
+    words: str
+    """What follows "the port"."""
+    place: Place
+
+
+@dataclass(frozen=True)
+class Feeder:
+    """A line that fed a field, or the clause of it that decided, with the values that it read."""
+
+    at: str
+    place: Place
+    text: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Divergence:
     """A host that does not play as the reference does. Replaying `actions` shows it at `step`."""
 
@@ -121,6 +143,11 @@ class Divergence:
     at: str | None = None
     """The spec line that last wrote `field`."""
     likely_cause: str | None = None
+    likely_edits: Sequence[LikelyEdit] = ()
+    """Simplest first."""
+    edit_note: str | None = None
+    """What they rest on, or why there are none."""
+    fed: Sequence[Feeder] = ()
     place: Place | None = None
     runs: int = 1
     """How many runs of this policy and preset differ on this host."""
@@ -163,6 +190,9 @@ class Failure:
     reproduce: str | None = None
     replay: str | None = None
     moves: list[str] = field(default_factory=list)
+    likely_edits: Sequence[LikelyEdit] = ()
+    """For a scenario that fails on a port which has no divergence to name them."""
+    edit_note: str | None = None
     run_flags: list[str] = field(default_factory=list)
     """What `run --replay` needs besides, to come to it."""
 

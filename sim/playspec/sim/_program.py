@@ -43,8 +43,8 @@ def _program(spec: CheckedSpec, options: Options) -> _Program:
     return built[options]
 
 
-def blueprint_of(spec: CheckedSpec) -> Blueprint:
-    return _program(spec, Options()).blueprint
+def blueprint_of(spec: CheckedSpec, observed: bool = False) -> Blueprint:
+    return _program(spec, Options(observed=observed)).blueprint
 
 
 def reachable_lines(spec: CheckedSpec) -> list[str]:

@@ -54,6 +54,10 @@ class EdgeCheck:
             return []
         return edge_runs_of(plan)
 
+    @property
+    def played(self) -> list[EdgeRun]:
+        return [run for run, _ in self._playable]
+
     def on_reference(self, observer: Observer | None) -> None:
         """A fault is behaviour to compare, since no policy may ever come to it."""
         faults: dict[tuple[str, str], list[EdgeRun]] = {}

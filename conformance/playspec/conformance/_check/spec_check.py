@@ -255,9 +255,17 @@ class SpecCheck:
             self.result.warnings += host.notes()
             if isinstance(host, PortHost) and host.name in self.result.hosts:
                 self._summarise(host)
+                self._name_edits(host)
             else:
                 self.result.ports.pop(host.name, None)
         return self.result
+
+    def _name_edits(self, port: PortHost) -> None:
+        result, log = self.result, self._plan.replay
+        if self.gave_up or port.name in result.broken_hosts or (log and (log.save or log.draws)):
+            return
+        if any(it.host == port.name for it in [*result.divergences, *result.failures]):
+            self._explainer.name_edits(port, result, self._edges.played)
 
     def _summarise(self, port: PortHost) -> None:
         # Seeds may have been played in other processes, which do not say what the port sent.

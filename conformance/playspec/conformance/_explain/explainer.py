@@ -4,7 +4,7 @@ import contextlib
 import json
 import time
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
@@ -13,9 +13,10 @@ from playspec.conformance._cases import case_flags
 from playspec.conformance._check.plan import Plan, spec_argument
 from playspec.conformance._check.units import Sample
 from playspec.conformance._difference import field_path
+from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.places import blame, place_of
 from playspec.conformance._explain.shrink import shrink
-from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay
+from playspec.conformance._findings import Case, Difference, Divergence, Failure, Replay, SpecResult
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
 from playspec.conformance._ports import PortHost
@@ -30,6 +31,8 @@ SHRINK_SEC_EACH = 4.0
 SHRINK_SEC_PER_SPEC = 15.0
 # No further search for a cause begins once this is spent.
 NAMING_SEC_PER_HOST = 20.0
+# For the quirks and the edits together. The edits get half of it at least.
+NAMING_CPU_SEC = 20.0
 
 _FAULT_MEANINGS = {
     "overflow": "a result is outside ±(2^53 − 1)",
@@ -53,6 +56,7 @@ class Explainer:
         self._spec = plan.spec
         self._seconds_left = SHRINK_SEC_PER_SPEC
         self._causes: dict[tuple[object, ...], str | None] = {}
+        self._naming_cpu: defaultdict[str, float] = defaultdict(float)
         self._naming_sec: defaultdict[str, float] = defaultdict(float)
 
     def explain_seeds(self, host: Host, case: Case, differing: Sample) -> Divergence:
@@ -68,7 +72,7 @@ class Explainer:
             unlocated = Difference(0, "run", "an answer", f"it differed, and then {error.message}")
         if located is None:
             found = describe(self._spec, host.name, case, Replay(seed, case.params, []), unlocated)
-            found = replace(found, repeats=repeats, at=None, place=None)
+            found = replace(found, repeats=repeats, at=None, place=None, fed=())
         else:
             found = self.explain(host, case, *located)
         command = self._plan.command(host.name, "--seeds", str(seed), *case_flags(case))
@@ -109,10 +113,17 @@ class Explainer:
             return None  # From there on it takes results that were meant for other draws.
         key = found.host, found.at, field_path(found.field)[:1]
         if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
-            began = time.monotonic()
+            began, worked = time.monotonic(), time.process_time()
             self._causes[key] = likely_cause(self._spec, host, replay, case)
             self._naming_sec[found.host] += time.monotonic() - began
+            self._naming_cpu[found.host] += time.process_time() - worked
         return self._causes.get(key)
+
+    def name_edits(self, port: PortHost, result: SpecResult, edge_runs: Sequence[EdgeRun]) -> None:
+        from playspec.conformance._explain.naming import name_edits
+
+        seconds = max(NAMING_CPU_SEC - self._naming_cpu[port.name], NAMING_CPU_SEC / 2)
+        name_edits(self._plan, port, result, edge_runs, seconds)
 
     def _shrink(self, host: Host, replay: Replay, found: Difference) -> tuple[Replay, Difference]:
         began = time.monotonic()
@@ -125,9 +136,14 @@ class Explainer:
 def describe(
     spec: CheckedSpec, host: str, case: Case, replay: Replay, found: Difference
 ) -> Divergence:
+    from playspec.conformance._explain.fed import fed_by
+
     found, at = blame(spec, replay, found)
     if found.field == "action" and at is None and case.policy in spec.policies:
         at = spec.policies[case.policy].at
+    fed = fed_by(spec, replay, found, at)
+    if fed and found.field in ("refused", "legal"):
+        at = fed[0].at
     return Divergence(
         host=host,
         seed=replay.seed,
@@ -137,6 +153,7 @@ def describe(
         actions=replay.actions,
         at=at,
         place=place_of(spec, at) if at else None,
+        fed=fed,
         **vars(found),
     )
 

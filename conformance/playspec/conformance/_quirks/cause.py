@@ -46,6 +46,12 @@ def likely_cause(spec: CheckedSpec, host: Host, replay: Replay, case: Case) -> s
     return ". Or ".join(map(_describe, inquiry.explain(witness, replay, case))) or None
 
 
+def is_convincing(spec: CheckedSpec, host: Host) -> bool:
+    """Whether the quirks named so far rest on so much that no other cause is worth looking for."""
+    inquiry = _inquiries.get(host, {}).get(spec)
+    return inquiry is None or inquiry.is_convincing
+
+
 class _Inquiry:
     """All that is known of one host on one spec, so that its later divergences cost little."""
 
@@ -53,6 +59,10 @@ class _Inquiry:
         self._lab = Laboratory(spec, refuses, 0)
         self._sightings: list[Sighting] = []
         self._fits: list[Standing] = []
+
+    @property
+    def is_convincing(self) -> bool:
+        return any(fit.exact >= CONVINCING and fit.exact == fit.diverging for fit in self._fits)
 
     def explain(self, witness: Witness, replay: Replay, case: Case) -> list[Standing]:
         """One theory for each set of quirks that fits every run seen."""

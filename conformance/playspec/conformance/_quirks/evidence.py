@@ -11,7 +11,7 @@ from playspec.conformance._ports.outcome import (
     first_difference,
 )
 from playspec.conformance._ports.prefixes import Ask, fill_trace
-from playspec.conformance._ports.reference import actions_of, outcome_of
+from playspec.conformance._ports.reference import Reference, actions_of
 from playspec.sim import GaveUp
 from playspec.sim._program import bind
 from playspec.sim._runtime.streams import batch_seed
@@ -38,6 +38,7 @@ class Witness:
     def __init__(self, spec: CheckedSpec, ask: Ask) -> None:
         self._spec = spec
         self._ask = ask
+        self._reference = Reference(spec)
         self._crashes = 0
 
     def sample(self, case: Case, index: int, max_steps: int = MAX_SAMPLE_STEPS) -> Replay:
@@ -71,7 +72,7 @@ class Witness:
         if self._crashes >= MAX_CRASHES:
             return None
         try:
-            expected = outcome_of(bind(self._spec, replay.params), replay)
+            expected = self._reference.outcome(replay)
             actual = ask(replay)
             if difference := first_difference(expected, actual):
                 actual = fill_trace(ask, replay, actual, difference.step, expected.admits)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ Theory = tuple[Switch, ...]
 
 # Setting up a replay takes about as long as this much of the interpreter's work.
 _SETUP_WORK = 100
+_NO_VALUE = re.compile(
+    r"-?\b(?:undefined|nil|none|nan|inf|infinity)\b|(?<=[,:])(?=[,\]}])|(?<=\[)(?=,)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -119,7 +123,7 @@ class Laboratory:
             troubled = moment.broken or moment.illegal
             astray |= troubled
             seen = port.digest if step == port.step else port.trace.get(step)
-            if troubled and ((ends_here and port.end != "refused") or _is_garbage(seen, self.spec)):
+            if troubled and ((ends_here and port.end != "refused") or is_garbage(seen, self.spec)):
                 return Trial(step + 1, broke_alike=True)
             if ends_here or (seen is not None and seen != moment.digest):
                 return Trial(step, contradicted=not astray, lost=astray)
@@ -149,15 +153,18 @@ def _moments(machine: QuirkyInterpreter, replay: Replay) -> Iterator[Moment]:
         yield Moment(step, digest, illegal, broken)
 
 
-def _is_garbage(digest: str | None, spec: CheckedSpec) -> bool:
-    """As when JavaScript reads outside a list, and `undefined` or NaN reaches the digest."""
+def is_garbage(digest: str | None, spec: CheckedSpec) -> bool:
+    """As when JavaScript reads outside a list, and `undefined` or NaN reaches the digest.
+
+    Text that is no JSON for another reason is the writer's mistake, and no sign of a broken run.
+    """
     if digest is None:
         return False
     try:
-        value = json.loads(digest, parse_constant=lambda word: None)
+        value = json.loads(_NO_VALUE.sub("null", digest))
         return not isinstance(value, dict) or value.keys() != spec.digest.keys() or _has_null(value)
     except (ValueError, RecursionError):
-        return True
+        return False
 
 
 def _has_null(value: Any) -> bool:

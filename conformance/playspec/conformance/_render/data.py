@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from playspec.conformance._findings import Divergence, Failure, Report, SpecResult
+from playspec.conformance._findings import Divergence, Failure, Finding, Report, SpecResult
 
 _DIVERGENCE_KEYS = (
     *("host", "seed", "policy", "preset", "params", "step", "field", "expected", "actual", "at"),
@@ -72,12 +72,23 @@ def _divergence(divergence: Divergence) -> dict[str, Any]:
     data = {key: getattr(divergence, key) for key in _DIVERGENCE_KEYS}
     # A port may send NaN or Infinity, which JSON cannot hold.
     data["actual"] = json.loads(json.dumps(divergence.actual), parse_constant=str)
-    return data | {"file": place and place.file, "line": place and place.line}
+    data["fed"] = [
+        {"at": it.at, "file": it.place.file, "line": it.place.line, "text": it.text}
+        | {"values": it.values}
+        for it in divergence.fed
+    ]
+    return data | _edits(divergence) | {"file": place and place.file, "line": place and place.line}
+
+
+def _edits(finding: Finding) -> dict[str, Any]:
+    edits = [{"at": it.at, "from": it.before, "to": it.after} for it in finding.likely_edits]
+    first = {**edits[0], **({"also": edits[1:]} if edits[1:] else {})} if edits else None
+    return {"likely_edit": first, "edit_note": finding.edit_note}
 
 
 def _failure(failure: Failure) -> dict[str, Any]:
-    data = asdict(failure)
-    del data["moves"], data["place"], data["run_flags"]
+    data = asdict(failure) | _edits(failure)
+    del data["moves"], data["place"], data["run_flags"], data["likely_edits"]
     if failure.place:
         data |= {"file": failure.place.file, "line": failure.place.line}
     data["details"] = failure.details or None

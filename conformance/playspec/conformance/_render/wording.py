@@ -3,15 +3,25 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from playspec.balance._render.wording import is_known_miss
 from playspec.conformance._difference import field_path
-from playspec.conformance._findings import Coverage, Divergence, Failure, Finding, Place, SpecResult
+from playspec.conformance._findings import (
+    Coverage,
+    Divergence,
+    Failure,
+    Feeder,
+    Finding,
+    Place,
+    SpecResult,
+)
 from playspec.sim._bots import policy_label
 from playspec.spec._hints import clipped, plural
 
 _MAX_VALUE_CHARS = 200
+_MAX_READ_CHARS = 60
 _MAX_MOVES = 30
 _MAX_LOG_LINES = 5
 _MAX_NAMES = 5
@@ -128,6 +138,9 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
         yield "line", f"{where(finding.place)}  {finding.place.text.rstrip('{[ ')}".rstrip()
     if isinstance(finding, Divergence) and finding.likely_cause:
         yield "cause", finding.likely_cause
+    yield from _edits(finding)
+    if isinstance(finding, Divergence):
+        yield from (("fed by", _feeder(each)) for each in finding.fed)
     is_lock = isinstance(finding, Failure) and finding.kind == "lock"
     if finding.seed is not None and not is_lock:
         yield "run", _run(finding)
@@ -150,6 +163,23 @@ def _facts(finding: Finding, others: list[Finding]) -> Iterator[tuple[str, str]]
         yield "replay", finding.replay
     if finding.reproduce:
         yield "reproduce", finding.reproduce
+
+
+def _edits(finding: Finding) -> Iterator[tuple[str, str]]:
+    for number, edit in enumerate(finding.likely_edits):
+        words = clipped(edit.words, 2 * _MAX_VALUE_CHARS)
+        yield "or" if number else "edit", f"the port {words}  ({where(edit.place)})"
+    if finding.edit_note:
+        yield "evidence" if finding.likely_edits else "edit", finding.edit_note
+
+
+def _feeder(feeder: Feeder) -> str:
+    values = [
+        f"{name} = {clipped(shown(it), _MAX_READ_CHARS)}" for name, it in feeder.values.items()
+    ]
+    line = f"{Path(feeder.place.file).name}:{feeder.place.line}"
+    text = clipped(feeder.text, _MAX_VALUE_CHARS)
+    return f"{line}  {text}" + (f"  with {', '.join(values)}" if values else "")
 
 
 def _values(divergence: Divergence) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from .._model.frozen import Frozen
 from .._model.spec import CheckedSpec
 from .._spans import span_of
 from .._spelling import lines_of, spell
-from . import operators
+from . import operators, slips
 from .blocks import Blocks
 from .data import cell_at, with_cells, with_param, with_swapped
 from .draft import Draft
@@ -22,6 +22,7 @@ from .names import Names
 from .nodes import constant, value_of
 
 _EDITABLE = ("constant", "routine", "step", "guard", "player")
+_LONE = "when its range holds one value"
 
 
 def rules_of_play(analysis: Analysis) -> set[Owner]:
@@ -39,16 +40,16 @@ def edits_of(
     They come simplest first, always in the same order, and each gives a valid spec. Its params may
     still fail to bind, as when a divisor in a cell becomes 0.
     """
-    catalogue = _Catalogue(spec, owners)
+    catalogue = Catalogue(spec, owners)
     for kind in KINDS:
         if kind in kinds:
             yield from catalogue.edits(kind)
 
 
-class _Catalogue:
-    def __init__(self, spec: CheckedSpec, owners: Collection[Owner] | None) -> None:
+class Catalogue:
+    def __init__(self, spec: CheckedSpec, owners: Collection[Owner] | None = None) -> None:
         self._spec = spec
-        analysis = Analysis(spec)
+        self.analysis = analysis = Analysis(spec)
         chosen = rules_of_play(analysis) if owners is None else owners
         has_digest = "digest" in spec.flattened
         self._code = {
@@ -64,19 +65,32 @@ class _Catalogue:
             for site in sites(root)
             if not _is_left_alone(owner, site) and not _keeps_a_secret(analysis, owner, site)
         ]
+        self.lines: dict[str, list[tuple[Owner, Any, Site]]] = {}
+        """The sites, by their pointers."""
+        for each in self._sites:
+            self.lines.setdefault(each[2].at, []).append(each)
         self._names = Names(analysis)
         self._blocks = Blocks(analysis)
 
     def edits(self, kind: Kind) -> Iterator[Edit]:
+        for line in self._sites:
+            yield from self._edits_at(kind, *line)
+        yield from self.beyond_lines(kind)
+
+    def in_line(self, kind: Kind, at: str) -> Iterator[Edit]:
+        for line in self.lines[at]:
+            yield from self._edits_at(kind, *line)
+
+    def beyond_lines(self, kind: Kind) -> Iterator[Edit]:
+        """The edits that belong to no one line of code."""
         if kind == "cell":
             yield from self._cells()
         elif kind == "param":
             yield from self._params()
-        else:
-            for owner, root, site in self._sites:
-                yield from self._edits_at(kind, owner, root, site)
-        if kind == "order":
+        elif kind == "order":
             yield from self._swapped_items()
+        elif kind == "slip":
+            yield from self._all_lone_draws()
 
     def _edits_at(self, kind: Kind, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         node, edit = site.node, partial(self._edit, kind, owner, site)
@@ -92,9 +106,42 @@ class _Catalogue:
                 texts = [self._text(node), self._text(second)]
                 swap = {id(node): second, id(second): node}
                 apply = partial(_replaced, self._spec, owner, swap)
-                yield Edit(kind, owner, node.at, "; ".join(texts), "; ".join(texts[::-1]), apply)
+                before, after = "; ".join(texts), "; ".join(texts[::-1])
+                yield Edit(kind, owner, node.at, before, after, apply, site=site, new=second)
+        elif kind == "slip":
+            yield from self._slips(site, edit)
         else:
             yield from map(edit, operators.variants(kind, self._spec, site))
+
+    def _slips(self, site: Site, edit: Callable[[c.Expr], Edit]) -> Iterator[Edit]:
+        yield from map(edit, slips.slips(site))
+        node = site.node
+        if skipping := self._skipping(node):
+            yield edit(skipping)._replace(words=f"skips the draw `{self._text(node)}` {_LONE}")
+        if isinstance(node, c.Expr) and slips.can_be_off(site):
+            off = partial(slips.off_by, node)
+            yield from _near(0, lambda it: edit(off(constant(it))), holding=off)
+            if isinstance(node, c.ParamRef):
+                yield from _near(self._spec.params[node.name].value, lambda it: edit(constant(it)))
+
+    def _skipping(self, node: Frozen) -> c.Expr | None:
+        """The test reads the draw's arguments again, so they must not draw."""
+        is_plain = isinstance(node, c.Draw) and not self.analysis.facts(node.args).streams
+        return slips.without_lone_draw(node) if is_plain else None
+
+    def _all_lone_draws(self) -> Iterator[Edit]:
+        draws = [(owner, site) for owner, _, site in self._sites if self._skipping(site.node)]
+
+        def apply() -> CheckedSpec:
+            draft = Draft(self._spec)
+            draft.change_code(
+                lambda owner, root: rewrite(root, self._skipping) if owner in self._code else root
+            )
+            return draft.done()
+
+        for owner, site in draws[:1] if draws[1:] else ():
+            edit = self._edit("slip", owner, site, self._skipping(site.node))
+            yield edit._replace(apply=apply, site=None, words=f"skips every draw {_LONE}")
 
     def _edit(self, kind: Kind, owner: Owner, site: Site, new: Any) -> Edit:
         node = site.node
@@ -103,7 +150,9 @@ class _Catalogue:
         offset = span.start.offset if span and span.start.at == at else None
         apply = partial(_replaced, self._spec, owner, {id(node): new})
         after = "" if isinstance(new, tuple) else _spelled(new)
-        return Edit(kind, owner, at, self._text(node), after, apply, offset=offset)
+        return Edit(
+            kind, owner, at, self._text(node), after, apply, None, offset, site=site, new=new
+        )
 
     def _text(self, node: Frozen) -> str:
         span = None if self._spec.edited else span_of(self._spec, node)
@@ -138,7 +187,8 @@ class _Catalogue:
             return with_cells(spec, {name: new}) if column else with_param(spec, name, new)
 
         before, after = spell(constant(old)), spell(constant(new))
-        return Edit("cell" if column else "param", column, at, before, after, apply, name)
+        kind: Kind = "cell" if column else "param"
+        return Edit(kind, column, at, before, after, apply, name, new=constant(new))
 
     def _swapped_items(self) -> Iterator[Edit]:
         for section in ("rules", "goals"):
@@ -154,14 +204,18 @@ class _Catalogue:
 
 
 def _near(
-    value: int, edit: Callable[[int], Edit], least: int = -MAX_INT, most: int = MAX_INT
+    value: int,
+    edit: Callable[[int], Edit],
+    least: int = -MAX_INT,
+    most: int = MAX_INT,
+    holding: Callable[[c.Expr], c.Expr] = lambda it: it,
 ) -> Iterator[Edit]:
     """A bool's opposite, or an int's two neighbours."""
 
     def with_value(new: int) -> Edit:
         if not least <= new <= most:
             raise ValueError(f"{new} is outside {least} to {most}")
-        return edit(new)._replace(value=value, with_value=with_value)
+        return edit(new)._replace(value=value, with_value=with_value, holding=holding)
 
     if isinstance(value, bool):
         yield edit(not value)

@@ -1,17 +1,21 @@
 """One small change that could be made to a spec."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from .._analysis import Owner
+from .._analysis import Owner, Site
+from .._model.code import Expr
 from .._model.spec import CheckedSpec
 
 Kind: TypeAlias = Literal[
     "cell", "param", "constant", "comparison", "operator", "rounding", "negation", "clause",
-    "statement", "order", "name",
+    "statement", "order", "name", "slip",
 ]  # fmt: skip
-KINDS: tuple[Kind, ...] = get_args(Kind)
-"""Simplest first. `clause` and `statement` drop one, and `order` swaps two neighbours."""
+KINDS: tuple[Kind, ...] = get_args(Kind)[:-1]
+"""Simplest first. `clause` and `statement` drop one, and `order` swaps two neighbours.
+
+A `slip` is tried only to explain a port.
+"""
 
 
 class Edit(NamedTuple):
@@ -32,6 +36,13 @@ class Edit(NamedTuple):
     """Where `before` begins in the string at `at`, which tells like edits of one line apart."""
     value: int | None = None
     with_value: "Callable[[int], Edit] | None" = None
+    holding: Callable[[Expr], Expr] | None = None
+    """With `with_value`: what `new` is, given the code for the value."""
+    site: Site | None = None
+    new: Any = None
+    """What takes the place of the site's node, or of the subject's value."""
+    words: str | None = None
+    """What a port that plays so does, where code would not say it plainly."""
 
     def to_json(self) -> dict[str, str]:
         return {"at": self.at, "from": self.before, "to": self.after}

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from .._analysis import Analysis, Owner, Site, owners_in, places_written
+from .._analysis import Analysis, Owner, Site, owners_in
 from .._check.world import RUN_VALUES
 from .._model import code as c
 from .._model import sections as s
 from .._model import types as t
 from .._model.frozen import Frozen
 from .blocks import place_in_block, signature_of
-from .nodes import row_literal
+from .nodes import is_written, row_literal
 
 _VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
 
@@ -45,7 +45,7 @@ class Names:
     def others(self, owner: Owner, root: Any, site: Site) -> Iterator[Frozen]:
         if isinstance(node := site.node, _VALUES):
             values = (
-                self._places(root, site) if _is_written(site) else self._values(owner, root, site)
+                self._places(root, site) if is_written(site) else self._values(owner, root, site)
             )
             return (it for it in values if it.type == node.type and it != node)
         return (it for it in self._members(owner, site) if it != node)
@@ -147,11 +147,6 @@ class Names:
         for rule in site.ancestors():
             if isinstance(rule, s.Rule) and rule.on:
                 yield from spec.feedback[rule.on].args
-
-
-def _is_written(site: Site) -> bool:
-    places = (place for holder in site.ancestors() for place in places_written(holder))
-    return any(c.place_root(place) is site.node for place in places)
 
 
 def _upwards(site: Site | None) -> Iterator[Site]:

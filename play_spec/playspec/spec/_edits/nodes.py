@@ -1,5 +1,6 @@
 """Small pieces of code that edits put in."""
 
+from .._analysis import Site, places_written
 from .._model import code as c
 from .._model import types as t
 from .._model.spec import CheckedSpec
@@ -20,6 +21,17 @@ def value_of(expr: object) -> int | bool | None:
         case c.Negate(operand=c.Literal(value=int(value))):
             return -value
     return None
+
+
+def is_written(site: Site) -> bool:
+    """Whether the node is a place that its line changes, or holds that place."""
+    for holder in site.ancestors():
+        for place in places_written(holder):
+            while place is not site.node and isinstance(place, c.FieldOf | c.ItemOf | c.EntryOf):
+                place = place.field_values()[1]
+            if place is site.node:
+                return True
+    return False
 
 
 def row_literal(table: str, rows: tuple[str, ...], index: int) -> c.RowLiteral:

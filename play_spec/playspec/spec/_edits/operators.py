@@ -75,7 +75,7 @@ def _operators(site: Site) -> Iterator[Frozen]:
             yield node.replace(name=_TWINS[node.name])
 
 
-def _chain(first: c.Expr, rest: tuple[tuple[str, c.Expr], ...]) -> c.Expr:
+def chain_of(first: c.Expr, rest: tuple[tuple[str, c.Expr], ...]) -> c.Expr:
     return c.Arithmetic(INT, first, rest) if rest else first
 
 
@@ -84,17 +84,17 @@ def _roundings(site: Site) -> Iterator[Frozen]:
         case c.Arithmetic(first=first, rest=rest):
             for index, (operator, divisor) in enumerate(rest):
                 for name in _DIVISIONS if operator == "//" else ():
-                    call = c.BuiltinCall(INT, name, (_chain(first, rest[:index]), divisor))
-                    yield _chain(call, rest[index + 1 :])
+                    call = c.BuiltinCall(INT, name, (chain_of(first, rest[:index]), divisor))
+                    yield chain_of(call, rest[index + 1 :])
         case c.BuiltinCall(name="ceil_div" | "round_div", args=[dividend, divisor]):
-            yield _chain(dividend, (("//", divisor),))
+            yield chain_of(dividend, (("//", divisor),))
             yield from (node.replace(name=name) for name in _DIVISIONS if name != node.name)
         case c.BuiltinCall(name="scale", args=[x, num, den]):
-            product = _chain(x, (("*", num),))
+            product = chain_of(x, (("*", num),))
             yield from (c.BuiltinCall(INT, name, (product, den)) for name in _DIVISIONS)
 
 
-def _is_condition(site: Site) -> bool:
+def is_condition(site: Site) -> bool:
     """Whether the node decides if something happens, and is not simply true or false."""
     node, outer = site.node, site.outer
     if not isinstance(node, c.Expr) or isinstance(node, c.Literal):
@@ -117,12 +117,12 @@ def _negations(site: Site) -> Iterator[Frozen]:
             yield node.operand
         case c.Comparison(rest=[(operator, _)]) if operator in _OPPOSITES:
             pass  # It is among the comparisons.
-        case c.Expr() if _is_condition(site) or isinstance(site.outer, c.Logic):
+        case c.Expr() if is_condition(site) or isinstance(site.outer, c.Logic):
             yield c.Not(BOOL, node)
 
 
 def _clauses(site: Site) -> Iterator[Frozen]:
-    if _is_condition(site) and not isinstance(site.outer, c.While):
+    if is_condition(site) and not isinstance(site.outer, c.While):
         yield constant(True)
     match node := site.node:
         case c.Logic(operands=operands):

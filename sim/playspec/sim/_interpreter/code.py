@@ -40,7 +40,7 @@ class Exit:
 
 
 Rule = TypeVar("Rule", bound=Callable[..., Value])
-_rules: dict[type, Callable[[Any, Run, Locals], Value]] = {
+RULES: dict[type, Callable[[Any, Run, Locals], Value]] = {
     c.Literal: lambda node, run, names: node.value,
     c.RowLiteral: lambda node, run, names: node.id,
     c.AllRows: lambda node, run, names: list(run.spec.tables[node.table].rows),
@@ -61,7 +61,7 @@ _rules: dict[type, Callable[[Any, Run, Locals], Value]] = {
 
 def _rule(kind: type) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
-        _rules[kind] = rule
+        RULES[kind] = rule
         return rule
 
     return register
@@ -69,7 +69,7 @@ def _rule(kind: type) -> Callable[[Rule], Rule]:
 
 def evaluate(node: c.Expr, run: Run, names: Locals) -> Value:
     run.work += 1
-    return _rules[type(node)](node, run, names)
+    return run.rules[type(node)](node, run, names)
 
 
 def read(formula: c.Formula, run: Run, names: Locals | None = None) -> Value:
@@ -86,7 +86,7 @@ def execute(block: c.Block, run: Run, names: Locals) -> Exit | None:
     for statement in block:
         run.at = statement.at
         run.spend()
-        left: Exit | None = _rules[type(statement)](statement, run, names)
+        left: Exit | None = run.rules[type(statement)](statement, run, names)
         if left:
             return left
     return None

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from playspec.sim._interpreter import builtins
 from playspec.sim._interpreter.code import (
+    RULES,
     allows,
     execute,
     given_values,
@@ -60,7 +61,7 @@ class Interpreter:
         lenient: bool = False,
     ) -> None:
         self._spec = spec
-        self.run = Run(spec, params, primitives or Primitives(), by_line or {}, lenient)
+        self.run = Run(spec, params, primitives or Primitives(), by_line or {}, lenient, RULES)
 
     @property
     def steps(self) -> int:

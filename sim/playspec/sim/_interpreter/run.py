@@ -1,8 +1,8 @@
 """Everything that changes while a run is played."""
 
 import sys
-from collections.abc import Mapping
-from typing import NoReturn
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
 
 from playspec.sim._interpreter.order import contested
 from playspec.sim._interpreter.primitives import Generator, Primitives, Value
@@ -24,9 +24,12 @@ class Run:
         primitives: Primitives,
         by_line: Mapping[str, Primitives],
         lenient: bool,
+        rules: Mapping[type, Callable[[Any, "Run", Locals], Value]],
     ) -> None:
         self.spec = spec
         self.params = params
+        self.rules = rules
+        """How each kind of node is run."""
         self.contested = contested(spec)
         self._primitives = primitives
         self._by_line = by_line

@@ -74,6 +74,10 @@ class CompiledMachine:
             return self
         return CompiledMachine(self.blueprint, params, self._wrap, self._observer)
 
+    def give_up_after(self, seconds: float) -> None:
+        """Sets the CPU time that one step may take."""
+        self._watch.step_seconds = seconds
+
     def moment(self) -> Moment:
         positions = tuple([stream.position for stream in self.streams.values()])
         return Moment(self.seed, positions, self.snapshot(), self.steps)

@@ -58,6 +58,7 @@ class Watch:
 
     def __init__(self) -> None:
         self.calls = 0
+        self.step_seconds = STEP_CPU_SECONDS
         self.memory_floor: int | None = None
         self.steps: Callable[[], int] = int
         self.pulse: Iterator[bool] = chain.from_iterable(iter(self._look, None))
@@ -83,8 +84,8 @@ class Watch:
         # Raising from here would end the chain for good, so the error comes from its next link.
         if memory - self.memory_floor > RUN_MEMORY_BYTES:
             return map(_exhausted, ["the run needs too much memory"])
-        if cpu - self._began > STEP_CPU_SECONDS:
-            return map(_exhausted, [f"the step is still running after {STEP_CPU_SECONDS:g} s"])
+        if cpu - self._began > self.step_seconds:
+            return map(_exhausted, [f"the step is still running after {self.step_seconds:g} s"])
         # Much can be built in a few pulses, so with half the memory gone each one counts.
         is_full = memory - self.memory_floor > RUN_MEMORY_BYTES // 2
         self._quiet = _QUIET_PULSES[:1] if is_full else _QUIET_PULSES

@@ -1,0 +1,92 @@
+"""Gives a port's findings their likely edit, once all of them are known."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from playspec._workers.errors import HostError
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._explain.places import place_of
+from playspec.conformance._findings import LikelyEdit, Replay, SpecResult
+from playspec.conformance._likely_edit import EditSearch
+from playspec.conformance._ports import PortHost
+from playspec.conformance._quirks import is_convincing
+from playspec.sim import GaveUp
+from playspec.spec._analysis import rewrite
+from playspec.spec._edits import Edit
+from playspec.spec._hints import plural
+from playspec.spec._model import code
+from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._spelling import spell
+
+MAX_SHOWN = 3
+_SCENARIOS_SEARCHED_FROM = 6
+
+
+def name_edits(
+    plan: Plan, port: PortHost, result: SpecResult, edge_runs: Sequence[EdgeRun], seconds: float
+) -> None:
+    """One edit has to explain them all. It then takes the place of a quirk that proved less."""
+    spec = plan.spec
+    found = {n: it for n, it in enumerate(result.divergences) if it.host == port.name}
+    if found and all(it.likely_cause for it in found.values()) and is_convincing(spec, port):
+        return
+    if not all(it.repeats for it in found.values()):
+        return
+    failed = [
+        (number, failure.scenario)
+        for number, failure in enumerate(result.failures)
+        if failure.scenario and failure.host == port.name
+    ]
+    with contextlib.suppress(HostError, GaveUp):
+        search = EditSearch(plan, port)
+        replays = {n: Replay(it.seed, it.params, it.actions) for n, it in found.items()}
+        concerned = [number for number, replay in replays.items() if search.concerns(replay)]
+        failed = [it for it in failed[:_SCENARIOS_SEARCHED_FROM] if search.concerns_scenario(it[1])]
+        if not (concerned or failed):
+            return
+        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())), seconds)
+        edits, note = [_likely(spec, it) for it in search.fits[:MAX_SHOWN]], _note(search)
+        for number in concerned:
+            if edits or not found[number].likely_cause:
+                named = replace(found[number], likely_edits=edits, edit_note=note)
+                result.divergences[number] = replace(named, likely_cause=None)
+        for number, _ in failed if not concerned else ():
+            failure = result.failures[number]
+            result.failures[number] = replace(failure, likely_edits=edits, edit_note=note)
+
+
+def _likely(spec: CheckedSpec, edit: Edit) -> LikelyEdit:
+    words = edit.words or f"plays as if {_supposed(edit)}"
+    return LikelyEdit(edit.at, edit.before, edit.after, words, place_of(spec, edit.at))
+
+
+def _supposed(edit: Edit) -> str:
+    if edit.subject:
+        return f"`{edit.subject}` were {'always ' * (edit.kind == 'param')}{edit.after}"
+    if edit.kind == "order":
+        return f"the order of `{edit.before}` were `{edit.after}`"
+    if not edit.after:
+        return f"`{edit.before}` were left out"
+    # A line may have the same name or number in several places.
+    around = edit.site and edit.site.outer
+    if edit.site and isinstance(around, code.Expr) and edit.before.isalnum():
+        changed = rewrite(
+            around, lambda it: edit.new if edit.site and it is edit.site.node else None
+        )
+        return f"`{spell(around)}` were `{spell(changed)}`"
+    return f"`{edit.before}` were `{edit.after}`"
+
+
+def _note(search: EditSearch) -> str:
+    runs = plural(search.runs, "run")
+    short = "; the search ran out of time before it had tried every edit" * search.is_cut_short
+    if search.is_unproven:
+        return f"none named: of {runs} on the port, too few show the mistake to confirm an edit"
+    if not search.fits:
+        return f"none of the {plural(search.tried, 'single edit')} tried reproduces the port{short}"
+    held = f"the port on all {runs} tried, {len(search.diverging):,} of which differ from the spec"
+    if search.fits[1:]:
+        return f"{len(search.fits):,} edits reproduce {held}, and no run told them apart{short}"
+    return f"it reproduces {held}{short}"

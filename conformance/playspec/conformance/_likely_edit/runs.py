@@ -1,0 +1,75 @@
+"""The runs on which an edit is put to the test."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._diff.witness import WORK
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._edges.search import runs_near
+from playspec.conformance._findings import Replay
+from playspec.conformance._likely_edit.trial import Player
+from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.reference import Reference
+from playspec.conformance._ports.scenarios import scenario_runs
+from playspec.conformance._quirks.evidence import Witness
+from playspec.spec import SpecError
+
+_MAX_STEPS_TO_GROW_FROM = 200
+
+
+class Runs:
+    """Gives only such runs as a check could put to this port."""
+
+    def __init__(self, plan: Plan, port: PortHost, witness: Witness) -> None:
+        self._spec, self._port, self._witness = plan.spec, port, witness
+        self._cases = [case for case, _ in plan.plays]
+        self._reference = Reference(plan.spec)
+        self._samples = 0
+        self._lists = [it for it in ("events", "legal") if it in port.can]
+        self._lists += ["asked"] * ("draws" in port.can) + ["legal"] * ("refuse" in port.can)
+
+    def fresh(self, count: int) -> Iterator[Replay]:
+        """Each of them is new."""
+        for _ in range(count):
+            index, self._samples = self._samples, self._samples + 1
+            yield self._witness.sample(self._cases[index // 2 % len(self._cases)], index)
+
+    def scenarios(self, ids: Sequence[str]) -> Iterator[Replay]:
+        for _, run in scenario_runs(self._spec, ids):
+            if run and not set(self._port.lacks(run.replay)) - {"save"}:
+                probes = run.probes() if "refuse" in self._port.can else []
+                yield from (replace(it, reloads=()) for it in (run.replay, *probes))
+
+    def of(self, runs: Sequence[EdgeRun]) -> Iterator[Replay]:
+        usual = [case.params for case in self._cases]
+        for run in runs:
+            try:
+                params = self._reference.params_with(run.overrides)
+            except SpecError:
+                continue
+            if "params" in self._port.can or params in usual:
+                yield Replay(run.seed, params, run.actions)
+
+    def near(self, lines: Collection[str], shown: Sequence[Replay]) -> Iterator[Replay]:
+        """Varied runs that pass these lines, grown from those that have `shown` the mistake."""
+        own = self._reference.params_with({})
+        starts = [
+            EdgeRun(it.seed, {k: v for k, v in it.params.items() if v != own[k]}, it.actions)
+            for it in shown
+            if it.given is None and len(it.actions) <= _MAX_STEPS_TO_GROW_FROM
+        ]
+        return self.of(runs_near(self._spec, lines, starts, WORK)[::-1])
+
+    def telling_apart(self, players: Sequence[Player], replay: Replay) -> Replay | None:
+        """As much of the run as makes these show the port's eye different things."""
+        for steps in zip(*(it.steps(replay, self._lists) for it in players), strict=False):
+            first = steps[0]
+            if other := next((it for it in steps if it != first), None):
+                short = replay.cut(first.number)
+                sides = (it.lists.get("legal", frozenset()) for it in (first, other))
+                disputed = next(sides) ^ next(sides)
+                if disputed and "legal" not in self._port.can:
+                    return replace(short, actions=[*short.actions, list(min(disputed, key=repr))])
+                return short
+        return None

@@ -1,0 +1,266 @@
+"""Finds the edits that reproduce a port, and then tries to prove each of them wrong."""
+
+import contextlib
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, zip_longest
+
+from playspec.conformance._check.plan import Plan
+from playspec.conformance._edges import EdgeRun
+from playspec.conformance._findings import Replay
+from playspec.conformance._likely_edit.runs import Runs
+from playspec.conformance._likely_edit.suspects import Suspect, suspects
+from playspec.conformance._likely_edit.trial import WATCHING, Fact, Judge, Player
+from playspec.conformance._likely_edit.values import Miss, fitting_values, gap_of
+from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.reference import Reference
+from playspec.conformance._quirks.evidence import Witness
+from playspec.sim import GaveUp
+from playspec.sim._program import blueprint_of
+from playspec.spec._edits import KINDS, Edit
+from playspec.spec._model import code as c
+
+FIRST_SAMPLES = 12
+FRESH_SAMPLES = 24
+DECIDING_SAMPLES = 200
+NEAR_RUNS_PUT = 60
+# With fewer divergences reproduced than the first, more are looked for. The second is the least.
+CONVINCING, ENOUGH = 12, 3
+MAX_RIVALS = 8
+# In CPU seconds: for rivals once an edit fits, and for testing those that fit.
+RIVAL_SEC = 3.0
+TESTING_SEC = 6.0
+MAX_PORT_WAIT_SEC = 60.0
+
+
+@dataclass(eq=False)
+class _Candidate:
+    suspect: Suspect
+    value: int | None
+    player: Player
+    held: int = 0
+    """To how many of the facts it has been held."""
+    explained: int = 0
+    lost: int = 0
+
+    @property
+    def edit(self) -> Edit:
+        edit = self.suspect.edit(self.value)
+        # A param that the port has fixed at the spec's own value.
+        return edit._replace(before=edit.subject or "") if edit.before == edit.after else edit
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Simplest first. Nothing changes play less than `>` for `>=`."""
+        lead = self.suspect.lead
+        edit = lead.edit
+        distance = 0 if self.value is None else abs(self.value - (edit.value or 0))
+        if edit.kind == "slip":
+            order = len(KINDS) + (distance > 1)
+        elif distance > 1:
+            order = KINDS.index("order")
+        else:
+            order = -1 if _moves_an_edge(edit) else KINDS.index(edit.kind)
+        return self.lost, order, edit.site is None and not edit.subject, -lead.suspicion, distance
+
+
+def _moves_an_edge(edit: Edit) -> bool:
+    """Whether it changes only where equal sides go, or where a division rounds."""
+    around = list(edit.site.ancestors())[:2] if edit.site else []
+    match edit.site and edit.site.node, edit.new, around:
+        case c.Comparison(rest=old), c.Comparison(rest=new), _ if edit.kind == "comparison":
+            return all(a[0][0] == b[0][0] for a, b in zip(old, new, strict=True))
+        case c.Literal(), _, [c.Arithmetic() as total, c.Arithmetic(rest=[("//", _), *_]) as share]:
+            return total.rest[0][0] in "+-" and share.first is total
+    return False
+
+
+class EditSearch:
+    """For one port on one spec."""
+
+    def __init__(self, plan: Plan, port: PortHost) -> None:
+        self.fits: list[Edit] = []
+        """Simplest first."""
+        self.tried = 0
+        self.is_cut_short = False
+        self.is_unproven = False
+        """Whether edits were left that too few runs speak for."""
+        self._spec, self._port = plan.spec, port
+        wanted = ["trace", *sorted(port.can & {"legal", "events"})]
+        self._witness = Witness(plan.spec, partial(port.ask, wanted=wanted))
+        self._runs = Runs(plan, port, self._witness)
+        self._reference = Reference(plan.spec)
+        self._judge = Judge(plan.spec, "refuse" in port.can)
+        self._usual = Player(blueprint_of(plan.spec), {})
+        self._facts: list[Fact] = []
+        self._asked: dict[str, Fact | None] = {}
+        self._candidates: list[_Candidate] = []
+        self._waited = 0.0
+
+    @property
+    def runs(self) -> int:
+        return len(self._facts)
+
+    @property
+    def diverging(self) -> list[Replay]:
+        return [fact.replay for fact in self._facts if fact.parts_at is not None]
+
+    def concerns(self, replay: Replay) -> bool:
+        """Whether the run shows what an edit might cause, which spelling and saves do not."""
+        fact = self._put(replay, is_reported=True)
+        return fact is not None and fact.parts_at is not None
+
+    def concerns_scenario(self, name: str) -> bool:
+        return any(map(self.concerns, self._runs.scenarios([name])))
+
+    def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str], seconds: float) -> None:
+        """After `concerns` has been true of some run."""
+        deadline = time.process_time() + seconds - TESTING_SEC
+        for replay in _until(time.process_time() + 1, self._runs.fresh(FIRST_SAMPLES)):
+            self._put(replay)
+        # A wrong edit falls soonest on a short run that diverges.
+        self._facts.sort(key=lambda fact: (fact.parts_at is None, fact.usual.step))
+        waiting = suspects(self._spec, self._facts)
+        known = chain(self._runs.of(edge_runs), self._runs.scenarios(scenarios))
+        while self._search(waiting, deadline):
+            self._test(known)
+            if self._candidates:
+                break
+        proven = [it for it in self._candidates if it.explained >= ENOUGH]
+        self.is_unproven = bool(self._candidates) and not proven
+        least_lost = min((it.lost for it in proven), default=0)
+        self.fits = _distinct(it.edit for it in proven if it.lost == least_lost)
+
+    def _search(self, waiting: Iterator[Suspect], deadline: float) -> bool:
+        """Goes on through the suspects, and says whether any fit."""
+        while time.process_time() < deadline:
+            if (suspect := next(waiting, None)) is None:
+                break
+            self.tried += 1
+            self._candidates += self._fitting(suspect)
+            if self._candidates:
+                deadline = min(deadline, time.process_time() + RIVAL_SEC)
+        else:
+            self.is_cut_short = True
+            return bool(self._candidates)
+        self.is_cut_short = False
+        return bool(self._candidates)
+
+    def _fitting(self, suspect: Suspect) -> list[_Candidate]:
+        made: dict[int | None, _Candidate] = {}
+
+        def miss(value: int | None) -> Miss | None:
+            made[value] = _Candidate(suspect, value, suspect.player(value))
+            return self._miss(made[value])
+
+        old, first = suspect.lead.edit.value, self._facts[0]
+        values: Iterable[int | None]
+        if old is not None and suspect.lead.solves:
+            values = fitting_values(old, gap_of(first, first.usual), miss)
+        else:
+            values = [it for it in ([None] if old is None else [old + 1, old - 1]) if not miss(it)]
+        fits = []
+        for value in values:
+            with contextlib.suppress(ValueError):
+                suspect.edit(value)
+                fits += [made[value]] if made[value].explained else []
+        return fits
+
+    def _miss(self, candidate: _Candidate) -> Miss | None:
+        """Holds it to the facts that are new to it."""
+        while candidate.held < len(self._facts):
+            fact = self._facts[candidate.held]
+            verdict = self._judge.verdict(candidate.player, fact, candidate.suspect.line)
+            if not fact.is_met_by(verdict):
+                return fact, verdict
+            candidate.held += 1
+            candidate.explained += fact.is_explained_by(verdict)
+            candidate.lost += verdict.kind == "lost"
+        return None
+
+    def _test(self, known: Iterator[Replay]) -> None:
+        """Puts new runs to the port, above all those on which the candidates disagree."""
+        began = time.process_time()
+        solved = [it.suspect for it in self._candidates if it.suspect.lead.solves]
+        self._sift([])
+        for replay in _until(
+            began + TESTING_SEC / 3, chain(self._runs.fresh(FRESH_SAMPLES), known)
+        ):
+            self._try(replay, solved, is_wanted=True)
+            if not self._candidates:
+                return
+        lines = {it.edit.at for it in self._candidates[:MAX_RIVALS]}
+        shown = self.diverging[:CONVINCING]
+        near = self._runs.near(lines, shown)
+        further = chain(shown, near, self._runs.fresh(DECIDING_SAMPLES))
+        for count, replay in enumerate(_until(began + TESTING_SEC, further)):
+            if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
+                return
+
+    def _try(self, replay: Replay, solved: list[Suspect], is_wanted: bool) -> bool:
+        """Says whether further runs could still decide anything."""
+        rivals = self._candidates[:MAX_RIVALS]
+        groups = [[it.player for it in rivals]] if rivals[1:] else []
+        if rivals and rivals[0].explained < CONVINCING:
+            groups.append([rivals[0].player, self._usual])
+        telling = [self._runs.telling_apart(group, replay) for group in groups]
+        for each in filter(None, [*telling, replay if is_wanted else None]):
+            self._put(each)
+        self._sift(solved)
+        return bool(self._candidates) and (is_wanted or bool(groups))
+
+    def _sift(self, solved: list[Suspect]) -> None:
+        """An int whose value falls may yet have another."""
+        before = self._candidates
+        self._candidates = [it for it in before if not self._miss(it)]
+        fallen = {it.suspect for it in before} - {it.suspect for it in self._candidates}
+        for suspect in dict.fromkeys(it for it in solved if it in fallen):
+            self._candidates += self._fitting(suspect)
+        self._candidates.sort(key=lambda it: it.rank)
+
+    def _put(self, replay: Replay, is_reported: bool = False) -> Fact | None:
+        key = repr(replay)
+        if key not in self._asked and self._waited < MAX_PORT_WAIT_SEC:
+            began, worked = time.monotonic(), time.process_time()
+            self._asked[key] = fact = self._fact(replay, is_reported)
+            self._waited += time.monotonic() - began - (time.process_time() - worked)
+            if fact:
+                self._note(fact)
+        return self._asked.get(key)
+
+    def _fact(self, replay: Replay, is_reported: bool) -> Fact | None:
+        if self._port.own_generator:
+            try:
+                self._reference.outcome(replay)
+            except GaveUp:
+                return None
+            replay = self._reference.with_draws(replay)
+        sighting = self._witness.see(replay)
+        return sighting and Fact(replay, sighting.outcome, is_reported)
+
+    def _note(self, fact: Fact) -> None:
+        self._facts.append(fact)
+        judged, code = [fact], fact.outcome.detail
+        if fact.outcome.end == "fault" and code in WATCHING and code not in self._judge.watched:
+            self._judge.watched.add(code)
+            judged = self._facts
+            for candidate in self._candidates:
+                candidate.held = candidate.explained = candidate.lost = 0
+        for each in judged:
+            each.usual = self._judge.verdict(self._usual, each)
+
+
+def _distinct(edits: Iterable[Edit]) -> list[Edit]:
+    """Further edits of one spot go last, since another spot tells a reader more."""
+    spots: dict[object, dict[str, Edit]] = {}
+    for edit in edits:
+        spots.setdefault((edit.at, edit.offset, edit.before), {}).setdefault(edit.after, edit)
+    turns = zip_longest(*(spot.values() for spot in spots.values()))
+    return [edit for turn in turns for edit in turn if edit]
+
+
+def _until(deadline: float, replays: Iterator[Replay]) -> Iterator[Replay]:
+    while time.process_time() < deadline and (replay := next(replays, None)):
+        yield replay

@@ -1,0 +1,240 @@
+"""Plays a run with an edit, and says how far that reproduces the port."""
+
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from playspec.conformance._findings import Params, Replay
+from playspec.conformance._ports.outcome import Outcome, plain
+from playspec.conformance._ports.reference import begin
+from playspec.conformance._quirks.trial import is_garbage
+from playspec.sim import Fault, GaveUp, SaveError
+from playspec.sim._runtime.canonical import canonical
+from playspec.sim._runtime.draws import BadDraw, Dealer
+from playspec.sim._runtime.errors import SettingError
+from playspec.sim._runtime.machine import CompiledMachine, Moment
+from playspec.sim._runtime.port import legal_or_none
+from playspec.sim._runtime.rules import Blueprint
+from playspec.spec._model.spec import CheckedSpec
+
+# These come when the step's work is done, and many ports never look for them.
+WATCHING = ("bounds", "invariant")
+
+_MACHINES_KEPT = 8
+# An edit may make a loop all but endless.
+_EDITED_STEP_SEC = 0.5
+
+Start = tuple[int, Moment]
+"""A step, and the run after it."""
+
+
+class Step(NamedTuple):
+    """What a port that plays so might show of a step. Without a digest, the run broke off."""
+
+    number: int
+    digest: str | None
+    lists: Mapping[str, Any]
+    illegal: bool = False
+    fault: tuple[str, int] | None = None
+    """Its code and its step: a guard's fault belongs to the step before."""
+
+
+class Player:
+    """A build of the game. `settings` go over each run's own params."""
+
+    def __init__(self, blueprint: Blueprint, settings: Params, observer: object = None) -> None:
+        self._blueprint, self._settings, self._observer = blueprint, settings, observer
+        self._dealer = Dealer()
+        self._machines: dict[tuple[Any, ...], CompiledMachine] = {}
+
+    def machine(self, params: Params) -> CompiledMachine:
+        key = tuple(params.items())
+        if key not in self._machines:
+            if len(self._machines) == _MACHINES_KEPT:
+                self._machines.popitem()
+            values, wrap = {**params, **self._settings}, self._dealer.wrap
+            self._machines[key] = CompiledMachine(self._blueprint, values, wrap, self._observer)
+            if self._settings:
+                self._machines[key].give_up_after(_EDITED_STEP_SEC)
+        return self._machines[key]
+
+    def steps(
+        self,
+        replay: Replay,
+        lists: Collection[str],
+        start: Start | None = None,
+        ignored: Collection[int] = (),
+    ) -> Iterator[Step]:
+        """An illegal action is taken all the same, unless its step is among the `ignored`."""
+        try:
+            machine = self.machine(replay.params)
+        except (Fault, GaveUp, SettingError):
+            yield Step(0, None, {})
+            return
+        self._dealer.begin(replay.draws)
+        if start:
+            machine.go_to(start[1])
+        before = replay.given.get("steps", 0) if replay.given else 0
+        for number in range(start[0] + 1 if start else 0, len(replay.actions) + 1):
+            illegal, fault, ended = False, None, False
+            try:
+                if number == 0:
+                    begin(machine, replay)
+                else:
+                    action = tuple(replay.actions[number - 1])
+                    illegal = not machine.allows(action)
+                    if not (illegal and number in ignored):
+                        machine.act(action)
+            except Fault as error:
+                fault = error.code, error.step - before if number else 0
+                ended = error.code not in WATCHING
+            except (BadDraw, GaveUp, SaveError):
+                ended = True
+            shown: dict[str, Any] = {"asked": self._dealer.take_asked()}
+            digest = None
+            with contextlib.suppress(GaveUp):
+                if not ended:
+                    try:
+                        digest = machine.digest()
+                    except Fault as error:
+                        fault = fault or (error.code, number)
+                    shown |= _lists_of(machine, lists)
+            yield Step(number, digest, {k: shown[k] for k in lists if k in shown}, illegal, fault)
+            if digest is None:
+                return
+
+
+def _lists_of(machine: CompiledMachine, lists: Collection[str]) -> Iterator[tuple[str, Any]]:
+    if "events" in lists:
+        yield "events", machine.events()
+    if "legal" in lists and (legal := legal_or_none(machine)) is not None:
+        yield "legal", frozenset(legal)
+
+
+class Verdict(NamedTuple):
+    """How a run with an edit stands to the port's.
+
+    | agrees | in all that the port showed |
+    | differs | at `step` |
+    | broke | both break at `step`, and the port does not say how |
+    | lost | the edit breaks at `step`, and the port plays on, which it may do in any way |
+    """
+
+    kind: Literal["agrees", "differs", "broke", "lost"]
+    step: int
+    digest: str | None = None
+
+
+@dataclass(eq=False)
+class Fact:
+    """One run on the port."""
+
+    replay: Replay
+    outcome: Outcome
+    is_reported: bool
+    usual: Verdict = field(default=Verdict("agrees", 0))
+    """The verdict on the spec as it is."""
+    starts: dict[str, Start | None] = field(default_factory=dict)
+    """For some lines, how far the run goes before an edit of that line could matter."""
+
+    def __post_init__(self) -> None:
+        outcome = self.outcome
+        self.digests = digests = dict(outcome.digests())
+        self.idle = {step for step, digest in digests.items() if digests.get(step - 1) == digest}
+        self.lists: dict[str, list[Any]] = {
+            name: [_as_set(it) if name == "legal" else plain(it) for it in entries]
+            for name, entries in outcome.lists.items()
+        }
+        if self.replay.given is not None:
+            for name in self.lists.keys() - {"legal"}:
+                self.lists[name][:1] = [None]
+
+    @property
+    def parts_at(self) -> int | None:
+        """Where the spec breaks and the port plays on, they part only if a check said so."""
+        kind = self.usual.kind
+        return (
+            self.usual.step if kind == "differs" or (kind == "lost" and self.is_reported) else None
+        )
+
+    def is_met_by(self, verdict: Verdict) -> bool:
+        if verdict.kind in ("agrees", "differs"):
+            return verdict.kind == "agrees"
+        if self.parts_at is None:
+            return verdict[:2] == self.usual[:2]
+        return verdict.kind == "broke" or verdict.step > self.parts_at
+
+    def is_explained_by(self, verdict: Verdict) -> bool:
+        """That both break says too little, as many edits break a run."""
+        if self.parts_at is None or verdict.kind == "differs":
+            return False
+        return verdict.kind == "agrees" or verdict.step > self.parts_at
+
+
+def _as_set(actions: list[Any]) -> frozenset[Any]:
+    """Whatever is no action stays as text, which equals none."""
+    return frozenset(
+        tuple(it)
+        if isinstance(it, list) and all(isinstance(part, str | int) for part in it)
+        else canonical(it)
+        for it in plain(actions)
+    )
+
+
+class Judge:
+    def __init__(self, spec: CheckedSpec, refuses: bool) -> None:
+        self.watched: set[str] = set()
+        """Those of WATCHING that the port has been seen to report."""
+        self._spec = spec
+        self._refuses = refuses
+
+    def verdict(self, player: Player, fact: Fact, line: str | None = None) -> Verdict:
+        """`line` is the only one that the player's edit touches."""
+        port, start = fact.outcome, fact.starts.get(line or "")
+        ignored = range(len(fact.replay.actions) + 1) if self._refuses else fact.idle
+        for step in player.steps(fact.replay, fact.lists, start, ignored):
+            if verdict := self._ending(step, fact):
+                return verdict
+        return Verdict("agrees" if port.end == "played" else "differs", port.step)
+
+    def _ending(self, step: Step, fact: Fact) -> Verdict | None:
+        """The verdict, if this step settles it."""
+        port, number = fact.outcome, step.number
+        differs = Verdict("differs", number, step.digest)
+        ends_here = port.end != "played" and number >= port.step
+        if ends_here and port.end == "refused":
+            return Verdict("agrees", number) if step.illegal else differs
+        if step.illegal and self._refuses:
+            return differs
+        if not _lists_agree(step, fact, ends_here):
+            return differs
+        seen = fact.digests.get(number)
+        is_troubled = step.illegal or step.fault or step.digest is None
+        if ends_here and port.end == "fault":
+            if step.fault == (port.detail, port.step):
+                return Verdict("agrees", number)
+            if is_troubled or number > port.step:
+                return differs
+        elif ends_here:
+            return Verdict("broke", number) if is_troubled else differs
+        elif step.fault and step.fault[0] in self.watched:
+            return differs
+        if is_troubled and seen != step.digest and is_garbage(seen, self._spec):
+            return Verdict("broke", number)
+        if step.digest is None:
+            return Verdict("lost", number)
+        return None if seen in (None, step.digest) else differs
+
+
+def _lists_agree(step: Step, fact: Fact, is_last: bool) -> bool:
+    for name, ours in step.lists.items():
+        entries = fact.lists[name]
+        theirs = entries[step.number] if step.number < len(entries) else None
+        if theirs is None:
+            continue
+        if name != "legal" and (is_last or step.digest is None):
+            ours, theirs = ours[: len(theirs)], theirs[: len(ours)]  # Either may have broken off.
+        if ours != theirs:
+            return False
+    return True
