@@ -42,9 +42,9 @@ def ashdeck(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _no_causes(monkeypatch):
     """The search for a cause has its own tests, and takes most of the time."""
-    monkeypatch.setattr(
-        "playspec.conformance._explain.explainer.Explainer._likely_cause", lambda *_: None
-    )
+    for search in ("_likely_cause", "name_edits"):
+        name = f"playspec.conformance._explain.explainer.Explainer.{search}"
+        monkeypatch.setattr(name, lambda *_: None)
 
 
 def check(spec, command, *flags):

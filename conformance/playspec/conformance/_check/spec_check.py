@@ -264,7 +264,9 @@ class SpecCheck:
         result, log = self.result, self._plan.replay
         if self.gave_up or port.name in result.broken_hosts or (log and (log.save or log.draws)):
             return
-        if any(it.host == port.name for it in [*result.divergences, *result.failures]):
+        if port.name in {it.host for it in result.divergences} | {
+            it.host for it in result.failures
+        }:
             self._explainer.name_edits(port, result, self._edges.played)
 
     def _summarise(self, port: PortHost) -> None:

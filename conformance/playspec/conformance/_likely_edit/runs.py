@@ -26,7 +26,7 @@ class Runs:
         self._cases = [case for case, _ in plan.plays]
         self._reference = Reference(plan.spec)
         self._samples = 0
-        self._lists = [it for it in ("events", "legal") if it in port.can]
+        self._lists: list[str] = [it for it in ("events", "legal") if it in port.can]
         self._lists += ["asked"] * ("draws" in port.can) + ["legal"] * ("refuse" in port.can)
 
     def fresh(self, count: int) -> Iterator[Replay]:

@@ -238,7 +238,7 @@ class EditSearch:
                 return None
             replay = self._reference.with_draws(replay)
         sighting = self._witness.see(replay)
-        return sighting and Fact(replay, sighting.outcome, is_reported)
+        return Fact(replay, sighting.outcome, is_reported) if sighting else None
 
     def _note(self, fact: Fact) -> None:
         self._facts.append(fact)

@@ -121,8 +121,9 @@ class Catalogue:
         if isinstance(node, c.Expr) and slips.can_be_off(site):
             off = partial(slips.off_by, node)
             yield from _near(0, lambda it: edit(off(constant(it))), holding=off)
-            if isinstance(node, c.ParamRef):
-                yield from _near(self._spec.params[node.name].value, lambda it: edit(constant(it)))
+            if not isinstance(node, c.Arithmetic | c.ListMethod):
+                usual = self._spec.params[node.name].value if isinstance(node, c.ParamRef) else 0
+                yield from _near(usual, lambda it: edit(constant(it)))
 
     def _skipping(self, node: Frozen) -> c.Expr | None:
         """The test reads the draw's arguments again, so they must not draw."""

@@ -36,6 +36,10 @@ def slips(site: Site) -> Iterator[c.Expr]:
             yield x
         case c.ListMethod(method="pop"):
             yield node.replace(method="take", args=(constant(0),))
+        case c.ListMethod(method="take"):
+            yield node.replace(method="pop", args=())
+        case c.ListMethod(method="insert"):
+            yield node.replace(method="push", args=node.args[1:])
         case c.ListMethod(method="push"):
             yield node.replace(method="insert", args=(constant(0), *node.args))
         case c.FunctionCall(args=args):
