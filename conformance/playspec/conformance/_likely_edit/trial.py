@@ -88,8 +88,13 @@ class Player:
                         machine.act(action)
             except Fault as error:
                 fault = error.code, error.step - before if number else 0
-                ended = error.code not in WATCHING
+                ended = error.code not in WATCHING or not _carries_on(machine)
             except (BadDraw, GaveUp, SaveError):
+                ended = True
+            except (LookupError, TypeError, ValueError):
+                # Compiled code relies on its guards, as when it takes a question to be waiting.
+                if not illegal:
+                    raise
                 ended = True
             shown: dict[str, Any] = {"asked": self._dealer.take_asked()}
             digest = None
@@ -103,6 +108,15 @@ class Player:
             yield Step(number, digest, {k: shown[k] for k in lists if k in shown}, illegal, fault)
             if digest is None:
                 return
+
+
+def _carries_on(machine: CompiledMachine) -> bool:
+    """The fault came before some invariants had noted the values that the next step compares."""
+    try:
+        machine.call(machine.rules.note)
+    except (Fault, GaveUp):
+        return False
+    return True
 
 
 def _lists_of(machine: CompiledMachine, lists: Collection[str]) -> Iterator[tuple[str, Any]]:

@@ -1,0 +1,203 @@
+"""A port's mistake is named as an edit of the spec when one reproduces it, and never otherwise."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from playspec.conformance._cases import make_case
+from playspec.conformance._explain.fed import fed_by
+from playspec.conformance._findings import Difference, Replay
+from playspec.conformance._likely_edit.trial import Player
+from playspec.conformance._ports.reference import actions_of
+from playspec.sim._program import bind, blueprint_of
+from playspec.spec import load
+from playspec.spec._edits import KINDS, Catalogue, Switched
+from playspec.spec._load import load_data
+from support.cli import playspec, write_spec
+from support.paths import ASHDECK, EXAMPLES
+from support.ports import lua_port
+
+DUEL = {
+    "tables": {
+        "Blade": {
+            "columns": {"edge": "int"},
+            "rows": [{"id": "short", "edge": 30}, {"id": "long", "edge": 47}],
+        }
+    },
+    "state": {"hp": "int = 60", "breath": "int = 4"},
+    "verbs": {
+        "cut": {
+            "args": ["blade in Blade"],
+            "when": "steps < 30 and breath >= 2",
+            "do": [
+                "let force = main.roll(1, breath - 1)",
+                "breath -= 2",
+                "hp -= (force * blade.edge + 4) // 10",
+            ],
+        },
+        "rest": {"do": "breath = min(breath + 3, 6)"},
+    },
+    "goals": [{"id": "down", "when": "hp <= 0 or steps == 20", "won": "hp <= 0"}],
+}
+PORT = """
+import json, sys
+EDGES = {"short": 30, "long": 47}
+def run(seed, actions):
+    state, hp, breath, trace = seed % 2147483647 or 1, 60, 4, []
+    for step, (verb, *args) in enumerate([["start"], *actions]):
+        if trace and trace[-1]["over"] or verb == "cut" and breath < 2:
+            return {"refused": step}
+        if verb == "cut":
+            state = state * 48271 % 2147483647
+            force = 1 + state % (breath - 1)
+            breath -= 2
+            hp -= (force * EDGES[args[0]] + 4) // 10
+        elif verb == "rest":
+            breath = min(breath + 3, 6)
+        trace.append({"hp": hp, "breath": breath, "over": hp <= 0 or step == 20, "won": hp <= 0})
+    return {"digest": trace[-1], "trace": trace}
+for line in sys.stdin:
+    asked = json.loads(line)
+    reply = run(asked["seed"], asked["actions"]) if asked["cmd"] == "run" else {}
+    print(json.dumps({"protocol": 1, "can": ["refuse"], "ok": True, **reply}), flush=True)
+"""
+
+
+def check(folder, *mistakes, flags=()):
+    source = PORT
+    for right, wrong in mistakes:
+        assert right in source
+        source = source.replace(right, wrong)
+    (folder / "port.py").write_text(source)
+    host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
+    options = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..8")
+    result = playspec("check", write_spec(folder, **DUEL), *options, "--json", *flags)
+    return result.json["specs"][0]["divergences"][0]
+
+
+def test_a_cell_gets_its_value_in_every_form_of_report(tmp_path):
+    found = check(tmp_path, ('"long": 47', '"long": 72'), flags=("--report", tmp_path / "out"))
+    assert found["likely_edit"] == {"at": "/tables/Blade/rows/1/edge", "from": "47", "to": "72"}
+    assert found["fed"][0]["values"]["Blade.long.edge"] == 47
+    assert found["fed"][1]["at"] == "/verbs/cut/do/0"
+    for name in ("index.html", "junit.xml"):
+        text = (tmp_path / "out" / name).read_text()
+        assert "the port plays as if `Blade.long.edge` were 72" in text
+        assert "Blade.long.edge = 47" in text
+
+
+def test_edits_that_play_alike_are_all_given_and_the_least_comes_first(tmp_path):
+    found = check(tmp_path, ("breath < 2", "breath <= 2"))
+    edit = found["likely_edit"]
+    assert (edit["from"], edit["to"]) == ("breath >= 2", "breath > 2")
+    assert edit["also"][0] == {"at": "/verbs/cut/when", "from": "2", "to": "3"}
+    assert "no run told them apart" in found["edit_note"]
+    assert (found["fed"][0]["text"], found["fed"][0]["values"]["breath"]) == ("breath >= 2", 2)
+
+
+def test_a_skipped_draw_is_placed_though_it_shows_later(tmp_path):
+    draw = "state = state * 48271 % 2147483647"
+    edit = check(tmp_path, (draw, f"{draw} if breath > 2 else state"))["likely_edit"]
+    assert edit["at"] == "/verbs/cut/do/0"
+    assert edit["to"] == "1 if breath - 1 == 1 else main.roll(1, breath - 1)"
+
+
+@pytest.mark.parametrize(
+    "mistakes",
+    [
+        # Only runs that the check did not play show the second.
+        [("60, 4, []", "61, 4, []"), ("breath + 3, 6", "breath + 3, 6) + (seed > 99) * min(1, 1")],
+        [('if verb == "cut":', 'if verb == "cut":\n            return {"error": "to do"}')],
+    ],
+    ids=["two mistakes", "only breaks"],
+)
+def test_nothing_is_named_on_evidence_that_it_does_not_explain(tmp_path, mistakes):
+    found = check(tmp_path, *mistakes)
+    assert (found["likely_edit"], found["likely_cause"]) == (None, None)
+    assert found["edit_note"].startswith("none ")
+
+
+def test_a_digest_that_is_not_json_is_no_sign_of_a_quirk(tmp_path):
+    spec = write_spec(
+        tmp_path,
+        resources={"debt": {"max": 0}},
+        setup="debt -= 3",
+        goals=[{"id": "end", "when": True, "won": True}],
+        digest={"debt": "debt"},
+    )
+    reply = json.dumps({"protocol": 1, "ok": True, "digest": '{"debt":\u22123}'})
+    (tmp_path / "port.py").write_text(
+        f"import sys\nfor _ in sys.stdin: print({reply!r}, flush=True)"
+    )
+    host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
+    result = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1", "--json")
+    found = result.json["specs"][0]["divergences"][0]
+    assert (found["likely_cause"], found["likely_edit"]) == (None, None)
+    assert "not JSON" in found["note"]
+    assert "U+2212" in found["note"]
+
+
+@pytest.mark.parametrize(
+    ("actions", "field", "first"),
+    [
+        ([["cut", "long"]] * 3, "refused", ("breath >= 2", {"steps": 2, "breath": 0})),
+        ([["rest"]], "over", ("hp <= 0 or steps == 20", {"hp": 60, "steps": 1})),
+    ],
+)
+def test_a_refusal_shows_its_clause_and_an_ending_its_goal(tmp_path, actions, field, first):
+    spec = load(write_spec(tmp_path, **DUEL))
+    fed = fed_by(spec, Replay(1, {}, actions), Difference(len(actions), field, True, False), None)
+    assert (fed[0].text, fed[0].values) == first
+
+
+def switched_edits_play_as_applied(spec, every):
+    catalogue = Catalogue(spec)
+    edits = [it for kind in (*KINDS, "slip") if kind != "param" for it in catalogue.edits(kind)]
+    edits = edits[::every]
+    switched = Switched(catalogue.analysis, edits)
+    params = make_case(spec).params
+    replay = Replay(3, params, actions_of(bind(spec), 3, "random", 20))
+    assert len(switched.left_out) < len(edits) / 4
+    for number, edit in enumerate(edits):
+        if number not in switched.left_out:
+            value = None
+            if edit.with_value:
+                edit = edit.with_value(value := edit.value + 2)
+            one = Player(blueprint_of(switched.spec), switched.params(number, value))
+            other = Player(blueprint_of(edit.apply()), {})
+            lists = ("legal", "events", "asked")
+            assert list(one.steps(replay, lists)) == list(other.steps(replay, lists)), edit
+
+
+def test_edits_in_one_build_play_as_they_do_alone():
+    switched_edits_play_as_applied(load_data({"spec_version": 1, "id": "duel", **DUEL}), 5)
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("name", ["ashdeck", "dice_house", "four_in_a_row", "lucky_dice"])
+def test_the_examples_edits_in_one_build_play_as_they_do_alone(name):
+    switched_edits_play_as_applied(load(EXAMPLES / name), 23)
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("generator", ["", ', generator = "own"'], ids=["digests", "own generator"])
+@pytest.mark.parametrize(
+    ("right", "wrong", "before", "after"),
+    [
+        ("damage = 12,", "damage = 21,", "12", "21"),
+        ("self.enemy_hp <= 0", "self.enemy_hp < 0", "enemyHp <= 0", "enemyHp < 0"),
+        ("table.remove(self.deck, 1)", "table.remove(self.deck)", "deck.take(0)", "deck.pop()"),
+        ("self:shuffled(self.discard)", "self.discard", "main.shuffle(discard)", "discard"),
+        ("self.params.enemyAttack -", "9 -", "enemyAttack", "9"),
+    ],
+)
+def test_mistakes_in_the_lua_port(tmp_path, generator, right, wrong, before, after):
+    hello = ("can = can }", f"can = {{}}{generator} }}")
+    host = "p=" + shlex.join(lua_port(tmp_path, (right, wrong), hello))
+    result = playspec(
+        "check", ASHDECK, "--hosts", "py", "--host", host, "--seeds", "1..20", "--json"
+    )
+    edit = result.json["specs"][0]["divergences"][0]["likely_edit"]
+    assert (edit["from"], edit["to"]) == (before, after)
