@@ -218,7 +218,7 @@ def test_under_play_the_moves_and_the_drawer_outlive_every_edit(browser, tmp_pat
 
 def test_a_cell_is_placed_in_its_sheet(tmp_path):
     (tmp_path / "gear.csv").write_text("id,use\nrope,\npick,height = 10 // top\n")
-    gear = {"Gear": {"columns": {"use": {"args": [], "do": "pass"}}, "rows": "gear.csv"}}
+    gear = {"Gear": {"columns": {"use": {"args": [], "do": "height = 0"}}, "rows": "gear.csv"}}
     page = page_of(load(write_spec(tmp_path, **CLIMB, tables=gear)))
     assert re.search(r'"gear.csv":{[^}]*/use":"3, cell B3"', page)
     assert tmp_path.name not in page
