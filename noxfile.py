@@ -16,6 +16,8 @@ nox.options.sessions = ["lint", "types", "tests", "gate"]
 
 EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("play_spec.json"))
 PORT_ENGINES = ("lua5.1", "lua5.4", "luajit", "godot3-server")
+# Only 1.60 to 1.64 drive a Firefox that is not Playwright's own build.
+FIREFOX_PLAYWRIGHT = "1.64.1"
 
 
 @functools.cache
@@ -41,10 +43,22 @@ def install_browser() -> None:
 
 
 def install_hosts() -> None:
-    """The browser, and the engines that the example ports and the exports run in."""
+    """The browser, and the engines that the ports, the exports and the kernel are tested in."""
     install_browser()
     if missing := [engine for engine in PORT_ENGINES if shutil.which(engine) is None]:
         bootstrap.apt_install(*missing)
+    if shutil.which("jsc") is None:
+        bootstrap.apt_install("libjavascriptcoregtk-4.0-bin")
+
+
+def install_firefox() -> None:
+    """The system's Firefox, and apart from the project's packages a Playwright that drives it."""
+    if not (shutil.which("firefox-esr") or shutil.which("firefox")):
+        bootstrap.apt_install("firefox-esr")
+    target = bootstrap.ROOT / ".tools" / "firefox"
+    if not (target / f"playwright-{FIREFOX_PLAYWRIGHT}.dist-info").is_dir():
+        pin = f"playwright=={FIREFOX_PLAYWRIGHT}"
+        bootstrap.pip_install("--upgrade", "--target", str(target), pin)
 
 
 def install_rivals() -> None:
@@ -132,6 +146,7 @@ def tests(session: nox.Session) -> None:
 def deep(session: nox.Session) -> None:
     """Run the long campaigns that `tests` leaves out, 5,000 generated specs among them."""
     install_hosts()
+    install_firefox()
     run(session, "pytest", "--numprocesses", "auto", "-m", "deep", *session.posargs)
 
 

@@ -47,5 +47,7 @@ def test_valid_vectors(jsc, topic):
 
 def test_invalid_vectors(jsc):
     cases = [(file["spec"], it) for file in read_topics("invalid").values() for it in file["cases"]]
-    refused = {it["name"]: load(jsc, invalid_files(spec, it)[0]).get("errors") for spec, it in cases}
+    refused = {
+        it["name"]: load(jsc, invalid_files(spec, it)[0]).get("errors") for spec, it in cases
+    }
     assert [name for name, errors in refused.items() if not errors] == []

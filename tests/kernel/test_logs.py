@@ -83,7 +83,9 @@ def test_both_languages_write_the_same_logs(tmp_path):
 
     player = tmp_path / "player.cjs"
     esbuild = [ROOT / "node_modules" / ".bin" / "esbuild", "--bundle", "--platform=node"]
-    player.write_bytes(subprocess.check_output(esbuild, input=PLAYER.encode(), cwd=ROOT / "core_ts"))
+    player.write_bytes(
+        subprocess.check_output(esbuild, input=PLAYER.encode(), cwd=ROOT / "core_ts")
+    )
     given = json.dumps([(spec.flattened, *plans) for spec, *plans in CASES]).encode()
     theirs = json.loads(subprocess.check_output([find_node(), player], input=given, timeout=120))
     assert [log == other for log, other in zip(ours, theirs, strict=True)] == [True] * len(CASES)

@@ -1,36 +1,10 @@
 /** Writes a game as one TypeScript module that depends on nothing. */
 
-import type { Model, Ty } from "../front/model.ts";
+import type { Model } from "../front/model.ts";
 import { commented } from "./code.ts";
 import { compileProgram } from "./program.ts";
+import { interfaceText, publicTypes, TYPED_GAME } from "./typed-api.ts";
 import { typeText } from "./unit.ts";
-
-/** The type of a value's JSON form. */
-function jsonType(type: Ty): string {
-  if (type.kind === "row" || type.kind === "record") return `${type.name}$Json`;
-  if (type.kind === "map") return `Record<${type.table.name}$Json, ${jsonType(type.item)}>`;
-  return type.kind === "list" ? `${jsonType(type.item)}[]` : typeText(type);
-}
-
-function interfaceText(
-  name: string,
-  fields: Iterable<{ name: string; type: Ty }>,
-  textOf: (type: Ty) => string,
-): string {
-  return `interface ${name} {\n${[...fields].map(({ name, type }) => `  ${name}: ${textOf(type)};\n`).join("")}}`;
-}
-
-function publicTypes({ tables, records, variables }: Model): string[] {
-  return [
-    ...tables.map(
-      ({ name, rows }) => `export type ${name}$Json = ${rows.map((id) => `"${id}"`).join(" | ")};`,
-    ),
-    ...records.map(
-      ({ name, fields }) => `export ${interfaceText(`${name}$Json`, fields.values(), jsonType)}`,
-    ),
-    `/** State and resources, as \`Game.state\` gives them. */\nexport ${interfaceText("State", variables, jsonType)}`,
-  ];
-}
 
 const ENTRY_POINTS = `/** One run of this game, played an action at a time. */
 export class Game extends BaseGame<State> {
@@ -66,7 +40,8 @@ export function compileTypeScript(model: Model, library: string): string {
     "//   const game = new Game({ seed: 7 });",
     "//   game.act(game.legal()[0]);",
     "//",
-    "// In order: the types of its state, the runtime, its rules, and what this module exports.",
+    "// `TypedGame` is the same game, with each name checked by the compiler.",
+    "// In order: its types, the runtime, its rules, and what this module exports.",
     "// In the rules, a name from the spec follows a $, a row is its position in its table, and the",
     "// last argument of what can fault is a position in `compiled.pointers`.",
   ];
@@ -81,6 +56,7 @@ export function compileTypeScript(model: Model, library: string): string {
     ...records,
     compileProgram(model, { typed: true }),
     ENTRY_POINTS,
+    TYPED_GAME,
   ];
   return `${parts.join("\n\n")}\n`;
 }

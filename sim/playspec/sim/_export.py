@@ -2,12 +2,14 @@
 
 import ast
 import inspect
+import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from playspec._codegen import Options
 from playspec._codegen.python import write_module
+from playspec.sim._export_types import TYPING, public_names, typed_source
 from playspec.sim._namespace import MODULES, runtime_names
 from playspec.sim._program import check_bindings
 from playspec.spec._model.spec import CheckedSpec
@@ -17,6 +19,8 @@ _HEADER = '''\
 
     game = Game(seed=7)
     game.act(game.legal()[0])
+
+`TypedGame` is the same game, with each name checked by a type checker.
 
 Run as a program, it speaks the port protocol, so `playspec check --host` can test it.
 It needs Python 3.11 and nothing else.
@@ -28,8 +32,8 @@ finds its place in the spec by its line number in `build`, so leave that functio
 
 # fmt: off
 # ruff: noqa
-# A spec may compare values that can never be equal.
-# mypy: disable-error-code="comparison-overlap"
+# A spec may compare values that can never be equal, and TypedGame takes less than Game does.
+# mypy: disable-error-code="comparison-overlap, override"
 '''
 
 _GAME = '''\
@@ -50,14 +54,16 @@ class Game(BaseGame):
     @classmethod
     def restore(cls, save: str | bytes | Mapping[str, Any]) -> Self:
         """Goes on from a save, lifted to this version. Raises SaveError."""
-        return cls._resume(read_save(BLUEPRINT, save, lambda it: CompiledMachine(BLUEPRINT, it)))
+        return cls._resume(read_save(BLUEPRINT, save, lambda it: CompiledMachine(BLUEPRINT, it)))\
+'''
 
-
-__all__ = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "Question", "SaveError"]
+_PUBLIC = ["Event", "Fault", "Game", "GaveUp", "IllegalAction", "Question", "SaveError"]
+_END = """\
+__all__ = {names}
 
 if __name__ == "__main__":
     Port(BLUEPRINT).serve()
-'''
+"""
 
 
 class _Definition(NamedTuple):
@@ -68,10 +74,13 @@ class _Definition(NamedTuple):
 def export_python(spec: CheckedSpec) -> str:
     """The module's source. Raises SpecError if the default params or a preset cannot be bound."""
     check_bindings(spec)
-    module = write_module(spec, Options(readable=True), runtime_names())
-    imports: list[ast.Import | ast.ImportFrom] = []
+    names, typed = public_names(spec), typed_source(spec)
+    module = write_module(spec, Options(readable=True), {*runtime_names(), *names, *TYPING})
+    imports: list[ast.Import | ast.ImportFrom] = [
+        ast.ImportFrom("typing", [ast.alias(name) for name in TYPING], 0)
+    ]
     definitions = [it for each in MODULES for it in _definitions(inspect.getsource(each), imports)]
-    words = _words("\n".join([module.build, module.description, _GAME]))
+    words = _words("\n".join([module.build, module.description, _GAME, typed, _END]))
     runtime = _needed(definitions, words)
     parts = [
         _HEADER.format(id=spec.id) + "\n" + "\n".join(_import_lines(imports, words)),
@@ -81,6 +90,8 @@ def export_python(spec: CheckedSpec) -> str:
         "# This game's tables, records and settings.",
         module.description.strip(),
         _GAME,
+        typed,
+        _END.format(names=json.dumps(sorted([*_PUBLIC, *names]))),
     ]
     return "\n\n\n".join(parts)
 

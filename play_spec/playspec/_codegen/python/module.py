@@ -102,6 +102,9 @@ def _rules(program: Program, spelling: Spelling) -> str:
         fields["questions"] = spelling.shared[program.questions]
     for name, table in program.tables.items():
         fields[name] = dict_of((key, names[function]) for key, function in table.items())
+    if program.options.readable:
+        columns = program.columns.items()
+        fields["cells"] = dict_of((".".join(key), spelling.shared[var]) for key, var in columns)
     versions = [it.migration.to for it in program.lifts if it.block]
     fields["migrations"] = "{" + ", ".join(f"{to}: _migrate_to_{to}" for to in versions) + "}"
     return "Rules(\n" + "".join(f"        {k}={text},\n" for k, text in fields.items()) + "    )"
@@ -170,6 +173,12 @@ def _blueprint(program: Program, spelling: Spelling, places: dict[int, str]) -> 
             for name, it in spec.questions.items()
         )
         yield f"    questions={dict_of(given)},"
+    if program.options.readable:
+        yield "    tables={"
+        for name, table in spec.tables.items():
+            columns = dict_of((key, shape(it.type)) for key, it in table.columns.items())
+            yield f"        {spelling.types[name]}: {columns},"
+        yield "    },"
     yield f"    hidden={list_of(string(k) for k, it in spec.variables.items() if it.hidden)},"
     yield f"    own={list_of(string(k) for k, it in spec.variables.items() if it.own)},"
     yield f"    streams={list_of(map(string, spec.streams))},"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import Trap
-from playspec.sim._runtime.shapes import Shape
+from playspec.sim._runtime.shapes import Rows, Shape
 from playspec.sim._runtime.streams import Stream
 
 FAULTS = (Trap, IndexError, ValueError, ArithmeticError)
@@ -49,7 +49,7 @@ class Rules:
     `seat` gives `me` and `look` sets it. Between steps it is the seat to move, or 0 once the run is
     over: `check_seats` checks the own fields and `current`, and then leaves it so. `winners` and
     `questions` are changed in place. A question is `(name, seat, value, ...)`, and the first waits
-    at the front.
+    at the front. `cells` has each column, named as `Card.cost`, in an export alone.
     """
 
     events: list[tuple[Any, ...]]
@@ -90,6 +90,7 @@ class Rules:
     score: Callable[[], int] | None = None
     seen: Mapping[str, Callable[..., bool]] = field(default_factory=dict)
     question_texts: Mapping[str, Callable[..., str]] = field(default_factory=dict)
+    cells: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Blueprint:
 
     `places` gives the spec's pointer for a line of `build`, counted from its first. `frames` is
     how deep its calls may go. `steady_policies` never draw. `questions` has their `with` values,
-    and is None without the section.
+    and is None without the section. Only an export has `tables`, with their columns.
     """
 
     id: str
@@ -121,6 +122,7 @@ class Blueprint:
     questions: Mapping[str, Mapping[str, Shape]] | None = None
     hidden: Sequence[str] = ()
     own: Sequence[str] = ()
+    tables: Mapping[Rows, Mapping[str, Shape]] = field(default_factory=dict)
 
 
 def attempted(compute: Callable[..., _Shown], fallback: _Shown, *args: Any) -> _Shown:

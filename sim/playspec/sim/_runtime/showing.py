@@ -80,6 +80,17 @@ def visible_values(machine: CompiledMachine) -> dict[str, Json]:
     return {name: json.loads(text or "null") for name, text in texts.items()}
 
 
+def table_cells(machine: CompiledMachine) -> dict[str, Json]:
+    cells = machine.rules.cells
+    return {
+        table.name: {
+            name: {key: it.write(cells[f"{table.name}.{key}"][row]) for key, it in columns.items()}
+            for row, name in enumerate(table.ids)
+        }
+        for table, columns in machine.blueprint.tables.items()
+    }
+
+
 def observation(machine: CompiledMachine, seat: int) -> dict[str, Json]:
     blueprint, known = machine.blueprint, {}
     for name, value in machine.state().items():
