@@ -29,7 +29,7 @@ SPEC = spec_of(
         "play": {"args": ["card in Card", "new in range(2)"], "do": ["emit hit(card.cost)"]},
         "rest": {"do": ["emit rested()", "ask wake(4)"]},
     },
-    questions={"wake": {"with": ["hour: int"], "do": "hp += hour"}},
+    questions={"wake": {"with": ["hour: int"], "args": ["up in range(2)"], "do": "hp += hour"}},
     feedback={"hit": {"args": ["damage: int"]}, "rested": {}},
     policies={"lazy": "choose first"},
 )

@@ -15,6 +15,7 @@ from playspec.spec import load
 from playspec.web._server import LivePage, address_of, listen
 from support.cli import playspec, write_spec
 from support.pages import SPECS, GamePage, page_of, source_of, spec_named
+from support.paths import ROOT
 from support.units import started
 
 DEV = "#seed=7&dev"
@@ -158,6 +159,16 @@ def test_no_setting_and_no_other_move_loses_the_moves(open_game, tmp_path):
     assert page.get_by_role("button", name="Forward").is_disabled()
     page.press_button("Earlier moves (6)")
     assert page.save() == whole
+
+
+def test_moves_as_first_stored_still_open(open_game):
+    formats = ROOT / "tests" / "formats"
+    sample = (formats / "page-moves-1.json").read_text(encoding="utf-8")
+    page = open_game("casino", DEV, before=f"Object.assign(localStorage, {sample})")
+    page.press_button("Forward")
+    assert page.state()["marks"][4] == 2
+    page.press_button("Earlier moves (1)")
+    assert page.state()["marks"][0] == 1
 
 
 RULES = """param {top} = {value}

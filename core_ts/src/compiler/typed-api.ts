@@ -119,10 +119,11 @@ export const TypedGame = class Reader extends Game {
   }
 
   tables(): JsonObject {
-    const tables = this._tables();
-    return objectOf(compiled.meta.tables, ({ name, rows }) =>
-      Object.fromEntries((tables[name] ?? []).map(({ id: _, ...cells }, row) => [rows[row], cells])),
-    );
+    const tables = Object.entries(this._tables()).map(([name, rows]) => [
+      name,
+      Object.fromEntries(rows.map(({ id, ...cells }) => [id, cells])),
+    ]);
+    return Object.fromEntries(tables);
   }
 
   derived(seat?: number): JsonObject {

@@ -43,19 +43,19 @@ class TypedGame(Game):
     """A Game whose every name a type checker checks. Its actions are tuples."""
 
     def legal(self) -> list[TypedAction]:
-        return cast(Any, [tuple(action) for action in super().legal()])
+        return cast(list[TypedAction], [tuple(action) for action in super().legal()])
 
     def choose(self, policy: Policy = "default") -> TypedAction:
-        return cast(Any, tuple(super().choose(policy)))
+        return cast(TypedAction, tuple(super().choose(policy)))
 
     def tables(self) -> Tables:
         """A fresh copy of each table's cells under this game's params, by row and column."""
-        return cast(Any, table_cells(self._machine))
+        return cast(Tables, table_cells(self._machine))
 
     def derived(self, seat: int | None = None) -> Derived:
         """The derived values that a seat may see, by default the mover; None where one faults."""
         machine = self._machine
-        return cast(Any, machine.as_seat(self._seat(seat), visible_values, machine))
+        return cast(Derived, machine.as_seat(self._seat(seat), visible_values, machine))
 
     if TYPE_CHECKING:
 
