@@ -46,5 +46,6 @@ def lower(spec: CheckedSpec, target: Target, options: Options) -> tuple[Program,
         unit.seating,
         unit.queue.waiting if unit.queue else None,
         unit.columns,
+        {it.name: function for it, function in unit.routines.items() if it.section == "derived"},
     )
     return program, unit.helpers
