@@ -1,6 +1,6 @@
 """Prints expressions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from playspec._codegen import ir
@@ -16,7 +16,8 @@ from playspec._codegen.csharp.operations import (
     WIDE_ARGUMENT,
     Source,
 )
-from playspec._codegen.csharp.spelling import Spelling, camel, string
+from playspec._codegen.csharp.signatures import wanted_types
+from playspec._codegen.csharp.spelling import Compound, Spelling, camel, string
 from playspec._codegen.ir import Const, Expr, Op, Var
 from playspec._codegen.names import Names
 from playspec.spec._model import types as t
@@ -64,10 +65,32 @@ class Expressions:
         if isinstance(value, Op):
             return self._operation(value)
         assert isinstance(value, ir.Call)
-        return Source(f"{self.spelling.functions[value.function]}({self._all(value.args)})")
+        args = self._each_as(value.args, (it.type for it in value.function.args))
+        return Source(f"{self.spelling.functions[value.function]}({_listed(args)})")
 
-    def _all(self, values: Sequence[Expr]) -> str:
-        return _listed(list(map(self.source, values)))
+    def typed(self, value: Expr, wanted: ir.Type) -> Source:
+        """The value for a place of that type, which differs only as `signatures` explains."""
+        if self.spelling.held(value.type) == self.spelling.held(wanted):
+            return self.source(value)
+        if isinstance(value, Op) and value.name == "list" and isinstance(wanted, t.ListType):
+            return self._list(Op(wanted, "list", value.args, at=value.at, checks=value.checks))
+        return Source(self._converted(f"{self.source(value):atom}", value.type, wanted))
+
+    def _converted(self, text: str, found: ir.Type, wanted: ir.Type) -> str:
+        if not (isinstance(found, t.ListType) and isinstance(wanted, t.ListType)):
+            return f"Never<{self.spelling.held(wanted)}>({text})"
+        item = self.temporary()
+        return f"{text}.ConvertAll({item} => {self._converted(item, found.item, wanted.item)})"
+
+    def _each_as(self, values: Sequence[Expr], types: Iterable[ir.Type]) -> list[Source]:
+        return [self.typed(*pair) for pair in zip(values, types, strict=True)]
+
+    def _arguments(self, op: Op) -> list[Source]:
+        return self._each_as(op.args, wanted_types(op))
+
+    def _made(self, kind: Compound, parts: Sequence[Expr]) -> str:
+        args = self._each_as(parts, (it.type for it in kind.parts.values()))
+        return f"new {kind.name}({_listed(args)})"
 
     def _constant(self, const: Const) -> Source:
         value = const.value
@@ -88,7 +111,7 @@ class Expressions:
             return self._special(op)
         if plainer := self._plainer(op):
             return plainer
-        form, args = FORMS[op.name], list(map(self.source, op.args))
+        form, args = FORMS[op.name], self._arguments(op)
         wide = WIDE_ARGUMENT.get(op.name)
         if wide is not None and all(it.narrow for it in args[wide:]):
             args[wide] = args[wide].widened()
@@ -124,15 +147,16 @@ class Expressions:
                 field = spelling.records[args[0].type.record].parts[op.label].field
                 return Source(f"{source(args[0]):atom}.{field}")
             case "and":
-                return Source(" && ".join([f"{source(it):equality}" for it in args]), AND)
+                return Source(" && ".join(f"{it:equality}" for it in self._arguments(op)), AND)
             case "or":
-                return Source(" || ".join([f"{source(it):equality}" for it in args]), OR)
+                return Source(" || ".join(f"{it:equality}" for it in self._arguments(op)), OR)
             case "format":
                 return self._format(args)
             case "list":
                 return self._list(op)
             case "record":
-                return Source(f"new {spelling.held(op.type)}({self._all(args)})")
+                assert isinstance(op.type, t.RecordType)
+                return Source(self._made(spelling.records[op.type.record], args))
             case "id" | "row_json":
                 texts = "Ids" if op.name == "id" else "Quoted"
                 return Source(f"{spelling.shape(args[0].type)}.{texts}[{source(args[0]):index}]")
@@ -143,12 +167,12 @@ class Expressions:
                 value = f"ParamValues[{list(spelling.spec.params).index(op.label)}]"
                 return Source(f"{value} != 0", TERNARY) if op.type == t.BOOL else Source(value)
             case "action" | "event":
-                name = spelling.compounds[op.type][op.label].name
+                kind = spelling.compounds[op.type][op.label]
                 is_shared = op.name == "action" and not args
-                return Source(f"{name}.Only" if is_shared else f"new {name}({self._all(args)})")
+                return Source(f"{kind.name}.Only" if is_shared else self._made(kind, args))
             case "question":
-                made = f"{spelling.compounds[op.type][op.label].name}({self._all(args[1:])})"
-                return Source(f"new {made} {{ Seat = {source(args[0]):index} }}")
+                made = self._made(spelling.compounds[op.type][op.label], args[1:])
+                return Source(f"{made} {{ Seat = {source(args[0]):index} }}")
             case "argument":
                 return self._argument(op)
             case "is_event":
@@ -169,7 +193,7 @@ class Expressions:
         return Source(f"(({kind.name}){self.source(whole):atom}).{field}")
 
     def _list(self, op: Op) -> Source:
-        type_, items = self.spelling.held(op.type), self._all(op.args)
+        type_, items = self.spelling.held(op.type), _listed(self._arguments(op))
         if not op.args:
             return Source(f"new {type_}()")
         if len(op.args) <= _FEW:

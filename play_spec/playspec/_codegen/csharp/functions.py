@@ -27,8 +27,10 @@ def function_lines(spelling: Spelling, function: ir.Function) -> list[str]:
 
 
 class _Printer(Expressions):
+    _gives: ir.Type
+
     def function(self, function: ir.Function) -> list[str]:
-        spelling = self.spelling
+        spelling, self._gives = self.spelling, function.returns
         takes = ", ".join(f"{spelling.held(it.type)} {self.name(it)}" for it in function.args)
         access = "public override" if function in spelling.overrides else "internal"
         header = f"{access} {spelling.held(function.returns)} {spelling.functions[function]}({takes})"
@@ -37,7 +39,7 @@ class _Printer(Expressions):
         match function.body:
             case [ir.Return(at, value)] if value:
                 self.at = at
-                return [f"{header} => {self.source(value)};"]
+                return [f"{header} => {self.typed(value, self._gives)};"]
         return braced(header, self._block(function.body))
 
     def _cases(
@@ -61,26 +63,26 @@ class _Printer(Expressions):
         source, self.at = self.source, it.at
         match it:
             case ir.Declare():
-                value = source(it.value).text if it.value else "default"
+                value = self.typed(it.value, it.var.type).text if it.value else "default"
                 yield f"{self.spelling.held(it.var.type)} {self.name(it.var)} = {value};"
             case ir.Set(_, ir.Op(name="item", args=[items, index]) as place):
-                args = f"{source(items)}, {source(index):sum}, {source(it.value)}"
+                args = f"{source(items)}, {source(index):sum}, {self.typed(it.value, place.type)}"
                 yield f"Put({args}, {self.place(place)});"
             case ir.Set():
-                yield f"{source(it.place)} = {source(it.value)};"
+                yield f"{source(it.place)} = {self.typed(it.value, it.place.type)};"
             case ir.Do():
                 is_call = isinstance(it.value, ir.Call) or it.value.type is ir.NOTHING
                 yield f"{'' if is_call else '_ = '}{source(it.value)};"
             case ir.If():
                 yield from self._if(it)
             case ir.Return():
-                yield f"return {source(it.value)};" if it.value else "return;"
+                yield f"return {self.typed(it.value, self._gives)};" if it.value else "return;"
             case ir.Each():
                 yield from self._each(it)
             case ir.Count():
                 yield from braced(self._count(it), self._block(it.body))
             case ir.While():
-                yield from braced(f"while ({source(it.test)})", self._block(it.body))
+                yield from braced(f"while ({self.typed(it.test, t.BOOL)})", self._block(it.body))
             case ir.Jump():
                 yield f"{it.word};"
             case ir.Fail():
@@ -95,7 +97,7 @@ class _Printer(Expressions):
     def _if(self, it: ir.If) -> Iterator[str]:
         for position, branch in enumerate(it.branches):
             self.at = branch.at
-            header = f"{'else if' if position else 'if'} ({self.source(branch.test)})"
+            header = f"{'else if' if position else 'if'} ({self.typed(branch.test, t.BOOL)})"
             body = self._block(branch.body)
             is_exit = len(body) == 1 and isinstance(branch.body[0], ir.Return | ir.Jump | ir.Fail)
             yield from [f"{header} {body[0]}"] if is_exit else braced(header, body)
@@ -103,7 +105,7 @@ class _Printer(Expressions):
             yield from braced("else", self._block(it.otherwise))
 
     def _each(self, loop: ir.Each) -> Iterator[str]:
-        items = self.source(loop.source).text
+        items = self.typed(loop.source, ir.list_of(loop.item.type)).text
         item = f"{self.spelling.held(loop.item.type)} {self.name(loop.item)}"
         if loop.index is None:
             yield from braced(f"foreach ({item} in {items})", self._block(loop.body))

@@ -23,6 +23,8 @@ _HEADER = """\
 // It needs C# 9 and .NET Standard 2.0. With PLAYSPEC_HOST defined it is a program that speaks the
 // port protocol, so `playspec check --host` can test it.
 // </auto-generated>
+"""
+PRAGMAS = """\
 #nullable disable
 // A spec may have code that never runs, unused variables, or a value that is compared with itself.
 #pragma warning disable CS0162, CS0219, CS0414, CS0649, CS0652, CS1717, CS1718, CS1591
@@ -38,7 +40,7 @@ internal static class GameHost
 
 
 def write_file(spec: CheckedSpec, namespace: str) -> str:
-    header = _HEADER.format(id=spec.id, namespace=namespace)
+    header = _HEADER.format(id=spec.id, namespace=namespace) + PRAGMAS
     divider = "// The runtime, which is the same for every game.\n"
     return "\n".join([header, game_source(spec, namespace), divider, runtime_source(namespace)])
 

@@ -106,6 +106,9 @@ namespace Playspec.Runtime
 
         protected static List<T> Copy<T>(List<T> items) => items.GetRange(0, items.Count);
 
+        /// <summary>Converts an item of a list that can only be empty.</summary>
+        protected static T Never<T>(object item) => throw Unreachable();
+
         protected static List<T> Unfilled<T>(long count) => new List<T>(new T[count]);
 
         protected List<T> Fitted<T>(List<T> items, string at) => items.Count > MaxLength ? throw Fault("limit", at) : items;
