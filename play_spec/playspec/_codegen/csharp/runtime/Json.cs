@@ -13,7 +13,7 @@ namespace Playspec.Runtime
     {
         private static readonly string[] SmallInts = new string[1024];
 
-        public static string Write(long number) => (ulong)number < (ulong)SmallInts.Length
+        public static string Write(long number) => number >= 0 && number < SmallInts.Length
             ? SmallInts[number] ??= number.ToString(CultureInfo.InvariantCulture)
             : number.ToString(CultureInfo.InvariantCulture);
 
