@@ -18,6 +18,8 @@ EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("pla
 PORT_ENGINES = ("lua5.1", "lua5.4", "luajit", "godot3-server")
 # Only 1.60 to 1.64 drive a Firefox that is not Playwright's own build.
 FIREFOX_PLAYWRIGHT = "1.64.1"
+DOTNET = bootstrap.ROOT / ".tools" / "dotnet"
+NUNIT = Path("/usr/lib/cli/nunit.framework-2.6.3")
 
 
 @functools.cache
@@ -49,6 +51,7 @@ def install_hosts() -> None:
         bootstrap.apt_install(*missing)
     if shutil.which("jsc") is None:
         bootstrap.apt_install("libjavascriptcoregtk-4.0-bin")
+    install_csharp()
 
 
 def install_firefox() -> None:
@@ -59,6 +62,17 @@ def install_firefox() -> None:
     if not (target / f"playwright-{FIREFOX_PLAYWRIGHT}.dist-info").is_dir():
         pin = f"playwright=={FIREFOX_PLAYWRIGHT}"
         bootstrap.pip_install("--upgrade", "--target", str(target), pin)
+
+
+def install_csharp() -> None:
+    """The .NET SDK from conda-forge, and Debian's Mono and NUnit."""
+    if not DOTNET.is_dir():
+        if shutil.which("micromamba") is None:
+            sys.exit(f"Install micromamba, which fetches the .NET SDK into {DOTNET}.")
+        sources = ["--override-channels", "--channel", "conda-forge"]
+        bootstrap.run("micromamba", "create", "-qy", "-p", str(DOTNET), *sources, "dotnet-sdk=10")
+    if shutil.which("nunit-console") is None or not NUNIT.is_dir():
+        bootstrap.apt_install("mono-runtime", "nunit-console", "libnunit-framework2.6.3-cil")
 
 
 def install_rivals() -> None:
@@ -131,6 +145,8 @@ def bench(session: nox.Session) -> None:
     install_browser()
     if not session.posargs or "tic_tac_toe" in session.posargs:
         install_rivals()
+    if not session.posargs or "csharp" in session.posargs:
+        install_csharp()
     run(session, "python", "-m", "benchmarks", *session.posargs)
 
 

@@ -30,7 +30,9 @@ case {0}:
 def compile_games(folder, specs, runtime):
     """One program for all, with one copy of the runtime, since the compiler is slow to start."""
     choices = "".join(map(CHOICE.format, range(len(specs))))
-    select = f"partial class Driver {{ void Select(long game) {{ switch (game) {{ {choices} }} }} }}"
+    select = (
+        f"partial class Driver {{ void Select(long game) {{ switch (game) {{ {choices} }} }} }}"
+    )
     sources = {f"G{i}": csharp.game_source(it, f"Tested.G{i}") for i, it in enumerate(specs)}
     sources["Runtime"] = csharp.runtime_source("Tested") + f"namespace Tested {{ {select} }}"
     for name, source in sources.items():

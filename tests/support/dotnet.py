@@ -8,7 +8,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 HOME = ROOT / ".tools" / "dotnet" / "lib" / "dotnet"
 DOTNET = HOME / "dotnet"
-MONO_LIBRARIES = [Path("/usr/lib/mono/4.5", f"{it}.dll") for it in ("mscorlib", "System", "System.Core")]
+MONO_LIBRARIES = [
+    Path("/usr/lib/mono/4.5", f"{it}.dll") for it in ("mscorlib", "System", "System.Core")
+]
 
 
 def _sdk():
@@ -23,8 +25,14 @@ def compile_csharp(output, sources, *flags, runtime="dotnet"):
     compiler = [DOTNET, _sdk() / "Roslyn" / "bincore" / "csc.dll", "-nologo", "-noconfig"]
     options = ["-nostdlib", "-langversion:9", "-warnaserror", "-optimize", f"-out:{output}", *flags]
     command = [*compiler, *options, *(f"-r:{it}" for it in libraries), *sources]
-    # The compiler is gone before profiling it would pay.
-    environment = os.environ | {"DOTNET_TieredPGO": "0"}
+    # The compiler is gone before profiling it, or a collector for each core, would pay.
+    settings = {
+        "TieredPGO": "0",
+        "gcServer": "0",
+        "gcConcurrent": "0",
+        "TC_CallCountThreshold": "FFFF",
+    }
+    environment = os.environ | {f"DOTNET_{name}": it for name, it in settings.items()}
     done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=900)
     assert done.returncode == 0, done.stdout[:5000] + done.stderr[:5000]
     if runtime == "mono":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from playspec._codegen import lua
+from playspec._codegen import csharp, lua
 from playspec._workers.node import NodeKernel
 from playspec.sim._export import export_python
 from playspec.spec._files import file_error, spare_spec, write_atomic
@@ -33,6 +33,7 @@ def _flattened(spec: CheckedSpec) -> str:
 TARGETS = {
     "python": Target(".py", export_python),
     "typescript": Target(".ts", _typescript),
+    "csharp": Target(".cs", csharp.write_file, ("namespace",)),
     "lua": Target(".lua", lua.write_module),
     "json": Target(".json", _flattened),
 }

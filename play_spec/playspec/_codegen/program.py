@@ -90,7 +90,7 @@ class Program:
 
     `kept` is what a save holds: state and resources, `noted.NAME`, `over`, `won` and `steps`.
     So do the winners and `questions`, the queue; those two lists are only changed in place.
-    `columns` has the cells of each table's column, as a map, and `derived` gives each derived value.
+    `columns` has the cells of each table's column, as a map. `derived` gives each derived value.
     `lines` are the pointers that an observer can hear. Calls go at most `frames` deep.
     """
 

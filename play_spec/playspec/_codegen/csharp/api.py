@@ -82,7 +82,9 @@ def public_types(program: Program, spelling: Spelling) -> Iterator[list[str]]:
     policies = map(names_beside().take, map(pascal, policies_of(program)))
     yield braced("public enum GamePolicy", (f"{it}," for it in policies))
     for name, table in spec.tables.items():
-        yield braced(f"public enum {spelling.types[name]}", (f"{it}," for it in spelling.rows[name]))
+        yield braced(
+            f"public enum {spelling.types[name]}", (f"{it}," for it in spelling.rows[name])
+        )
         yield _cells(program, spelling, analysis, table)
     yield from (_class(spelling, None, it) for it in spelling.records.values())
     for type_, kinds in spelling.compounds.items():
@@ -217,4 +219,6 @@ def _class(spelling: Spelling, type_: ir.Type | None, kind: Compound) -> list[st
         f"internal override object[] OwnParts => new object[] {{ {values} }};",
     ]
     base = spelling.held(type_) if type_ else "Runtime.Compound"
-    return braced(f"public sealed class {kind.name} : {base}", spaced([fields, made, readers, inner]))
+    return braced(
+        f"public sealed class {kind.name} : {base}", spaced([fields, made, readers, inner])
+    )

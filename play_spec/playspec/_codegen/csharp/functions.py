@@ -33,7 +33,9 @@ class _Printer(Expressions):
         spelling, self._gives = self.spelling, function.returns
         takes = ", ".join(f"{spelling.held(it.type)} {self.name(it)}" for it in function.args)
         access = "public override" if function in spelling.overrides else "internal"
-        header = f"{access} {spelling.held(function.returns)} {spelling.functions[function]}({takes})"
+        header = (
+            f"{access} {spelling.held(function.returns)} {spelling.functions[function]}({takes})"
+        )
         if function.cases is not None:
             return self._cases(header, function, function.cases)
         match function.body:

@@ -1,10 +1,20 @@
 """Puts a spec's C# file together."""
 
+from pathlib import Path
+
 from playspec._codegen import Options, Target, program_for
 from playspec._codegen.csharp.api import public_types
 from playspec._codegen.csharp.blueprint import blueprint_class, shapes_class
 from playspec._codegen.csharp.rules import rules_class
-from playspec._codegen.csharp.spelling import Spelling, braced, runtime_file, spaced
+from playspec._codegen.csharp.spelling import (
+    Spelling,
+    braced,
+    default_namespace,
+    is_namespace,
+    runtime_file,
+    spaced,
+)
+from playspec.spec._files import file_error
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model.spec import CheckedSpec
 
@@ -39,7 +49,15 @@ internal static class GameHost
 """
 
 
-def write_file(spec: CheckedSpec, namespace: str) -> str:
+def write_file(spec: CheckedSpec, namespace: str | None = None) -> str:
+    """Raises SpecError for a namespace that C# would refuse."""
+    if namespace is None:
+        namespace = default_namespace(spec.id)
+    if not is_namespace(namespace):
+        hint = (
+            "write names with dots between them, as in Studio.Rules: no keyword, nor System first"
+        )
+        raise file_error(Path(spec.path), f"{namespace!r} cannot be a C# namespace", hint)
     header = _HEADER.format(id=spec.id, namespace=namespace) + PRAGMAS
     divider = "// The runtime, which is the same for every game.\n"
     return "\n".join([header, game_source(spec, namespace), divider, runtime_source(namespace)])

@@ -63,7 +63,9 @@ def _ways_in(program: Program, spelling: Spelling) -> Iterator[list[str]]:
         cases = {}
         for name, function in tables.get(table, {}).items():
             kind = spelling.compounds[type_][name]
-            tests = [f"!({it}) ? null : " for it in _row_tests(spelling, kind) if type_ is ir.ACTION]
+            tests = [
+                f"!({it}) ? null : " for it in _row_tests(spelling, kind) if type_ is ir.ACTION
+            ]
             cases[str(kind.position)] = f"return {''.join(tests)}{call(function, kind)};"
         head += f"({spelling.held(type_)} _it)"
         yield method(head, "_it.FormIndex", cases, f"return {fallback};")
@@ -107,5 +109,7 @@ def _migrate(program: Program, spelling: Spelling) -> list[str]:
             for name, (var, start) in lift.old.items()
         ]
         if lift.block:
-            lines += braced(f"if (_to == {lift.migration.to})", [*starts, f"{names[lift.block]}();"])
+            lines += braced(
+                f"if (_to == {lift.migration.to})", [*starts, f"{names[lift.block]}();"]
+            )
     return braced("public override void Migrate(long _to, ICollection<string> _saved)", lines)

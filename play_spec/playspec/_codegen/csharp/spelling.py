@@ -48,7 +48,9 @@ def members_of(class_name: str, *file_names: str) -> frozenset[str]:
     """The words that stand where a class of the runtime declares what its heirs can see."""
     source = "".join(map(runtime_file, file_names))
     bodies = re.findall(rf"class {class_name}\b.*?^    }}", source, re.DOTALL | re.MULTILINE)
-    heads = re.findall(r"^ {8}(?:public|protected|internal) .*?(?:[({;]|=>|$)", "\n".join(bodies), re.M)
+    heads = re.findall(
+        r"^ {8}(?:public|protected|internal) .*?(?:[({;]|=>|$)", "\n".join(bodies), re.M
+    )
     return frozenset(re.findall(r"(\w+)(?=(?:<[\w, ]+>)?\(|,| ?[{;=]|$)", "\n".join(heads), re.M))
 
 
