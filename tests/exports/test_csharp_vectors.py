@@ -5,12 +5,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from tools.dotnet import RUNTIMES, compile_csharp
 
 from generated.search import sample_from, search
 from playspec._codegen import csharp
 from playspec.spec._load import load_data, load_from
 from support.cli import playspec
-from support.dotnet import compile_csharp
 from support.exports import Driver, answers_for, check_as_port, differences, wrong_vectors
 from support.paths import EXAMPLES
 from support.vectors import SPEC_PATH, valid_groups
@@ -18,7 +18,6 @@ from support.vectors import SPEC_PATH, valid_groups
 GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
 CHUNK = 100
 SPECS = int(os.environ.get("GENERATED_SPECS", 1000))
-RUNTIMES = ("dotnet", "mono")
 CHOICE = """
 case {0}:
     blueprint = G{0}.GameBlueprint.Value;

@@ -20,11 +20,12 @@ from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
 
 _GAME = """\
-/// <summary>A run just after its setup. The seed and the params are the spec's unless given.</summary>
-/// <exception cref="global::System.ArgumentException">The seed or a param is out of bounds.</exception>
+/// <summary>A run just after its setup. What is not given is as the spec has it.</summary>
+/// <exception cref="global::System.ArgumentException">A value is out of bounds.</exception>
 /// <exception cref="FaultException">Setup faults.</exception>
 public Game(long? seed = null, GameParams parameters = null)
-    : base(GameBlueprint.Value.Bind(parameters?.values).Start(seed ?? GameBlueprint.Value.Seed), false) { }
+    : base(GameBlueprint.Value.Bind(parameters?.values)
+        .Start(seed ?? GameBlueprint.Value.Seed), false) { }
 
 private Game(Runtime.Machine restored) : base(restored, true) { }
 
@@ -47,7 +48,7 @@ public SeatView Observe(int seat) => new SeatView(SeenBy(seat));
 /// <summary>The action that a policy would take. Only the <c>policy</c> stream moves.</summary>
 public GameAction Choose(GamePolicy policy = GamePolicy.Default) => ChoiceOf((int)policy);
 
-/// <summary>Lets a policy play until the run is over or has that many steps, and gives the digest.</summary>
+/// <summary>Plays until the run is over or has that many steps, and gives the digest.</summary>
 public string AutoPlay(GamePolicy policy = GamePolicy.Default, long maxSteps = 10_000) =>
     PlayOut((int)policy, null, maxSteps);
 
@@ -168,13 +169,16 @@ def _params(spelling: Spelling) -> list[str]:
 
 def _presets(spelling: Spelling) -> list[str]:
     names = names_beside("GamePresets", "Named")
-    named = "public static GameParams Named(string name) => new GameParams(GameBlueprint.Value.Preset(name));"
+    named = [
+        "public static GameParams Named(string name) =>",
+        "    new GameParams(GameBlueprint.Value.Preset(name));",
+    ]
     lines = [
         f"public static GameParams {names.take(pascal(it))} => Named({string(it)});"
         for it in spelling.spec.presets
     ]
     summary = "Each gives new params, which may be changed further."
-    return _documented(summary, "public static class GamePresets", lines, [named])
+    return _documented(summary, "public static class GamePresets", lines, named)
 
 
 def _cells(program: Program, spelling: Spelling, analysis: Analysis, table: s.Table) -> list[str]:

@@ -59,7 +59,8 @@ def _inline(entries: Mapping[str, str]) -> str:
 def _members(program: Program, spelling: Spelling) -> Iterator[str]:
     spec, shape = program.spec, spelling.shape
     yield f"Id = {string(spec.id)}, Version = {spec.version}, Seed = {spec.seed},"
-    yield f"HasPlayers = {literal(bool(spec.players))}, HasQuestions = {literal(spec.has_questions)},"
+    yield f"HasPlayers = {literal(bool(spec.players))},"
+    yield f"HasQuestions = {literal(spec.has_questions)},"
     yield "Build = () => new GameRules(),"
     for member, names in {
         "Streams": list(spelling.streams),

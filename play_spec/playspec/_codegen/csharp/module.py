@@ -43,7 +43,8 @@ _HOST = """\
 #if PLAYSPEC_HOST
 internal static class GameHost
 {
-    private static void Main() => Runtime.Port.Serve(request => Runtime.Port.Answer(GameBlueprint.Value, request));
+    private static void Main() =>
+        Runtime.Port.Serve(request => Runtime.Port.Answer(GameBlueprint.Value, request));
 }
 #endif
 """

@@ -50,8 +50,8 @@ def _infix(signs: dict[str, str], left: str, right: str, binds: int) -> dict[str
     return {name: Form(f"{{0:{left}}} {it} {{1:{right}}}", binds) for name, it in signs.items()}
 
 
-_PLACED = """div mod ceil_div round_div isqrt pow scale compound=Compounded item first last sum least
-greatest argmin argmax sort_by range concat insert extend take pop remove concat_text finite
+_PLACED = """div mod ceil_div round_div isqrt pow scale compound=Compounded item first last sum
+least greatest argmin argmax sort_by range concat insert extend take pop remove concat_text finite
 real_div real_sqrt real_exp real_log real_pow ticked"""
 _SAFE = """abs sign min max clamp contains=IsIn count=CountOf copy sorted reversed unique unique_by
 slice quoted shown_real real_abs real_min real_max real_clamp real_sin real_cos"""

@@ -97,8 +97,8 @@ def _row_tests(spelling: Spelling, kind: Compound) -> Iterator[str]:
     """A program can cast any number to an enum."""
     for part in kind.parts.values():
         if isinstance(part.type, t.RowType):
-            count = len(spelling.rows[part.type.table])
-            yield f"(({kind.name})_it).{part.field} is >= 0 and < ({spelling.held(part.type)}){count}"
+            end = f"({spelling.held(part.type)}){len(spelling.rows[part.type.table])}"
+            yield f"(({kind.name})_it).{part.field} is >= 0 and < {end}"
 
 
 def _migrate(program: Program, spelling: Spelling) -> list[str]:

@@ -20,8 +20,8 @@ static string struct switch this throw true try typeof uint ulong unchecked unsa
 virtual void volatile while""".split()  # noqa: SIM905
 # These are keywords only in some places, but a spec's name can stand in any.
 _CONTEXTUAL = "_ async await from global nameof var when with yield".split()  # noqa: SIM905
-_EVERYWHERE = """Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString Runtime
-GameBlueprint GameRules GameShapes""".split()  # noqa: SIM905
+_EVERYWHERE = """Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString
+Runtime GameBlueprint GameRules GameShapes""".split()  # noqa: SIM905
 _TYPES = """Game GameAction GameEvent GameHost GameParams GamePolicy GamePresets GameQuestion
 GameState SeatView FaultException GaveUpException IllegalActionException
 SaveException""".split()  # noqa: SIM905
@@ -209,7 +209,8 @@ class Spelling:
         if isinstance(type_, t.MapType):
             types = f"{self.types[type_.table]}, {self.shown(type_.value)}"
             item = self.showing(type_.value, f"{value}[{name}]", depth + 1)
-            return f"new Runtime.RowMap<{types}>({self.shape(t.RowType(type_.table))}, {name} => {item})"
+            rows = self.shape(t.RowType(type_.table))
+            return f"new Runtime.RowMap<{types}>({rows}, {name} => {item})"
         if isinstance(type_, t.ListType):
             item = self.showing(type_.item, name, depth + 1)
             return value if item == name else f"{value}.ConvertAll({name} => {item})"
