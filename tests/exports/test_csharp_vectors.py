@@ -18,6 +18,9 @@ from support.vectors import SPEC_PATH, valid_groups
 GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
 CHUNK = 100
 SPECS = int(os.environ.get("GENERATED_SPECS", 1000))
+# Those that lean most on the runtime. All take over half a minute to compile and run.
+QUICK_TOPICS = {"arithmetic", "following", "lists", "migrations", "perceived", "questions"}
+QUICK_TOPICS |= {"random", "saves", "text"}
 CHOICE = """
 case {0}:
     blueprint = G{0}.GameBlueprint.Value;
@@ -53,14 +56,19 @@ def fail_on(wrong):
         pytest.fail("\n".join(wrong), pytrace=False)
 
 
-@pytest.mark.parametrize("runtime", ["mono", pytest.param("dotnet", marks=pytest.mark.deep)])
-def test_vectors(tmp_path, runtime):
-    specs = [load_from(SPEC_PATH, it.files.__getitem__) for it in GROUPS.values()]
+@pytest.mark.parametrize(
+    ("runtime", "topics"),
+    [("mono", QUICK_TOPICS), *(pytest.param(it, None, marks=pytest.mark.deep) for it in RUNTIMES)],
+)
+def test_vectors(tmp_path, runtime, topics):
+    groups = [it for it in GROUPS.values() if topics is None or it.topic in topics]
+    assert topics is None or {it.topic for it in groups} == topics
+    specs = [load_from(SPEC_PATH, it.files.__getitem__) for it in groups]
     with driving(compile_games(tmp_path, specs, runtime)) as game:
         fail_on(
             [
-                f"{name}: {line}"
-                for i, (name, group) in enumerate(GROUPS.items())
+                f"{group.name}: {line}"
+                for i, group in enumerate(groups)
                 for line in wrong_vectors(game(i), specs[i], group)
             ]
         )

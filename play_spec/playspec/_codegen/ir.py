@@ -5,7 +5,7 @@ records are references, and nothing is copied unless the IR says so. Every int s
 ±(2^53 - 1), so a double holds it. Nodes compare by identity, and the passes change them in place.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
@@ -48,6 +48,22 @@ def item_type(type_: Type) -> Type:
 def is_flat(type_: Type) -> bool:
     """Whether it is a list or a map of values that cannot change."""
     return isinstance(type_, (t.ListType, t.MapType)) and not is_mutable(item_type(type_))
+
+
+def most_decided(types: Iterable[Type]) -> Type:
+    """Of the types of values that must have one.
+
+    Where nothing says what a `[]` holds it is a list of ints, as in `repeat([], 3)` for a
+    `[[Card]]`. Such a value holds no int, and may stand where the other type is wanted.
+    """
+
+    def how_decided(type_: Type) -> tuple[int, bool]:
+        depth = 0
+        while isinstance(type_, t.ListType):
+            depth, type_ = depth + 1, type_.item
+        return depth, type_ != t.INT
+
+    return max(types, key=how_decided, default=t.INT)
 
 
 def record_in(type_: Type) -> str | None:

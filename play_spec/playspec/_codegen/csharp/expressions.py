@@ -69,7 +69,7 @@ class Expressions:
         return Source(f"{self.spelling.functions[value.function]}({_listed(args)})")
 
     def typed(self, value: Expr, wanted: ir.Type) -> Source:
-        """The value for a place of that type, which differs only as `signatures` explains."""
+        """The value for a place of that type, which differs only as `ir.most_decided` says."""
         if self.spelling.held(value.type) == self.spelling.held(wanted):
             return self.source(value)
         if isinstance(value, Op) and value.name == "list" and isinstance(wanted, t.ListType):

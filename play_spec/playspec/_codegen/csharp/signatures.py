@@ -1,8 +1,4 @@
-"""The types that an operation's arguments must have.
-
-Where nothing says what a `[]` holds, the IR calls it a list of ints, as in `repeat([], 3)` for a
-`[[Card]]`. C# takes no such liberty, so the printer converts these values, which hold no int.
-"""
+"""The types that C# wants of an operation's arguments. `ir.most_decided` says how they differ."""
 
 from playspec._codegen import ir
 from playspec.spec._model import types as t
@@ -36,13 +32,6 @@ _SIGNATURES = {
 }
 
 
-def _how_decided(type_: ir.Type) -> tuple[int, bool]:
-    depth = 0
-    while isinstance(type_, t.ListType):
-        depth, type_ = depth + 1, type_.item
-    return depth, type_ != t.INT
-
-
 def wanted_types(op: ir.Op) -> list[ir.Type]:
     result, *patterns = _SIGNATURES.get(op.name, ("-", "-"))
     patterns += patterns[-1:] * (len(op.args) - len(patterns))
@@ -52,6 +41,6 @@ def wanted_types(op: ir.Op) -> list[ir.Type]:
         for pattern, it in ((result, op.type), *pairs)
         if pattern == "T" or (pattern == "[T]" and isinstance(it, t.ListType | t.MapType))
     ]
-    item = max(items, key=_how_decided, default=t.INT)
+    item = ir.most_decided(items)
     wanted = _FIXED | {"T": item, "[T]": ir.list_of(item)}
     return [wanted.get(pattern, it) for pattern, it in pairs]

@@ -35,6 +35,14 @@ _SCALAR_JSON: dict[type, str] = {
 }
 
 
+def _types_for(job: str, args: tuple[Expr, ...]) -> list[ir.Type]:
+    """A helper serves every later call too, so a `[]` must not decide what it takes."""
+    searched = {"contains": 1, "index": 0, "count": 0}.get(job)
+    items = (item_type(it.type) if i == searched else it.type for i, it in enumerate(args))
+    item = ir.most_decided(items)
+    return [ir.list_of(item) if i == searched else item for i in range(len(args))]
+
+
 class Helpers:
     """Writes a function for a type the first time that one is needed."""
 
@@ -126,12 +134,13 @@ class Helpers:
         return self._target.deep_equality or not is_mutable(type_)
 
     def _call(self, job: str, write: Callable[..., Expr], *args: Expr) -> Expr:
-        type_ = args[0].type
+        types = _types_for(job, args)
+        type_ = types[0]
         if (job, type_) not in self.functions:
             out = Builder()
-            takes = [Var(it.type, name) for it, name in zip(args, ("value", "other"), strict=False)]
+            takes = [Var(it, name) for it, name in zip(types, ("value", "other"), strict=False)]
             is_text = job in ("json", "shown", "keys")
-            weight = max(self.weight(arg.type, is_text) for arg in args)
+            weight = max(self.weight(it, is_text) for it in types)
             if weight > ir.TICK_WORK:
                 out.add(ir.Tick(None))
             result = write(out, *takes)
