@@ -142,7 +142,7 @@ def report(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Measure speed and memory as ratios; `-- PART` runs one part."""
-    install_browser()
+    install_hosts()
     if not session.posargs or "tic_tac_toe" in session.posargs:
         install_rivals()
     if not session.posargs or "csharp" in session.posargs:

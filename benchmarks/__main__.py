@@ -11,7 +11,17 @@ from playspec._workers.garbage import collect_rarely
 from playspec._workers.jobs.cores import usable_cores
 from playspec._workers.node import find_node
 
-PARTS = ("ashdeck", "csharp", "tic_tac_toe", "search", "dungeon", "commands", "exact", "size")
+PARTS = (
+    "ashdeck",
+    "csharp",
+    "lua",
+    "tic_tac_toe",
+    "search",
+    "dungeon",
+    "commands",
+    "exact",
+    "size",
+)
 
 
 def main() -> int:

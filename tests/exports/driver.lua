@@ -4,7 +4,6 @@ local json, text = require("json"), require("text")
 local array, object, null = json.array, json.object, json.null
 local Game
 
-os.setlocale(os.getenv("EXPORT_LOCALE") or "C")
 setmetatable(_G, {
   __index = function(_, name) error("read the global " .. name, 2) end,
   __newindex = function(_, name) error("set the global " .. name, 2) end,
@@ -26,7 +25,7 @@ end
 local function perceived_of(game)
   local values, list = game:perceived(), {}
   for i, name in ipairs(text.sorted_keys(game._machine.blueprint.perceived)) do
-    list[i] = values[name] and json.verbatim((("%.17e"):format(values[name]):gsub(",", "."))) or null
+    list[i] = values[name] and json.verbatim(("%.17e"):format(values[name])) or null
   end
   return #list > 0 and list or nil
 end

@@ -1,52 +1,30 @@
 """The Lua export on the vectors, on generated specs and on the examples, in each Lua."""
 
 import os
-from contextlib import ExitStack, closing
-from pathlib import Path
 
 import pytest
 
+from exports.luas import LUAS
 from generated.search import sample_from, search
-from playspec._codegen import lua
 from playspec.conformance._ports.scenarios import scenario_runs
 from playspec.spec import load
 from playspec.spec._load import load_data, load_from
 from support.cli import playspec
-from support.exports import Driver, answers_for, check_as_port, differences, wrong_vectors
+from support.exports import answers_for, check_as_port, differences, wrong_vectors
 from support.paths import EXAMPLES
 from support.vectors import SPEC_PATH, valid_groups
 
-LUAS = ("lua5.1", "luajit", "lua5.4")
 GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
 CHUNK = 100
 SPECS = int(os.environ.get("GENERATED_SPECS", 1000))
 
 
-@pytest.fixture
-def loaded(tmp_path):
-    """Gives each Lua's `request`, with a spec's export loaded."""
-    script, runtime = (
-        Path(__file__).with_name("driver.lua"),
-        Path(lua.__file__).with_name("runtime"),
-    )
-    with ExitStack() as stack:
-        drivers = {it: stack.enter_context(closing(Driver(it, script, runtime))) for it in LUAS}
-
-        def in_each(spec):
-            (tmp_path / "game.lua").write_text(lua.write_module(spec), "utf-8")
-            for name, driver in drivers.items():
-                assert driver.request({"cmd": "load", "file": str(tmp_path / "game.lua")})["ok"]
-                yield name, driver.request
-
-        yield in_each
-
-
 @pytest.mark.parametrize("name", GROUPS)
-def test_vectors(loaded, name):
+def test_vectors(luas, name):
     spec = load_from(SPEC_PATH, GROUPS[name].files.__getitem__)
     wrong = [
         f"{host}: {line}"
-        for host, request in loaded(spec)
+        for host, request in luas.loaded(spec)
         for line in wrong_vectors(request, spec, GROUPS[name])
     ]
     if wrong:
@@ -58,12 +36,12 @@ def test_vectors(loaded, name):
     [(1000, 10)]
     + [pytest.param(it, CHUNK, marks=pytest.mark.deep) for it in range(-(-SPECS // CHUNK))],
 )
-def test_generated_specs(loaded, seed, count):
+def test_generated_specs(luas, seed, count):
     wrong = []
     for number, sample in enumerate(map(sample_from, search(count, seed))):
         spec = load_data(sample.spec)
         answers = answers_for(sample, spec)
-        for host, request in loaded(spec):
+        for host, request in luas.loaded(spec):
             wrong += [f"spec {number}, {host}: {it}" for it in differences(request, answers)]
     if wrong:
         pytest.fail("\n".join(wrong), pytrace=False)

@@ -13,10 +13,11 @@ from support.paths import ROOT
 
 
 def test_the_hand_written_games_give_the_digests_of_both_hosts():
-    command = [sys.executable, "-m", "benchmarks", "--smoke", "ashdeck"]
+    command = [sys.executable, "-m", "benchmarks", "--smoke", "ashdeck", "lua"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "ts / hand-written JavaScript" in done.stdout
+    assert "hand-written Lua" in done.stdout
 
 
 @pytest.mark.deep

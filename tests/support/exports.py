@@ -49,6 +49,12 @@ def _measured(reply):
     return reply | {"metrics": metrics} if "metrics" in reply else reply
 
 
+def answers_to(spec, requests):
+    """Each request, with the reference's reply."""
+    session = Session(spec)
+    return [(it, json.loads(json.dumps(session.answer(it)))) for it in requests]
+
+
 def answers_for(sample, spec):
     """Requests for a generated spec, each with the reference's reply."""
     session, asked = Session(spec), []

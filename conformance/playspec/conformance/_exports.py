@@ -9,7 +9,8 @@ from typing import NamedTuple
 from playspec._codegen import csharp, lua
 from playspec._workers.node import NodeKernel
 from playspec.sim._export import export_python
-from playspec.spec._files import file_error, spare_spec, write_atomic
+from playspec.spec import SpecError
+from playspec.spec._files import file_error, read_text, spare_spec, write_atomic
 from playspec.spec._model.spec import CheckedSpec
 
 
@@ -48,9 +49,23 @@ class Export:
     def text(self, spec: CheckedSpec) -> str:
         return TARGETS[self.to].write(spec, **self.options)
 
-    def write(self, spec: CheckedSpec) -> None:
+    def holds(self, text: str) -> bool:
+        """Whether the file has this text, whatever git or an editor did to its line ends."""
+        if not self.output.is_file():
+            return False
+        try:
+            found = read_text(self.output, limit=8 * len(text))
+        except SpecError:
+            return False
+        return found.replace("\r\n", "\n") == text.replace("\r\n", "\n")
+
+    def write(self, spec: CheckedSpec) -> bool:
+        """Gives whether the file has changed. Engines import a file again once it is touched."""
         if self.to != "json" and self.output.suffix.lower() == ".json":
             hint = f"name a {TARGETS[self.to].suffix} file"
             raise file_error(self.output, "a module would overwrite JSON", hint)
         spare_spec(self.output, spec.paths)
-        write_atomic(self.output, self.text(spec))
+        text = self.text(spec)
+        if is_stale := not self.holds(text):
+            write_atomic(self.output, text)
+        return is_stale

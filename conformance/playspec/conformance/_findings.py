@@ -18,7 +18,9 @@ Params = Mapping[str, int | bool]
 Progress = Callable[[str, int, int], None]
 """Hears what is being worked on, how much is done, and of how much."""
 
-FailureKind = Literal["scenario", "fault", "lock", "target", "playthrough", "host", "redeal"]
+FailureKind = Literal[
+    "scenario", "fault", "lock", "target", "playthrough", "host", "redeal", "export"
+]
 
 
 @dataclass(frozen=True)
@@ -258,6 +260,8 @@ class SpecResult:
     scenarios: list[str] = field(default_factory=list)
     locked: bool = False
     """Whether there was a lock to hold it to."""
+    exports: list[str] = field(default_factory=list)
+    """The listed files that were compared with what `export` would write."""
     shares_id: bool = False
     """Whether another spec has its id, as a base and its overlay may."""
     scenarios_run: dict[str, set[str]] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.export_check import check_exports
 from playspec.conformance._check.gaps import plan_warnings, unplayed
 from playspec.conformance._check.plan import Options, Plan, make_plan
 from playspec.conformance._check.runner import OTHER_SPECS, fail_idle_host, with_replays
@@ -46,6 +47,8 @@ class SpecFile(pytest.File):
             yield self._item(f"seeds[{host_name(ref)}]", seeds)
         if plan.lock is not None:
             yield self._item("lock", functools.partial(self._check, plan, "py", SpecCheck.lock))
+        if plan.config.exports:
+            yield self._item("exports", functools.partial(self._exports, plan))
         if plan.spec.targets:
             yield self._item("targets", functools.partial(self._targets, plan))
         if "web" in plan.hosts and plan.wants_playthrough:
@@ -92,6 +95,11 @@ class SpecFile(pytest.File):
                 result.failures = [each for each in result.failures if each.kind != "fault"]
             if result.skipped and not (declined and self._plays_some_spec(host_name(ref))):
                 fail_idle_host(result, host_name(ref))
+        return result
+
+    def _exports(self, plan: Plan) -> SpecResult:
+        result = SpecResult(plan.spec.id, plan.spec.path)
+        check_exports(plan, result)
         return result
 
     def _targets(self, plan: Plan) -> SpecResult:

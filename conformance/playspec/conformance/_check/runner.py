@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from playspec._workers.jobs import Jobs
+from playspec.conformance._check.export_check import check_exports
 from playspec.conformance._check.gaps import left_out, plan_warnings
 from playspec.conformance._check.plan import Options, Plan, make_plan, spec_argument
 from playspec.conformance._check.spec_check import SpecCheck
@@ -62,7 +63,8 @@ def _make_plans(paths: Sequence[Path], options: Options, report: Report) -> list
         except SpecError as error:
             report.errors += [problem for problem in error.errors if problem not in report.errors]
     if not paths:
-        report.warnings += passed_over(Path(), files, [plan.spec for plan in plans])
+        flattened = [it.output for plan in plans for it in plan.config.exports]
+        report.warnings += passed_over(Path(), files + flattened, [plan.spec for plan in plans])
     return plans
 
 
@@ -112,6 +114,7 @@ def _check_further(plan: Plan, stages: SpecCheck, report_dir: Path | None) -> No
     stages.redeal()
     stages.edges()
     stages.lock()
+    check_exports(plan, stages.result)
     if options.fuzz:
         stages.fuzz(options.fuzz)
     if options.coverage:

@@ -8,8 +8,10 @@ from typing import Any
 
 from playspec.conformance._cases import default_policy
 from playspec.conformance._check.known import KnownFailure
+from playspec.conformance._exports import Export
 from playspec.conformance._hosts.builtin import BUILT_IN_HOSTS
 from playspec.conformance._hosts.pool import PORT_TIMEOUT_SEC, Port
+from playspec.conformance._project.exports import listed_exports
 from playspec.conformance._project.names import Names
 from playspec.conformance._project.paths import find_config
 from playspec.conformance._project.toml import Keys, TomlFile
@@ -36,6 +38,7 @@ class Config:
     ports: Mapping[str, Port | None] = field(default_factory=dict)
     """Every port of the file; None for one that is for other specs."""
     known_failures: tuple[KnownFailure, ...] = ()
+    exports: tuple[Export, ...] = ()
     warnings: tuple[str, ...] = ()
 
     def seeds_of(self, policy: str) -> Seeds | None:
@@ -106,7 +109,9 @@ _SETTINGS: _Readers = {
     "hosts": _some_names,
     "playthrough": _such_that(lambda value: isinstance(value, bool), "true or false"),
 }
-_SECTIONS: _Readers = dict.fromkeys(("specs", "ports", "known_failures"), lambda value: value)
+_SECTIONS: _Readers = dict.fromkeys(
+    ("specs", "ports", "known_failures", "exports"), lambda value: value
+)
 _PORT: _Readers = {
     "command": port_command,
     "specs": _some_names,
@@ -139,6 +144,9 @@ class _Reader:
         ports = self._ports(top.pop("ports", {}))
         self._hosts += ports
         known = tuple(self._known_failures(top.pop("known_failures", [])))
+        top.pop("exports", None)
+        own = Path(self._spec.path).resolve()
+        exports = tuple(it.export for it in listed_exports(self._file) if it.spec == own)
         sections = self._file.table(("specs",), top.pop("specs", {}))
         # Each setting keeps the keys that lead to it, for complaints about the names in it.
         given: dict[Keys, Any] = {(key,): value for key, value in top.items()}
@@ -159,7 +167,9 @@ class _Reader:
         for name in top["hosts"] if len(origins.get("hosts", ())) > 1 else ():
             if name in ports and ports[name] is None:
                 warnings.append(f"port {name} does not play: its `specs` leave this spec out")
-        return Config(**top, ports=ports, known_failures=known, warnings=tuple(warnings))
+        return Config(
+            **top, ports=ports, known_failures=known, exports=exports, warnings=tuple(warnings)
+        )
 
     def _fields(
         self, keys: Keys, table: Any, readers: _Readers, required: tuple[str, ...] = ()

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playspec.conformance._exports import TARGETS, Export
-from playspec.conformance._project.paths import find_config, shortest
+from playspec.conformance._project.paths import CONFIG_FILE, find_config, shortest
 from playspec.conformance._project.survey import Outline, outlines
 from playspec.conformance._project.toml import Keys, TomlFile
+from playspec.spec import Problem, SpecError
 from playspec.spec._hints import did_you_mean, listed
 from playspec.spec._load import SPEC_FILE
 from playspec.spec._project import git_root

@@ -36,6 +36,7 @@ def _spec(result: SpecResult) -> dict[str, Any]:
         "file": result.file,
         "runs": result.runs,
         "edge_runs": result.edge_runs,
+        "exports": result.exports,
         "scenarios": len(result.scenarios),
         "hosts": result.hosts,
         "skipped": result.skipped,

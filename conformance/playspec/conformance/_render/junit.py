@@ -35,6 +35,7 @@ def _suite(result: SpecResult) -> Element:
     names = [f"scenario {name}" for name in result.scenarios]
     names += [f"host {host}" for host in (*result.hosts, *result.skipped)]
     names += [f"target {verdict['id']}" for verdict in result.targets]
+    names += ["export"] * bool(result.exports)
     findings: dict[str, list[Told]] = {name: [] for name in names + ["lock"] * result.locked}
     for told in tell(result, each_scenario=True):
         findings.setdefault(_case_name(told.finding), []).append(told)
@@ -68,6 +69,6 @@ def _case_name(finding: Finding) -> str:
     if isinstance(finding, Failure):
         if finding.kind == "scenario":
             return f"scenario {finding.scenario}"
-        if finding.kind in ("lock", "playthrough", "redeal", "target"):
+        if finding.kind in ("lock", "export", "playthrough", "redeal", "target"):
             return f"{finding.kind} {finding.target or ''}".strip()
     return f"host {finding.host or 'py'}"

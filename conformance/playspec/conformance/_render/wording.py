@@ -70,6 +70,8 @@ def summary(result: SpecResult) -> str:
         parts.append(plural(len(result.scenarios), "scenario"))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):
         parts.append("lock held")
+    if result.exports and not any(failure.kind == "export" for failure in result.failures):
+        parts.append(f"{plural(len(result.exports), 'export')} up to date")
     if result.edge_runs:
         parts.append(plural(result.edge_runs, "edge run"))
     if known := sum(map(is_known_miss, result.targets)):

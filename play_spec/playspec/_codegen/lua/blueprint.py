@@ -103,7 +103,6 @@ class _Blueprint:
                 if key.startswith("noted.")
             },
             "streams": self._spelling.streams,
-            "stream_names": [*self._spelling.streams],
             "verbs": {k: [_shape(arg.type) for arg in it.args] for k, it in spec.verbs.items()},
             "events": {
                 name: {"args": _arguments(it.args), "tone": it.tone}

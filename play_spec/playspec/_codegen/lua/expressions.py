@@ -32,7 +32,7 @@ from playspec.spec._model import types as t
 _HELPER = re.compile(r"\$(\w+)")
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 # Each operand of `..` or of a call takes a register.
-_MAX_OPERANDS = 8
+_MAX_OPERANDS = 28
 
 
 def literal(value: int | float | str | None) -> Source:
@@ -72,7 +72,7 @@ class Expressions:
 
     def name(self, var: Var) -> str:
         if var.is_shared:
-            return f"g.{self.spelling.slots[var]}"
+            return self.spelling.variable(var)
         if var not in self.locals:
             self.locals[var] = self.fresh(var.name)
         return self.locals[var]
@@ -164,7 +164,10 @@ class Expressions:
             case "action" | "event" | "question":
                 if op.name == "action":
                     args = [Op(t.TEXT, "id", [it]) if _is_row(it) else it for it in args]
-                return list_of([literal(op.label), *self._sources(args)])
+                if op.name == "question" or args[1:] or (args and not _is_small(args[0])):
+                    return list_of([literal(op.label), *self._sources(args)])
+                made = self.spelling.reused(op.name, op.label, len(args))
+                return self.formed(op, Form(made + "[{0}]" * len(args)), self._sources(args))
             case "argument":
                 value = f"{{0:prefix}}[{int(self.source(args[1]).text) + 2}]"
                 by_id = args[0].type is ir.ACTION and _is_row(op)
@@ -208,6 +211,11 @@ def _chain(word: str, tests: list[Source]) -> Source:
         return _chain(word, [_chain(word, run) for run in runs])
     text = f" {word} ".join([f"{it:and}" for it in tests])
     return built(text, AND if word == "and" else OR, tests, 1)
+
+
+def _is_small(value: Expr) -> bool:
+    is_id = isinstance(value, Op) and value.name == "id"
+    return is_id or not (ir.is_mutable(value.type) or value.type == t.TEXT)
 
 
 def _is_row(value: Expr) -> bool:

@@ -89,6 +89,8 @@ class _Printer(Expressions):
         source, line, helper = self.source, self._line, self.spelling.helper
         self.at = it.at
         match it:
+            case ir.Declare(_, ir.Var(kind="temporary"), ir.Op(name="list", args=[])):
+                line(f"local {self.name(it.var)} = {helper('roomy')}()")
             case ir.Declare():
                 value = f" = {source(it.value)}" if it.value else ""
                 line(f"local {self.name(it.var)}{value}")

@@ -10,7 +10,7 @@ from playspec._codegen.lua.blueprint import blueprint_entries
 from playspec._codegen.lua.expressions import Expressions
 from playspec._codegen.lua.functions import function_lines
 from playspec._codegen.lua.operations import HELPERS
-from playspec._codegen.lua.source import Source, pieces
+from playspec._codegen.lua.source import Source, member, pieces, string, table_of
 from playspec._codegen.lua.spelling import Spelling
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model.spec import CheckedSpec
@@ -36,9 +36,10 @@ _HEADER = """\
 -- It needs Lua 5.1 to 5.4 or LuaJIT, and nothing else. Run as a program, it speaks the port
 -- protocol, so `playspec check --host` can test it.
 --
--- The rules come first. There `g` holds the variables of one run, a row is its position in its
--- table from 1, and a map is a list with an item for each row. A text such as "/verbs/play/do/0"
--- is the place in the spec of a fault, and `tick` lets the game give up on an endless step.
+-- The rules come first. There `g` holds the variables of one run, and `g.fixed` its params and
+-- cells. A row is its position in its table from 1, and a map is a list with an item for each row.
+-- A text such as "/verbs/play/do/0" is the place in the spec of a fault, and `tick` lets the game
+-- give up on an endless step.
 
 local {modules}
 """
@@ -82,13 +83,17 @@ def _build(program: Program, spelling: Spelling) -> str:
         chunks = ["\n".join(functions[i : i + _FUNCTIONS_IN_A_CHUNK]) for i in starts]
         functions = [f"do (function()\n{_indented(chunk)}end)() end\n" for chunk in chunks]
     declarations = "".join(_declarations(program, spelling))
+    new_run = _new_run(program, spelling)
     entries = "".join(f"  {key} = {it},\n" for key, it in blueprint_entries(program, spelling))
     return "\n".join(
         [
             "".join(_imports(spelling)) + "local rules, cases, tables = {}, {}, nil\n",
+            f"local made = {table_of(spelling.made.items())}\n",
             f"local declarations = {{\n{_indented(declarations)}}}\n",
+            f"local function new_run(fixed)\n  return {new_run}\nend\n",
+            f"local function reseed(g, seed, positions, dealer)\n{''.join(_streams(spelling))}end\n",
             *functions,
-            f"local blueprint = {{\n  declarations = declarations,\n{entries}}}",
+            f"local blueprint = {{\n  declarations = declarations,\n  new_run = new_run,\n  reseed = reseed,\n{entries}}}",
             "tables = shapes.index_rows(blueprint.tables)\nreturn blueprint\n",
         ]
     )
@@ -100,12 +105,30 @@ def _imports(spelling: Spelling) -> Iterator[str]:
             yield f"local {name} = {module}.{name}\n"
 
 
+def _streams(spelling: Spelling) -> Iterator[str]:
+    for name, slot in spelling.streams.items():
+        dealer = "" if name == "policy" else ", dealer"
+        yield f"  g.{slot} = streams.new({string(name)}, seed, positions{member(name)}{dealer})\n"
+
+
+def _new_run(program: Program, spelling: Spelling) -> Source:
+    """Every slot is named, since a table that has to grow is slow."""
+    expressions, unset = Expressions(spelling), Source("false")
+    slots = {
+        spelling.slots[it]: expressions.source(it.initial) if it.initial else unset
+        for it in program.variables
+        if it.kind != "constant"
+    }
+    streams = dict.fromkeys(spelling.streams.values(), unset)
+    return table_of([("fixed", Source("fixed")), *slots.items(), *streams.items()])
+
+
 def _declarations(program: Program, spelling: Spelling) -> Iterator[str]:
-    """Functions that give the variables their first values."""
+    """Functions that give the constants their first values."""
     expressions, lines = Expressions(spelling), []
     expressions.names_rows = False
     for var in program.variables:
-        if var.initial:
+        if var.kind == "constant" and var.initial:
             value = expressions.source(var.initial)
             lines.append(Source(f"  {expressions.name(var)} = {value}\n", size=value.size + 1))
     for run in pieces(lines):

@@ -13,7 +13,7 @@ HELPERS = {
         " finite",
         "lists": "item set_item last index contains count sum least greatest argmin argmax slice"
         " copy reversed range_stop range repeated sorted sort_by unique fitted push emit insert"
-        " extend concat take pop remove clear",
+        " extend concat take pop remove clear roomy",
         "streams": "roll pick chance weighted shuffle bag",
         "watch": "tick ticked attempt",
         "math": "abs floor min max sqrt exp log sin cos",

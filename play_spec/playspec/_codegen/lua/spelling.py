@@ -2,7 +2,7 @@
 
 from playspec._codegen import ir
 from playspec._codegen.lua.operations import HELPERS
-from playspec._codegen.lua.source import KEYWORDS, member
+from playspec._codegen.lua.source import KEYWORDS, Source, member, string
 from playspec._codegen.names import Names
 from playspec._codegen.program import Program
 from playspec.spec._model import types as t
@@ -12,7 +12,7 @@ MAX_ARGUMENTS = 24
 
 RESERVED = frozenset(
     {*KEYWORDS, *HELPERS, *HELPERS.values()}
-    | {"g", "rules", "cases", "tables", "params", "args", "table", "ipairs", "tostring"}
+    | {"g", "rules", "cases", "made", "tables", "params", "args", "table", "ipairs", "tostring"}
     | {"_", "_ENV"}
 )
 """No local may have one of these names."""
@@ -26,19 +26,30 @@ class Spelling:
 
     def __init__(self, program: Program) -> None:
         self.spec = program.spec
-        slots, names = Names(KEYWORDS), Names(KEYWORDS)
+        slots, names = Names({*KEYWORDS, "fixed"}), Names(KEYWORDS)
         self.slots = {var: slots.take(var.name or "_held") for var in program.variables}
         self.streams = {name: slots.take(name) for name in (*self.spec.streams, "policy")}
         self.names = {it: names.take(it.name) for it in program.functions}
+        self.made: dict[str, Source] = {}
         self.local_helpers: set[str] = set()
 
     def function(self, function: ir.Function) -> str:
         return f"rules.{self.names[function]}"
 
+    def variable(self, var: ir.Var) -> str:
+        """All runs with the same params share one table of constants."""
+        return f"g.{'fixed.' * (var.kind == 'constant')}{self.slots[var]}"
+
     def helper(self, name: str) -> str:
         if len(self.local_helpers) < _MAX_LOCAL_HELPERS:
             self.local_helpers.add(name)
         return name if name in self.local_helpers else f"{HELPERS[name]}.{name}"
+
+    def reused(self, kind: str, name: str, count: int) -> str:
+        """An action or event that has no argument, or else a table of them by their only one."""
+        text = f"lists.reused({string(name)})" if count else f"{{{string(name)}}}"
+        self.made[f"{kind}_{name}"] = Source(text, size=4)
+        return f"made{member(f'{kind}_{name}')}"
 
     def table(self, row: ir.Type) -> str:
         assert isinstance(row, t.RowType)

@@ -241,7 +241,7 @@ function game.class(blueprint)
     options = options == nil and NO_OPTIONS or checked_options(options, NEW_OPTIONS, "{ seed = 7 }")
     local m = machine.bind(blueprint, options.params, options.preset)
     m:start(settings.seed(blueprint, options.seed))
-    return game_of(m, {}, false, false)
+    return game_of(m, lists.roomy(), false, false)
   end
 
   function class.restore(save)

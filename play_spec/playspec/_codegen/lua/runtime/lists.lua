@@ -84,8 +84,14 @@ function lists.slice(items, start, stop)
   return part
 end
 
+-- An empty list with room for some items. One that grows from nothing is moved at 1, 2, 4 and 8.
+local function roomy()
+  return { nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil }
+end
+lists.roomy = roomy
+
 local function copy(items)
-  local twin = {}
+  local twin = #items > 4 and roomy() or {}
   for i = 1, #items do
     twin[i] = items[i]
   end
@@ -148,6 +154,20 @@ function lists.unique(items, keys)
     if not seen[key] then seen[key], firsts[#firsts + 1] = true, items[i] end
   end
   return firsts
+end
+
+local MAX_REUSED = 1000
+
+-- The actions or events of one name that have a single argument, by that argument. They never
+-- change, so the first few are kept to be used again.
+function lists.reused(name)
+  local count = 0
+  local function make(kept, argument)
+    local made = { name, argument }
+    if count < MAX_REUSED then kept[argument], count = made, count + 1 end
+    return made
+  end
+  return setmetatable({}, { __index = make })
 end
 
 function lists.fitted(items, at)
@@ -221,8 +241,14 @@ function lists.remove(items, value, at)
 end
 
 function lists.clear(items)
-  for i = #items, 1, -1 do
-    items[i] = nil
+  local count = #items
+  -- Events are cleared in each step, and LuaJIT is much faster where it meets no loop.
+  if count == 1 then
+    items[1] = nil
+  elseif count > 1 then
+    for i = count, 1, -1 do
+      items[i] = nil
+    end
   end
 end
 

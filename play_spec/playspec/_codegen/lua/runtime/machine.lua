@@ -6,7 +6,6 @@ local json = require("json")
 local lists = require("lists")
 local streams = require("streams")
 local watch = require("watch")
-local shapes = require("shapes")
 local settings = require("settings")
 local actions = require("actions")
 
@@ -14,6 +13,7 @@ local machine = {}
 machine.__index = machine
 
 local unpack = table.unpack or unpack
+local NO_POSITIONS = {}
 local MAX_SEATS, MAX_ARGUMENTS = 16, 24
 
 local function explain(run, problem)
@@ -47,11 +47,10 @@ function machine:shown(compute, values)
   error(result, 0)
 end
 
-local function copy_of(self)
-  local blueprint = self.blueprint
+local function like(self, run)
   local twin = {
-    blueprint = blueprint, params = self.params, seats = self.seats, seed = self.seed,
-    run = lists.merged({ self.run }),
+    blueprint = self.blueprint, params = self.params, seats = self.seats, seed = self.seed or 0,
+    run = run,
   }
   return setmetatable(twin, machine)
 end
@@ -63,11 +62,7 @@ local function prepare(self)
   end
   self:call(blueprint.entries.prepare)
   self:call(blueprint.entries.reset)
-  -- A run is copied before its setup has noted anything.
-  for _, noted in pairs(blueprint.noted) do
-    self.run[noted.slot] = shapes.default({ machine = self }, noted.shape)
-  end
-  self.seats = blueprint.players and self.run[blueprint.players.seats] or 1
+  self.seats = blueprint.players and self.run.fixed[blueprint.players.seats] or 1
   if self.seats < 1 or self.seats > MAX_SEATS then
     local found = text.int_text(self.seats)
     errors.setting("the number of seats must be from 1 to 16, not " .. found, "/players/count")
@@ -84,7 +79,7 @@ function machine.bind(blueprint, params, preset)
       if bound and bound.params[name] ~= value then bound = nil end
     end
     if not bound then
-      bound = setmetatable({ blueprint = blueprint, params = values, run = { steps = 0 } }, machine)
+      bound = setmetatable({ blueprint = blueprint, params = values, run = blueprint.new_run({}) }, machine)
       local ok, problem = pcall(prepare, bound)
       if errors.is(problem, "Fault") then
         errors.setting("these params give the fault " .. problem.code .. " at " .. problem.at, problem.at)
@@ -93,9 +88,7 @@ function machine.bind(blueprint, params, preset)
     end
     bound.is_plain, blueprint.bound = is_plain, bound
   end
-  local fresh = copy_of(bound)
-  fresh:call(blueprint.entries.unshare)
-  return fresh
+  return like(bound, blueprint.new_run(bound.run.fixed))
 end
 
 function machine:stream(name)
@@ -105,10 +98,7 @@ end
 -- Starts every stream from the seed, but for those given a position.
 function machine:reseed(seed, positions, dealer)
   self.seed = seed
-  for _, name in ipairs(self.blueprint.stream_names) do
-    local stream = streams.new(name, seed, positions and positions[name], name ~= "policy" and dealer)
-    self.run[self.blueprint.streams[name]] = stream
-  end
+  self.blueprint.reseed(self.run, seed, positions or NO_POSITIONS, dealer)
 end
 
 function machine:start(seed, dealer)
@@ -117,7 +107,7 @@ function machine:start(seed, dealer)
 end
 
 function machine:clone()
-  local twin = copy_of(self)
+  local twin = like(self, lists.merged({ self.run }))
   twin:call(self.blueprint.entries.unshare)
   for name, slot in pairs(self.blueprint.streams) do
     twin.run[slot] = streams.new(name, self.seed, rawget(self.run[slot], "position"))
@@ -148,19 +138,21 @@ function machine:winners()
   return json.array(players and actions.copy(self.run[players.winners]) or { self.run.won and 0 or nil })
 end
 
+local function by_seat(self, names)
+  if #names ~= self.seats then
+    errors.setting("give one policy a seat: " .. text.int_text(self.seats) .. ", not " .. #names)
+  end
+  local choosers = {}
+  for i = 1, #names do
+    choosers[i] = self:policy(tostring(names[i]))
+  end
+  return function(run) return choosers[self:mover() + 1](run) end
+end
+
 -- The function that chooses for a policy's name, or for a list with one for each seat.
 function machine:policy(name)
   local policies = self.blueprint.policies
-  if type(name) == "table" then
-    if #name ~= self.seats then
-      errors.setting("give one policy a seat: " .. text.int_text(self.seats) .. ", not " .. #name)
-    end
-    local choosers = {}
-    for i = 1, #name do
-      choosers[i] = self:policy(tostring(name[i]))
-    end
-    return function(run) return choosers[self:mover() + 1](run) end
-  end
+  if type(name) == "table" then return by_seat(self, name) end
   local chooser = policies[name] or name == "default" and policies.random
   if not chooser and tostring(name):find("^search:") then
     errors.setting("only the TypeScript kernel can play " .. name .. ": Lua does not search")

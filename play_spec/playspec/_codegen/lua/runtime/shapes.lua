@@ -128,7 +128,6 @@ local function default(reading, shape)
   end
   return items
 end
-shapes.default = default
 
 local function read_scalar(shape, saved, at)
   if shape == "int" then return shapes.read_int(saved, at) end

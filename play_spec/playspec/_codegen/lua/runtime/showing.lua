@@ -72,7 +72,7 @@ end
 function showing.row(m, rows, position)
   local row = { id = rows.ids[position] }
   for name, column in pairs(rows.columns) do
-    row[name] = shapes.write(m.blueprint, column.shape, m.run[column.slot][position])
+    row[name] = shapes.write(m.blueprint, column.shape, m.run.fixed[column.slot][position])
   end
   return row
 end

@@ -7,13 +7,14 @@ local byte, floor, format, gsub = string.byte, math.floor, string.format, string
 local MAX_LENGTH = 100000
 
 local SMALL = {}
-for n = -99, 999 do
-  SMALL[n] = format("%d", n)
+for n = 0, 255 do
+  SMALL[n + 1] = format("%d", n)
 end
 
--- Lua 5.1 writes large numbers with an exponent, and a double may be -0.
+-- Lua 5.1 writes large numbers with an exponent, and its %d may have 32 bits.
 function text.int_text(n)
-  return SMALL[n] or format("%.0f", n)
+  if n >= 0 and n < #SMALL then return SMALL[n + 1] end
+  return format(n > -2147483648 and n < 2147483648 and "%d" or "%.0f", n)
 end
 
 function text.length(s)
