@@ -79,6 +79,12 @@ def locals_and_arguments(count=300):
     )
 
 
+def upvalues():
+    """The JSON of this state is one expression, which reads a local for each list."""
+    lists = {f"list{i}": "[int] = [1]" for i in range(100)}
+    return spec_doing("list99.push(n)", state=lists | {f"m{i}": "int" for i in range(300)})
+
+
 def nesting():
     lines = []
     for level in range(30):
@@ -115,7 +121,7 @@ def constants(count=70_000):
 
 @pytest.mark.parametrize(
     "make",
-    [names, text, locals_and_arguments, nesting]
+    [names, text, locals_and_arguments, upvalues, nesting]
     + [pytest.param(it, marks=pytest.mark.deep) for it in (long_jumps, constants)],
 )
 def test_a_game_plays_as_on_the_reference(luas, make):

@@ -24,7 +24,7 @@ from playspec._codegen.lua.source import (
     string,
     table_of,
 )
-from playspec._codegen.lua.spelling import MAX_ARGUMENTS, RESERVED, Spelling
+from playspec._codegen.lua.spelling import MAX_ARGUMENTS, RESERVED, Spelling, helper
 from playspec._codegen.names import Names
 from playspec.spec._limits import MAX_INT
 from playspec.spec._model import types as t
@@ -106,7 +106,7 @@ class Expressions:
     def formed(self, op: Op, form: Form, args: list[Source] | None = None) -> Source:
         args = self._sources(op.args) if args is None else args
         checked = form.checked if op.checks else None
-        pattern = _HELPER.sub(lambda it: self.spelling.helper(it[1]), checked or form.plain)
+        pattern = _HELPER.sub(lambda it: helper(it[1]), checked or form.plain)
         at = op.at or self.at
         text = pattern.format(
             *args,
@@ -178,7 +178,7 @@ class Expressions:
                 call, fallback = args
                 assert isinstance(call, ir.Call)
                 before = self.source(fallback), Source(self.spelling.function(call.function))
-                return self.call(self.spelling.helper("attempt"), call.args, *before)
+                return self.call(helper("attempt"), call.args, *before)
         return None
 
     def _format(self, op: Op) -> Source:

@@ -6,7 +6,7 @@ from playspec._codegen import ir
 from playspec._codegen.lua.expressions import Expressions, negation, plus
 from playspec._codegen.lua.operations import Form
 from playspec._codegen.lua.source import Source, list_of, member, string, table_of
-from playspec._codegen.lua.spelling import MAX_ARGUMENTS, Spelling
+from playspec._codegen.lua.spelling import MAX_ARGUMENTS, Spelling, helper
 from playspec.spec._model import types as t
 
 # Each `continue` that becomes an `if` nests the rest of its loop.
@@ -86,7 +86,7 @@ class _Printer(Expressions):
         self._line(f"do {text} end" if text.startswith("(") else text)
 
     def _statement(self, it: ir.Statement) -> None:
-        source, line, helper = self.source, self._line, self.spelling.helper
+        source, line = self.source, self._line
         self.at = it.at
         match it:
             case ir.Declare(_, ir.Var(kind="temporary"), ir.Op(name="list", args=[])):

@@ -11,12 +11,12 @@ from playspec._codegen.lua.expressions import Expressions
 from playspec._codegen.lua.functions import function_lines
 from playspec._codegen.lua.operations import HELPERS
 from playspec._codegen.lua.source import Source, member, pieces, string, table_of
-from playspec._codegen.lua.spelling import Spelling
+from playspec._codegen.lua.spelling import LOCAL_HELPERS, Spelling
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model.spec import CheckedSpec
 
-# Lua allows 200 locals and 200 levels of syntax, and expressions need some of both.
-LUA = Target(max_depth=24, max_loops=8, max_locals=90, max_size=6000)
+# Lua allows 200 levels of syntax, and expressions need some. See LOCAL_HELPERS for the locals.
+LUA = Target(max_depth=24, max_loops=8, max_locals=38, max_size=6000)
 
 RUNTIME = (
     "errors text json numbers lists streams watch shapes settings actions machine saves showing"
@@ -82,27 +82,24 @@ def _build(program: Program, spelling: Spelling) -> str:
         starts = range(0, len(functions), _FUNCTIONS_IN_A_CHUNK)
         chunks = ["\n".join(functions[i : i + _FUNCTIONS_IN_A_CHUNK]) for i in starts]
         functions = [f"do (function()\n{_indented(chunk)}end)() end\n" for chunk in chunks]
-    declarations = "".join(_declarations(program, spelling))
-    new_run = _new_run(program, spelling)
-    entries = "".join(f"  {key} = {it},\n" for key, it in blueprint_entries(program, spelling))
+    declarations = _indented("".join(_declarations(program, spelling)))
+    entries = [(name, Source(name)) for name in ("declarations", "new_run", "reseed")]
+    entries += blueprint_entries(program, spelling)
+    blueprint = "".join(f"  {key} = {it},\n" for key, it in entries)
     return "\n".join(
         [
-            "".join(_imports(spelling)) + "local rules, cases, tables = {}, {}, nil\n",
+            "".join(f"local {it} = {HELPERS[it]}.{it}\n" for it in LOCAL_HELPERS),
+            "local rules, cases, tables = {}, {}, nil",
             f"local made = {table_of(spelling.made.items())}\n",
-            f"local declarations = {{\n{_indented(declarations)}}}\n",
-            f"local function new_run(fixed)\n  return {new_run}\nend\n",
-            f"local function reseed(g, seed, positions, dealer)\n{''.join(_streams(spelling))}end\n",
+            f"local declarations = {{\n{declarations}}}\n",
+            f"local function new_run(fixed)\n  return {_new_run(program, spelling)}\nend\n",
+            "local function reseed(g, seed, positions, dealer)",
+            f"{''.join(_streams(spelling))}end\n",
             *functions,
-            f"local blueprint = {{\n  declarations = declarations,\n  new_run = new_run,\n  reseed = reseed,\n{entries}}}",
+            f"local blueprint = {{\n{blueprint}}}",
             "tables = shapes.index_rows(blueprint.tables)\nreturn blueprint\n",
         ]
     )
-
-
-def _imports(spelling: Spelling) -> Iterator[str]:
-    for name, module in HELPERS.items():
-        if name in spelling.local_helpers:
-            yield f"local {name} = {module}.{name}\n"
 
 
 def _streams(spelling: Spelling) -> Iterator[str]:

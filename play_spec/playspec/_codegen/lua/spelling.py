@@ -10,15 +10,23 @@ from playspec.spec._model import types as t
 MAX_ARGUMENTS = 24
 """A function with more takes them as one list. `runtime/machine.lua` knows this too."""
 
+LOCAL_HELPERS = (
+    *("trap", "int_text", "checked", "mul", "item", "set_item", "push", "emit", "take", "clear"),
+    *("roomy", "tick", "floor", "min", "max"),
+)
+"""The rest are read from their modules. A large expression becomes a function, whose 60 upvalues
+must hold these 15, ten tables, and the 35 locals that the function around it may name."""
+
 RESERVED = frozenset(
-    {*KEYWORDS, *HELPERS, *HELPERS.values()}
+    {*KEYWORDS, *LOCAL_HELPERS, *HELPERS.values()}
     | {"g", "rules", "cases", "made", "tables", "params", "args", "table", "ipairs", "tostring"}
     | {"_", "_ENV"}
 )
 """No local may have one of these names."""
 
-# A function has 60 upvalues, and these helpers are among them.
-_MAX_LOCAL_HELPERS = 32
+
+def helper(name: str) -> str:
+    return name if name in LOCAL_HELPERS else f"{HELPERS[name]}.{name}"
 
 
 class Spelling:
@@ -31,7 +39,6 @@ class Spelling:
         self.streams = {name: slots.take(name) for name in (*self.spec.streams, "policy")}
         self.names = {it: names.take(it.name) for it in program.functions}
         self.made: dict[str, Source] = {}
-        self.local_helpers: set[str] = set()
 
     def function(self, function: ir.Function) -> str:
         return f"rules.{self.names[function]}"
@@ -39,11 +46,6 @@ class Spelling:
     def variable(self, var: ir.Var) -> str:
         """All runs with the same params share one table of constants."""
         return f"g.{'fixed.' * (var.kind == 'constant')}{self.slots[var]}"
-
-    def helper(self, name: str) -> str:
-        if len(self.local_helpers) < _MAX_LOCAL_HELPERS:
-            self.local_helpers.add(name)
-        return name if name in self.local_helpers else f"{HELPERS[name]}.{name}"
 
     def reused(self, kind: str, name: str, count: int) -> str:
         """An action or event that has no argument, or else a table of them by their only one."""
