@@ -9,7 +9,7 @@ from playspec.spec._model.spec import CheckedSpec
 
 def places_of(spec: CheckedSpec, pointers: Iterable[str]) -> dict[str, dict[str, str]]:
     """By file, then by pointer. A page is passed around, so no name shows the spec's own folder."""
-    owners = [part.at for part in (*spec.verbs.values(), *spec.policies.values())]
+    owners = [it.at for it in spec.verbs.values()] + [it.at for it in spec.policies.values()]
     folder = Path(spec.path).parent
     places: dict[str, dict[str, str]] = {}
     for at in sorted({*pointers, *owners} - {""}):

@@ -159,8 +159,9 @@ export class Session {
     if (!this.earlier) return;
     const { settings, notes } = withoutStale(this.spec, this.earlier.settings);
     const line = { ...this.earlier, settings };
+    const run = replayed(this.spec, line);
     this.earlier = null;
-    this.switchTo(replayed(this.spec, line), line);
+    this.switchTo(run, line);
     if (notes.length > 0) this.tell({ text: notes.join(" "), passing: true });
   }
 
