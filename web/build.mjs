@@ -9,7 +9,7 @@ const outdir = `${folder}playspec/web/bundles`;
 const { outputFiles } = await build({
   absWorkingDir: folder,
   entryPoints: [
-    { in: "src/main.tsx", out: "page" },
+    { in: "src/entry.ts", out: "page" },
     { in: "src/styles/index.css", out: "page" },
     { in: "src/live.ts", out: "live" },
     { in: "src/probe.ts", out: "probe" },

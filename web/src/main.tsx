@@ -13,6 +13,7 @@ declare global {
   interface Window {
     playspec: ReturnType<typeof createApi>;
     playspecCompiled: Compiled;
+    playspecPause?(): Promise<void>;
   }
 }
 

@@ -29,7 +29,8 @@ export interface SpecSource {
   feedback?: Record<string, { text?: string }>;
   questions?: Record<string, VerbSource>;
   goals?: { id: string; doc?: string }[];
-  view?: { accent?: string; preset?: string; presets?: Offer[]; seats?: string[] };
+  players?: { count: Expression };
+  view?: { icon?: string; accent?: string; preset?: string; presets?: Offer[]; seats?: string[] };
 }
 
 export interface Source {
@@ -49,9 +50,14 @@ export function readSource(): Source {
   return JSON.parse(document.getElementById("playspec-source")?.textContent ?? "");
 }
 
+/** What the spec has at a JSON pointer, if anything. */
+export function writtenAt(spec: SpecSource, at: string): unknown {
+  const keys = at.split("/").slice(1);
+  return keys.reduce<unknown>((node, key) => Reflect.get(Object(node), key), spec);
+}
+
 /** Whether a view's `cards` are cards or chips. The items cannot say, since there may be none. */
 export function hasLargeItems(spec: SpecSource, widgetAt: string): boolean {
-  const keys = `${widgetAt}/item`.split("/").slice(1);
-  const item = keys.reduce<object>((node, key) => Reflect.get(node, key), spec);
+  const item = writtenAt(spec, `${widgetAt}/item`) as object;
   return ["action", "alt", "pick", "text", "covered"].some((key) => key in item);
 }

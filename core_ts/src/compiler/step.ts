@@ -104,6 +104,7 @@ function writeSettling(body: Body): void {
       }
       body.line(`this.won = ${players ? "$winners[0] === 0" : text};`);
       body.line("this.over = true;");
+      body.line(`this.goal = ${JSON.stringify(id)};`);
       if (hasQuestions) body.line("this.questions = [];");
       body.line("return;");
     });

@@ -152,6 +152,11 @@ export class BaseGame<State> {
     return this.read(() => machine.queue.map((emitted) => shownEvent(machine, emitted)));
   }
 
+  /** The id of the goal that ended the run; empty if it was restored or cloned after that. */
+  get _goal(): string {
+    return this.machine.goal;
+  }
+
   /** The rules that the last step tried, in order. */
   get _rules(): RuleTrial[] {
     const { meta } = this.spec;

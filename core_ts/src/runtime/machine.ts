@@ -99,6 +99,8 @@ export abstract class Machine extends Turns {
   seed = 0;
   steps = 0;
   won = false;
+  /** The id of the last goal that ended a run on this machine. Saves and copies lack it. */
+  goal = "";
 
   /** This step's events: those that rules wait for, and when `recording` all others too. */
   queue: Emitted[] = [];

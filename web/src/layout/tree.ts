@@ -27,8 +27,3 @@ export interface Tree extends View {
 export function everyWidget(widgets: Widget[]): Widget[] {
   return widgets.flatMap((widget) => [widget, ...everyWidget(widget.widgets ?? [])]);
 }
-
-export function offeredActions(widgets: Widget[]): Set<string | undefined> {
-  const items = everyWidget(widgets).flatMap((widget) => widget.items ?? []);
-  return new Set(items.flatMap((item) => [item.action, item.alt]));
-}

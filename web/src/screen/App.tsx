@@ -1,33 +1,40 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Drawer } from "../drawer/Drawer.tsx";
-import { NOT_POSSIBLE } from "../kernel.ts";
+import { type Action, actionText, NOT_POSSIBLE } from "../kernel.ts";
 import { sceneOf } from "../layout/scene.ts";
-import { everyWidget, type Tree } from "../layout/tree.ts";
+import { type Choice, stepsOf } from "../layout/steps.ts";
+import { useBots } from "../seats/bots.ts";
+import { Curtain } from "../seats/Curtain.tsx";
+import { NewGame } from "../seats/NewGame.tsx";
+import { seatingOf } from "../seats/seating.ts";
 import { addressHas } from "../session/address.ts";
 import type { Session } from "../session/session.ts";
-import { noteClick } from "../widgets/clicks.ts";
 import { type Table, TableContext } from "../widgets/table.ts";
-import { Widgets } from "../widgets/Widgets.tsx";
 import { words } from "../words.ts";
-import { Dialog } from "./Dialog.tsx";
+import { Dialog, DialogButtons } from "./Dialog.tsx";
+import { Header } from "./Header.tsx";
 import { Hint, Notice } from "./Notices.tsx";
+import { Play } from "./Play.tsx";
 import { Result } from "./Result.tsx";
-import { Ticker } from "./Ticker.tsx";
 
 const HINT_MS = 2600;
+const HINT_MS_A_LETTER = 50;
+/** Where keys go on from, the most pressing first. */
+const NEXT_STOPS = [
+  "[data-again], [data-pass], [data-lift], [data-start]",
+  "[data-lit]",
+  "[data-action], [data-step]",
+];
 
-/** Something laid over the page, which lapses when the run moves on. */
-interface Overlay {
-  moment: string;
-  text: string;
-  onConfirm?(): void;
+/** State that lapses when `key` changes. */
+function useUntil<T>(key: string | number): [T | null, (value: T | null) => void] {
+  const [held, hold] = useState<{ key: string | number; value: T | null }>();
+  return [held?.key === key ? held.value : null, (value) => hold({ key, value })];
 }
 
 function reasonFor(session: Session, action: string): string | undefined {
-  const { game, breakage } = session.run;
-  if (!game || game.over || breakage) return undefined;
   try {
-    const reason = game.refusal(action);
+    const reason = session.run.game?.refusal(action);
     return reason && reason !== NOT_POSSIBLE ? reason : undefined;
   } catch {
     // A reason that faults is no reason to stop the game.
@@ -35,97 +42,123 @@ function reasonFor(session: Session, action: string): string | undefined {
   }
 }
 
-function helpText({ help, widgets }: Tree): string {
-  const hasAlt = everyWidget(widgets).some(({ items }) => items?.some((item) => item.alt));
-  return [help, hasAlt && words.holdForAlt].filter(Boolean).join("\n\n");
-}
-
-/** When the control that had the focus is gone, keys go on from the next thing to do. */
-function useKeptFocus(): void {
+/** When the control that had the focus is gone, or a game begins, keys go on in the game. */
+function useKeptFocus(epoch: number): void {
   const focused = document.activeElement;
-  const byKey = focused?.matches("main :focus-visible, dialog :focus-visible");
+  const owed = useRef({ byKey: false, epoch });
+  if (focused !== document.body) owed.current.byKey = !!focused?.matches(".game :focus-visible");
   useLayoutEffect(() => {
-    if (!byKey || document.querySelector("dialog")) return;
-    const next = document.querySelector<HTMLElement>("[data-action], [data-again]");
-    if (document.activeElement === document.body || next?.matches("[data-again]")) next?.focus();
+    if (!owed.current.byKey || document.querySelector("dialog[open]")) return;
+    const next = NEXT_STOPS.map((it) => document.querySelector<HTMLElement>(it)).find(Boolean);
+    const isNewGame = owed.current.epoch !== epoch;
+    owed.current.epoch = epoch;
+    const isLost = isNewGame || document.activeElement === document.body;
+    if (isLost || next?.matches("[data-again], [data-pass]")) next?.focus();
   });
 }
 
 export function App({ session }: { session: Session }) {
-  const moment = `${session.epoch} ${session.beat}`;
-  const scene = useMemo(() => sceneOf(session), [moment]);
-  const [dialog, setDialog] = useState<Overlay | null>(null);
-  const [hint, setHint] = useState<Overlay | null>(null);
+  const { spec, run, epoch } = session;
+  const moment = `${epoch} ${session.beat}`;
+  const [holder, setHolder] = useUntil<number>(epoch);
+  const seating = seatingOf(session, holder);
+  const sight = `${moment} ${seating.viewer}`;
+  const scene = useMemo(() => sceneOf(session, seating), [sight]);
+  const [asking, ask] = useUntil<{ action: string; question: string }>(sight);
+  const [hint, explain] = useUntil<string>(sight);
+  const [explaining, setExplaining] = useUntil<boolean>(sight);
+  const [trail, setTrail] = useUntil<Choice[]>(sight);
   useEffect(() => {
-    const timer = setTimeout(() => setHint(null), HINT_MS);
+    if (!hint || explaining) return;
+    const timer = setTimeout(() => explain(null), HINT_MS + HINT_MS_A_LETTER * hint.length);
     return () => clearTimeout(timer);
-  }, [hint]);
-  useKeptFocus();
+  }, [hint, explaining]);
+  useKeptFocus(epoch);
+  useBots(session, moment);
 
+  const choice = trail?.at(-1);
   const table: Table = {
     ...scene,
     session,
-    reason: (action) => reasonFor(session, action),
-    choose(action, question) {
-      if (!scene.legal.has(action)) setHint({ moment, text: table.reason(action) ?? words.notNow });
-      else if (!question) session.click(action);
-      else setDialog({ moment, text: question, onConfirm: () => session.click(action) });
+    seating,
+    explain,
+    choosing: choice ? { ...choice, steps: stepsOf(spec, choice, scene.picks) } : null,
+    // A refusal is the mover's, and may quote its secrets.
+    reason: (action) => (scene.legal.size > 0 ? reasonFor(session, action) : undefined),
+    choose(action, question, explanation) {
+      if (!scene.legal.has(action)) {
+        const said = [table.reason(action), explanation].filter(Boolean).join("\n");
+        explain(said || words.notNow);
+      } else if (question) ask({ action, question });
+      else session.click(action);
     },
+    narrow(next, anew) {
+      const confirm = next.confirm ?? (anew ? undefined : choice?.confirm);
+      if (next.actions.length > 1 || confirm) {
+        setTrail([...((!anew && trail) || []), { ...next, confirm }]);
+      } else session.click(actionText(spec, next.actions[0] as Action));
+    },
+    back: () => setTrail(trail?.slice(0, -1) ?? null),
   };
-  const { tree } = scene;
-  const help = helpText(tree);
-  const logs = tree.widgets.filter(({ type }) => type === "log");
-  const restart = () =>
-    setDialog({ moment, text: words.restartAsk, onConfirm: () => session.playAgain() });
-  const tool = (label: string, sign: string, open: () => void) => (
-    <button
-      type="button"
-      class="tool"
-      aria-label={label}
-      title={label}
-      onClick={(event) => {
-        open();
-        noteClick(event);
-      }}
-    >
-      <span aria-hidden="true">{sign}</span>
-    </button>
-  );
 
+  /** A tap on what does nothing else explains it, and while explaining, every tap does. */
+  function onTap(event: MouseEvent): void {
+    const target = event.target as Element;
+    const text = target.closest<HTMLElement>("[data-explain]")?.dataset.explain ?? null;
+    if (explaining) event.stopPropagation();
+    explain(explaining || !target.closest("button, input, select, label") ? text : null);
+  }
+
+  let body = <Play onPass={() => setHolder(null)} />;
+  if (seating.seats.length === 0) {
+    body = (
+      <section class="curtain">
+        <p>{spec.meta.doc}</p>
+        <NewGame session={session} onStart={(it) => session.reset({ ...run.settings, ...it })} />
+      </section>
+    );
+  } else if (seating.viewer === null) {
+    body = (
+      <>
+        <Curtain onLift={setHolder} />
+        {run.legal().length === 0 && <Result />}
+      </>
+    );
+  }
   return (
     <TableContext.Provider value={table}>
-      <div class="game" data-side={logs.length > 0 ? "" : undefined}>
-        <header>
-          <h1>
-            {tree.icon && <span aria-hidden="true">{tree.icon} </span>}
-            {session.spec.meta.title}
-          </h1>
-          {help && tool(words.help, "?", () => setDialog({ moment, text: help }))}
-          {tool(words.restart, "↻", restart)}
-        </header>
-        <main>
+      <div class="game">
+        <Header
+          explaining={Boolean(explaining)}
+          onExplain={() => {
+            setExplaining(!explaining);
+            explain(null);
+          }}
+        />
+        <main
+          data-explaining={explaining ? "" : undefined}
+          onClickCapture={onTap}
+          onKeyDown={({ key }) => key === "Escape" && table.back()}
+        >
           <Notice session={session} />
-          <div class="play">
-            <Ticker />
-            <Widgets widgets={tree.widgets.filter(({ type }) => type !== "log")} />
-          </div>
-          <Widgets widgets={logs} />
-          <Hint text={hint?.moment === moment ? hint.text : null} />
+          {body}
+          <Hint text={hint ?? (explaining ? words.explaining : null)} />
         </main>
-        {scene.legal.size === 0 && <Result />}
+        {asking && (
+          <Dialog
+            name={words.confirm}
+            onClose={() => ask(null)}
+            body={(finish) => (
+              <>
+                <p>{asking.question}</p>
+                <DialogButtons finish={finish} onConfirm={() => session.click(asking.action)} />
+              </>
+            )}
+          />
+        )}
       </div>
       {addressHas("dev") && <Drawer session={session} />}
       <div class="flash" aria-hidden="true" />
-      {dialog?.moment === moment && (
-        <Dialog
-          name={dialog.onConfirm ? words.confirm : words.help}
-          onClose={() => setDialog(null)}
-          onConfirm={dialog.onConfirm}
-        >
-          {!dialog.onConfirm && <h2>{words.help}</h2>}
-          <p>{dialog.text}</p>
-        </Dialog>
-      )}
     </TableContext.Provider>
   );
 }

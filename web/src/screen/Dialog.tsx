@@ -1,44 +1,45 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { noteClick } from "../widgets/clicks.ts";
+import { Tap } from "../widgets/Tap.tsx";
 import { words } from "../words.ts";
+
+/** Closes the dialog, and then does what was asked. */
+export type Finish = (then?: () => void) => void;
 
 interface Props {
   name: string;
   onClose(): void;
-  /** Makes the dialog a question. */
-  onConfirm?(): void;
-  children: ComponentChildren;
+  body(finish: Finish): ComponentChildren;
 }
 
-export function Dialog({ name, onClose, onConfirm, children }: Props) {
+export function Dialog({ name, onClose, body }: Props) {
   const dialog = useRef<HTMLDialogElement | null>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const finish = (event: MouseEvent, then?: () => void) => {
+  const finish: Finish = (then) => {
     // Closing it before it is taken off the page gives the focus back.
     dialog.current?.close();
     onClose();
     then?.();
-    noteClick(event);
   };
   return (
     <dialog ref={dialog} aria-label={name} onCancel={onClose}>
-      {children}
-      <div class="buttons">
-        <button type="button" class="item button" data-quiet="" onClick={(event) => finish(event)}>
-          {onConfirm ? words.cancel : words.close}
-        </button>
-        {onConfirm && (
-          <button
-            type="button"
-            class="item button"
-            data-confirm=""
-            onClick={(event) => finish(event, onConfirm)}
-          >
-            {words.confirm}
-          </button>
-        )}
-      </div>
+      {body(finish)}
     </dialog>
+  );
+}
+
+/** With `onConfirm`, they make the dialog a question. */
+export function DialogButtons({ finish, onConfirm }: { finish: Finish; onConfirm?(): void }) {
+  return (
+    <div class="buttons">
+      <Tap data-quiet="" onTap={() => finish()}>
+        {onConfirm ? words.cancel : words.close}
+      </Tap>
+      {onConfirm && (
+        <Tap data-confirm="" onTap={() => finish(onConfirm)}>
+          {words.confirm}
+        </Tap>
+      )}
+    </div>
   );
 }

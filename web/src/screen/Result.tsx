@@ -1,24 +1,46 @@
+import { useState } from "preact/hooks";
+import { hasChoices } from "../seats/NewGame.tsx";
+import { seatName } from "../seats/seating.ts";
 import { addressHas } from "../session/address.ts";
-import { noteClick } from "../widgets/clicks.ts";
+import { errorText } from "../session/places.ts";
+import type { Session } from "../session/session.ts";
+import { Tap } from "../widgets/Tap.tsx";
 import { type Table, useTable } from "../widgets/table.ts";
-import { words } from "../words.ts";
+import { humanize, words } from "../words.ts";
+import { Restart } from "./Header.tsx";
 
 const CONFETTI = ["red", "yellow", "green", "blue", "purple", "orange"];
 
-function outcome({ session, tree }: Table) {
+function goalText({ run, source }: Session): string | undefined {
+  const id = run.witness()?._goal;
+  const goal = source.spec.goals?.find((it) => it.id === id);
+  return goal && (goal.doc ?? humanize(goal.id.replace(/[-.]/g, " ")));
+}
+
+function outcome({ session, tree, seating: { viewer, people } }: Table) {
   const { game, breakage } = session.run;
   if (breakage) {
-    const text = addressHas("dev") || session.source.live ? breakage.message : null;
+    const isDesigner = addressHas("dev") || session.source.live;
+    const text = isDesigner ? errorText(session.source, breakage) : null;
     return { end: "fault", icon: "⚠️", title: words.faulted, text };
   }
   if (!game?.over) return { end: "stuck", icon: "🚧", title: words.stuck, text: null };
-  if (game.won) return { end: "won", icon: "🏆", title: words.won, text: tree.won };
-  return { end: "lost", icon: "🏁", title: words.lost, text: tree.lost };
+  const { winners } = game;
+  const won = winners.some((seat) => people.length === 0 || people.includes(seat));
+  const text = (winners.includes(viewer ?? 0) ? tree.won : tree.lost) ?? goalText(session);
+  let title = won ? words.won : words.lost;
+  const isYoursAlone = won && people.length === 1 && winners.length === 1;
+  if (game.seats > 1 && !isYoursAlone) {
+    const names = winners.map((seat) => seatName(session, seat));
+    title = names.length > 0 ? words.wins(names) : words.drawn;
+  }
+  return { end: won ? "won" : "lost", icon: won ? "🏆" : "🏁", title, text };
 }
 
 /** The end of a run. It leaves the last position in sight. */
 export function Result() {
   const table = useTable();
+  const [changing, setChanging] = useState(false);
   const { end, icon, title, text } = outcome(table);
   return (
     <div
@@ -41,17 +63,17 @@ export function Result() {
         <h2>{title}</h2>
         {text && <p>{text}</p>}
       </div>
-      <button
-        type="button"
-        class="item button"
-        data-again=""
-        onClick={(event) => {
-          table.session.playAgain();
-          noteClick(event);
-        }}
-      >
-        {words.again}
-      </button>
+      <div class="buttons">
+        <Tap data-again="" onTap={() => table.session.playAgain()}>
+          {words.again}
+        </Tap>
+        {hasChoices(table.session) && (
+          <Tap data-quiet="" onTap={() => setChanging(true)}>
+            {words.otherGame}
+          </Tap>
+        )}
+      </div>
+      {changing && <Restart onClose={() => setChanging(false)} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** What the last step did, in a band of fixed height, played out by tone and size. */
+/** What has happened since the viewer last moved, whole and in order, played out by tone and size. */
 
 import { useLayoutEffect } from "preact/hooks";
 import type { LogLine } from "../session/slot.ts";
@@ -8,7 +8,6 @@ import { useTable } from "../widgets/table.ts";
 import { words } from "../words.ts";
 
 const UNSIZED = 0.4;
-const LINES = 12;
 
 /** From 0 to 1: a size counts against the largest lately seen, since games differ in scale. */
 function strength(line: LogLine, log: LogLine[]): number {
@@ -18,11 +17,11 @@ function strength(line: LogLine, log: LogLine[]): number {
 }
 
 export function Ticker() {
-  const { session, tree } = useTable();
-  const { log, steps, news } = session.run;
+  const { session, tree, log, news, legal, question } = useTable();
+  const { steps } = session.run;
   // A newcomer needs the help first, and what setup said is in the log.
   const helpFirst = steps === 0 && tree.help && tree.widgets.some(({ type }) => type === "log");
-  const lines = helpFirst ? [] : news.slice(-LINES);
+  const lines = helpFirst ? [] : news;
   const band = useStep<HTMLDivElement, null>(null, (element) => {
     lines.forEach((line, index) => {
       const play = line.tone === "penalty" ? shake : pop;
@@ -38,12 +37,12 @@ export function Ticker() {
   useLayoutEffect(() => {
     const element = band.current;
     if (!element) return;
-    // Only a band that has to scroll is a tab stop. It starts at how the step ended.
+    // Only a band that has to scroll is a tab stop.
     element.tabIndex = element.scrollHeight > element.clientHeight ? 0 : -1;
-    element.scrollTop = element.scrollHeight;
+    element.scrollTop = 0;
   }, [session.beat, session.epoch]);
   const help = steps === 0 || log.length === 0 ? tree.help : null;
-  const invitation = help || (session.run.legal().length > 0 && words.yourMove);
+  const invitation = help || (legal.size > 0 && !question && !session.spec.meta.hasPlayers && words.yourMove);
   return (
     <div class="ticker" role="status" ref={band}>
       {lines.map((line, index) => (

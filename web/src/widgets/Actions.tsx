@@ -1,9 +1,9 @@
 /** A view's own buttons, and those for the legal actions that nothing else offers. */
 
 import { useState } from "preact/hooks";
-import type { Action, VerbMeta } from "../kernel.ts";
 import { type ArgumentFace, argumentFaces } from "../layout/arguments.ts";
 import type { Looks } from "../layout/looks.ts";
+import type { Option, Step } from "../layout/steps.ts";
 import type { Item } from "../layout/tree.ts";
 import { humanize, words } from "../words.ts";
 import { Control } from "./Control.tsx";
@@ -45,105 +45,79 @@ export function Buttons({ items }: { items: Item[] }) {
   );
 }
 
-type Choice = [text: string, action: Action];
-
-function groupBy<T>(things: T[], keyOf: (thing: T) => string): [string, T[]][] {
-  const groups = new Map<string, T[]>();
-  for (const thing of things) {
-    const key = keyOf(thing);
-    if (!groups.get(key)?.push(thing)) groups.set(key, [thing]);
-  }
-  return [...groups];
-}
-
-interface VerbProps {
-  verb: VerbMeta;
-  choices: Choice[];
-}
-
-/** One button for each value of the last argument, in a row for each value of the others. */
-function ChoiceRows({ verb, choices }: VerbProps) {
+/** A button for each value of a step's argument, under the arguments that are already settled. */
+export function StepButtons({ step: { verb, place, options } }: { step: Step }) {
   const { session, looks } = useTable();
-  const faces = argumentFaces(session, looks as Looks, verb);
-  const buttons = choices.map(([action, [, ...args]]) => {
-    const all = faces.map((faceOf, place) => faceOf(args[place] ?? null));
-    const face = all.pop() as ArgumentFace;
-    return { action, face, lead: all.map(({ caption }) => caption).join(" · ") };
-  });
-  return (
-    <div class="choices">
-      {groupBy(buttons, ({ lead }) => lead).map(([lead, row]) => {
-        const isKeypad = row.length >= KEYPAD && row.every(({ face }) => face.label.length <= 4);
-        return (
-          <div key={lead} class="choice-row" data-keypad={isKeypad ? "" : undefined}>
-            {lead && <span class="caption">{lead}</span>}
-            {row.map(({ action, face: { label, tone, badge, text } }) => (
-              <Control
-                key={action}
-                kind="button"
-                item={{ at: "", action, tone }}
-                name={[humanize(verb.name), lead, label, badge, text].filter(Boolean).join(" ")}
-              >
-                <span class="title">
-                  {label}
-                  {badge && <span class="badge">{badge}</span>}
-                </span>
-                {text && <span class="text">{text}</span>}
-              </Control>
-            ))}
-          </div>
-        );
-      })}
-    </div>
-  );
-}
-
-function VerbChoices({ verb, choices }: VerbProps) {
   const [query, setQuery] = useState("");
-  const argName = humanize(verb.args.at(-1)?.name ?? "").toLowerCase();
-  const searches = choices.length > MAX_BUTTONS;
+  const faces = argumentFaces(session, looks as Looks, verb);
+  const argumentOf = ({ actions }: Option, at = place) => actions[0]?.[at + 1] ?? "";
+  const all = [...options.values()];
+  const searches = all.length > MAX_BUTTONS;
+  const buttons = (searches ? matches(all, query, argumentOf) : all).map((option) => ({
+    option,
+    ...(faces[place]?.(argumentOf(option)) as ArgumentFace),
+  }));
+  const settled = faces.slice(0, place).map((face, at) => face(argumentOf(all[0] as Option, at)));
+  const title = [humanize(verb.name), ...settled.map(({ caption }) => caption)].join(" · ");
+  const argName = humanize(verb.args[place]?.name ?? "").toLowerCase();
+  const isKeypad = buttons.length >= KEYPAD && buttons.every(({ label }) => label.length <= 4);
   return (
     <fieldset class="verb">
       <legend>
-        {humanize(verb.name)} {argName.length > 2 && <small>{argName}</small>}
+        {title} {argName.length > 2 && <small>{argName}</small>}
       </legend>
       {searches && (
         <label class="find">
-          {words.find(choices.length)}
+          {words.find(all.length)}
           <input
             data-find={verb.name}
+            data-place={place}
             value={query}
             onInput={(event) => setQuery(event.currentTarget.value)}
           />
         </label>
       )}
-      <ChoiceRows verb={verb} choices={searches ? matches(choices, query) : choices} />
+      <div class="choice-row" data-keypad={isKeypad ? "" : undefined}>
+        {buttons.map(({ option, label, tone, badge, text }) => (
+          <Control
+            key={argumentOf(option)}
+            kind="button"
+            item={{ at: "", tone, pick: option.picks.at(-1) }}
+            option={option}
+            name={[title, label, badge, text].filter(Boolean).join(" ")}
+          >
+            <span class="title">
+              {label}
+              {badge && <span class="badge">{badge}</span>}
+            </span>
+            {text && <span class="text">{text}</span>}
+          </Control>
+        ))}
+      </div>
     </fieldset>
   );
 }
 
-/** The choices whose arguments begin with the words typed, an exact match first. */
-function matches(choices: Choice[], query: string): Choice[] {
-  const typed = query.split(/[\s,]+/).filter(Boolean);
-  const having = (fits: (arg: string, word: string) => boolean) =>
-    choices.filter(([, action]) => typed.every((word, at) => fits(String(action[at + 1]), word)));
-  const exact = having((arg, word) => arg === word);
-  const begun = having((arg, word) => arg.toLowerCase().startsWith(word.toLowerCase()));
-  return [...new Set([...exact.slice(0, MATCHES_SHOWN), ...begun])].slice(0, MATCHES_SHOWN);
+/** The options whose value begins with what was typed, an exact match first. */
+function matches(all: Option[], query: string, argumentOf: (option: Option) => unknown): Option[] {
+  const typed = query.trim().toLowerCase();
+  const spelt = (option: Option) => String(argumentOf(option)).toLowerCase();
+  const begun = all.filter((option) => spelt(option).startsWith(typed));
+  const exact = begun.filter((option) => spelt(option) === typed);
+  return [...new Set([...exact, ...begun])].slice(0, MATCHES_SHOWN);
 }
 
 export function Leftovers() {
-  const { leftover, session } = useTable();
-  const verbs = new Map(session.spec.meta.verbs.map((verb) => [verb.name, verb]));
-  const all = [...leftover.actions];
-  const plain = all
-    .filter(([, action]) => action.length === 1)
-    .map(([action, [verb]]) => ({ at: "/verbs", label: humanize(verb), action }));
-  const withArgs = all.filter(([, action]) => action.length > 1);
+  const { leftover } = useTable();
+  const plain = leftover.plain.map(([verb]) => ({
+    at: "/verbs",
+    label: humanize(verb),
+    action: `${verb}()`,
+  }));
   return (
     <>
-      {groupBy(withArgs, ([, [verb]]) => verb).map(([name, choices]) => (
-        <VerbChoices key={name} verb={verbs.get(name) as VerbMeta} choices={choices} />
+      {leftover.steps.map((step) => (
+        <StepButtons key={step.verb.name} step={step} />
       ))}
       {plain.length > 0 && <Buttons items={plain} />}
     </>

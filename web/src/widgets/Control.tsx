@@ -1,8 +1,12 @@
 import type { ComponentChildren } from "preact";
+import { type Action, actionText } from "../kernel.ts";
+import { joined, type Option, optionsFor, picksOf } from "../layout/steps.ts";
 import type { Item } from "../layout/tree.ts";
+import { words } from "../words.ts";
 import { awaitLongPress, noteClick } from "./clicks.ts";
+import { explanationOf } from "./explanations.ts";
 import { toneOf } from "./Text.tsx";
-import { useTable } from "./table.ts";
+import { type Table, useTable } from "./table.ts";
 
 interface Props {
   item: Item;
@@ -12,25 +16,43 @@ interface Props {
   /** What a screen reader calls it, where the face does not say. */
   name?: string;
   tabIndex?: number;
+  /** What it chooses, on a button that the page made for a step. */
+  option?: Option;
   children: ComponentChildren;
 }
 
+/** What a tap would choose as a step: the next one if it can, and else a new beginning. */
+function stepOf({ choosing, steps, legal }: Table, item: Item, option?: Option) {
+  const isChosen = picksOf(item).some((pick) => choosing?.picks.includes(pick));
+  if (option) return { options: [option], anew: option.picks.length === 1, isChosen };
+  const next = choosing && choosing.actions.length > 1 ? optionsFor(item, choosing.steps) : [];
+  // An item that was just chosen would otherwise answer the question of which verb it is for.
+  const goesOn = next.some(({ picks }) => new Set(picks).size === picks.length);
+  if (goesOn) return { options: next, anew: false, isChosen };
+  const begins = !isChosen && !legal.has(item.action ?? "");
+  return { options: begins ? optionsFor(item, steps) : [], anew: true, isChosen };
+}
+
 /**
- * An item of the tree; a button if it has an action. Only a legal action is named in `data-action`.
- * An illegal one stays focusable, so that a tap or a key can ask why.
+ * An item of the tree; a button if it has an action or a pick. Only a legal action is named in
+ * `data-action`. An illegal one stays focusable, so that a tap or a key can ask why.
  */
-export function Control({ item, kind, swapped, name, tabIndex, children }: Props) {
-  const { legal, choose, reason } = useTable();
+export function Control({ item, kind, swapped, name, tabIndex, option, children }: Props) {
+  const table = useTable();
+  const { legal, reason, session } = table;
   const [main, other] = swapped && item.alt ? [item.alt, item.action] : [item.action, item.alt];
   const first = main ?? other;
+  const { options, anew, isChosen } = stepOf(table, item, option);
+  const selected = isChosen || item.selected;
   const look = {
     class: `item ${kind}`,
     "data-tone": toneOf(item),
     "data-quiet": item.tone === "neutral" ? "" : undefined,
     "data-covered": item.covered ? "" : undefined,
-    "data-selected": item.selected ? "" : undefined,
+    "data-selected": selected ? "" : undefined,
+    "data-explain": explanationOf(item),
   };
-  if (first === undefined) {
+  if (first === undefined && item.pick === undefined && !option) {
     const label = name ? { role: "img" as const, "aria-label": name } : {};
     return (
       <div {...look} {...label}>
@@ -38,34 +60,50 @@ export function Control({ item, kind, swapped, name, tabIndex, children }: Props
       </div>
     );
   }
+  const choice = options.length > 0 ? joined(options, item.action ? undefined : item.confirm) : null;
+  const text = (action?: Action, length?: number) =>
+    actionText(session.spec, action?.slice(0, length) as Action);
+  const ends = choice?.actions.length === 1 && !choice.confirm;
   const ifLegal = (action?: string) => (action && legal.has(action) ? action : undefined);
-  const idle = !ifLegal(main) && !ifLegal(other);
-  const take = (action: string) =>
-    choose(action, action === (item.action ?? item.alt) ? item.confirm : undefined);
+  const action = ends ? text(choice.actions[0]) : choice || isChosen ? undefined : ifLegal(main);
+  const leadsTo = ends ? [] : options.map(({ actions, place }) => text(actions[0], place + 2));
+  const idle = !action && !choice && !isChosen && !ifLegal(other);
+  const take = (it: string) =>
+    table.choose(it, it === (item.action ?? item.alt) ? item.confirm : undefined, item.explain);
+  const tap = () => {
+    if (choice) table.narrow(choice, anew);
+    else if (isChosen) table.back();
+    else if (main) take(main);
+    else if (idle) table.explain(item.explain ?? words.notNow);
+  };
+  const hold = other ? () => take(other) : item.explain && (() => table.explain(item.explain ?? ""));
   const takeOther = (event: Event) => {
     event.preventDefault();
-    if (other) take(other);
+    if (hold) hold();
     if (event instanceof MouseEvent) noteClick(event);
   };
   return (
     <button
       {...look}
       type="button"
-      data-action={ifLegal(main)}
+      data-action={action}
       data-action-alt={ifLegal(other)}
+      data-step={leadsTo.join("|") || undefined}
+      data-lit={(table.choosing ? !anew : table.question && !idle) ? "" : undefined}
+      data-still={idle && first === undefined && kind !== "button" ? "" : undefined}
       aria-disabled={idle || undefined}
-      aria-pressed={item.selected}
+      aria-pressed={selected}
       aria-label={name}
-      title={(idle && reason(first)) || (kind === "cell" && item.text) || undefined}
+      title={(idle && first && reason(first)) || (kind === "cell" && item.text) || item.explain}
       tabIndex={tabIndex}
       onClick={(event) => {
         if (other && event.shiftKey) return takeOther(event);
-        if (main) take(main);
+        tap();
         noteClick(event);
       }}
-      onContextMenu={other ? takeOther : undefined}
-      onPointerDown={other ? (event) => awaitLongPress(event, () => take(other)) : undefined}
-      onKeyDown={(event) => other && event.shiftKey && event.key === "Enter" && takeOther(event)}
+      onContextMenu={hold ? takeOther : undefined}
+      onPointerDown={hold ? (event) => awaitLongPress(event, hold) : undefined}
+      onKeyDown={(event) => hold && event.shiftKey && event.key === "Enter" && takeOther(event)}
     >
       {children}
     </button>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { optionsFor } from "../layout/steps.ts";
 import { words } from "../words.ts";
 import { Control } from "./Control.tsx";
 import { type PiecesProps, useTurnOver } from "./Pieces.tsx";
@@ -12,14 +13,19 @@ const COLUMNS_WITH_CAPTIONS = 6;
 const REVEAL = [{ scale: 0.5 }, {}];
 
 export function Grid({ widget, swapped }: PiecesProps) {
-  const { legal } = useTable();
+  const { legal, steps, choosing } = useTable();
   const items = widget.items ?? [];
   const columns = Math.max(1, Math.min(widget.columns ?? 1, items.length));
   const dense = columns > COLUMNS_WITH_CAPTIONS;
   const cells = useTurnOver(items, REVEAL, 240);
   const [visited, setVisited] = useState<number | null>(null);
-  const isLive = items.map(({ action = "", alt = "" }) => legal.has(action) || legal.has(alt));
-  const entry = items[visited ?? -1]?.action ? visited : isLive.indexOf(true);
+  const isLive = items.map(
+    (item) =>
+      legal.has(item.action ?? "") ||
+      legal.has(item.alt ?? "") ||
+      optionsFor(item, choosing?.steps ?? steps).length > 0,
+  );
+  const entry = items[visited ?? -1]?.action || items[visited ?? -1]?.pick ? visited : isLive.indexOf(true);
 
   function move(event: KeyboardEvent): void {
     const all = [...(cells.current?.children ?? [])];

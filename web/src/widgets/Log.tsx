@@ -4,12 +4,12 @@ import { useTable } from "./table.ts";
 
 /** Newest first, so that what matters is in sight without scrolling. */
 export function Log() {
-  const { log, steps } = useTable().session.run;
+  const { log, news } = useTable();
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it
     <ol class="lines" tabIndex={0} aria-label={words.log}>
       {[...log].reverse().map((line, index) => (
-        <li key={index} data-tone={toneOf(line)} data-fresh={line.step === steps ? "" : undefined}>
+        <li key={index} data-tone={toneOf(line)} data-fresh={index < news.length ? "" : undefined}>
           {line.text}
         </li>
       ))}

@@ -5,6 +5,7 @@ import type { Widget } from "../layout/tree.ts";
 import { addressHas } from "../session/address.ts";
 import { words } from "../words.ts";
 import { Buttons, Leftovers } from "./Actions.tsx";
+import { widgetExplanation } from "./explanations.ts";
 import { Meter, Stat } from "./Figures.tsx";
 import { Grid } from "./Grid.tsx";
 import { Log } from "./Log.tsx";
@@ -101,9 +102,9 @@ function panelLook({ label, icon, text, tone, layout, widgets = [] }: Widget): s
 }
 
 function Frame({ widget }: { widget: Widget }) {
-  const { leftover } = useTable();
+  const { leftover, session } = useTable();
   const frame = useStep<HTMLDivElement, null>(null, (it) => shake(it, unit(widget.shake)));
-  const offers = widget === leftover.widget ? leftover.actions.size : widget.items?.length;
+  const offers = widget === leftover.widget ? leftover.plain.length + leftover.steps.length : widget.items?.length;
   if (widget.type === "actions" && !offers && !widget.label && !widget.icon) return null;
   const isSentence = widget.type === "stat" && String(widget.value).length > LONGEST_FIGURE;
   return (
@@ -112,6 +113,8 @@ function Frame({ widget }: { widget: Widget }) {
       class={`widget ${widget.type}-widget`}
       data-look={widget.type === "panel" ? panelLook(widget) : isSentence ? "sentence" : undefined}
       data-tone={toneOf(widget)}
+      data-explain={widgetExplanation(session.source.spec, widget)}
+      data-told={widget.explain ? "" : undefined}
       style={{ "--glow": unit(widget.glow) }}
     >
       <Body widget={widget} />

@@ -7,6 +7,9 @@
 const DOUBLE_CLICK_MS = 400;
 const SAME_SPOT_PX = 10;
 const LONG_PRESS_MS = 450;
+/** A finger or a key that strikes again this soon has not seen what the first stroke changed. */
+const SETTLING_MS = 450;
+const FINGER_PX = 48;
 
 interface Spot {
   clientX: number;
@@ -18,9 +21,13 @@ let pressCount = 0;
 let pressTime = 0;
 let held: (Spot & { timer: number }) | null = null;
 let pressIsSpent = false;
+let isTouch = false;
+/** The controls around the last tap, or the one that a key last pressed, as they were then. */
+let before: { meaning: string; box: DOMRect }[] = [];
+let byKey = false;
 
-function isNear(a: Spot, b: Spot): boolean {
-  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) <= SAME_SPOT_PX;
+function isNear(a: Spot, b: Spot, reach = SAME_SPOT_PX): boolean {
+  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) <= reach;
 }
 
 /** Call when a click has done its work, so that a slow step does not use up the interval. */
@@ -48,13 +55,54 @@ function swallow(event: Event): void {
   event.stopPropagation();
 }
 
+/** A button's figures, such as the rolls that are left, change without changing what it does. */
+function meaningOf(control: HTMLElement): string {
+  const { action, step } = control.dataset;
+  const face = control.querySelector(".title")?.textContent.replace(/\d/g, "");
+  return [action, step, face ?? control.textContent].join("\n");
+}
+
+function holds({ left, right, top, bottom }: DOMRect, { clientX, clientY }: Spot): boolean {
+  return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+}
+
+/** Whether a tap or a key has hit a control that meant something else a moment ago. */
+function hitsNewControl(event: MouseEvent, control: HTMLElement, isKey: boolean): boolean {
+  if (!last || isKey !== byKey || pressTime - last.time >= SETTLING_MS) return false;
+  if (!isKey && !isNear(last, event, FINGER_PX)) return false;
+  const meaning = meaningOf(control);
+  // A finger between two buttons is given to the nearer, so only a control under it can differ.
+  const known = isKey ? before : before.filter(({ box }) => holds(box, event));
+  return !(known.length > 0 ? known : before).some((it) => it.meaning === meaning);
+}
+
+function screenStroke(event: MouseEvent, isKey: boolean): void {
+  const control = (event.target as Element).closest<HTMLElement>("button");
+  if (!control || control.closest(".drawer")) return;
+  if (hitsNewControl(event, control, isKey)) {
+    // Someone who hammers on through the end of a game must stop before the result can go.
+    if (last && control.matches("[data-again]")) last.time = performance.now();
+    swallow(event);
+    return;
+  }
+  byKey = isKey;
+  before = (isKey ? [control] : [...document.querySelectorAll("button")]).flatMap((it) => {
+    const box = it.getBoundingClientRect();
+    const isClose = isKey || (box.top - FINGER_PX <= event.clientY && event.clientY <= box.bottom + FINGER_PX);
+    return isClose ? { meaning: meaningOf(it), box } : [];
+  });
+}
+
 function screenClick(event: MouseEvent, count: number): void {
   release();
   const isSecond =
-    count === 2 && last && isNear(last, event) && pressTime - last.time < DOUBLE_CLICK_MS;
+    !isTouch && count === 2 && last && isNear(last, event) && pressTime - last.time < DOUBLE_CLICK_MS;
   // A click with no count comes from a key or a script, never from the end of a long press.
   const endsPress = pressIsSpent && (count > 0 || event.type === "contextmenu");
   if (isSecond || endsPress) swallow(event);
+  else if (event.type === "click" && event.isTrusted && (isTouch || count === 0)) {
+    screenStroke(event, !isTouch);
+  }
 }
 
 /** Listens on the whole document: what lies under a second click is often no longer the first. */
@@ -69,7 +117,9 @@ export function guardClicks(): void {
     pressCount = event.detail;
     pressTime = event.timeStamp;
   });
-  on("pointerdown", () => {
+  on("pointerdown", (event) => {
+    isTouch = event.pointerType !== "mouse";
+    byKey = false;
     release();
     pressIsSpent = false;
     pressCount = 0;
@@ -80,6 +130,10 @@ export function guardClicks(): void {
   on("keydown", (event) => {
     pressIsSpent = false;
     pressCount = 0;
+    pressTime = event.timeStamp;
+    isTouch = false;
+    // Someone who moves the focus has looked.
+    if (event.key !== "Enter" && event.key !== " ") byKey = false;
     if (event.repeat && event.key === "Enter" && event.target instanceof HTMLButtonElement) {
       swallow(event);
     }
