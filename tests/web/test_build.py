@@ -23,7 +23,7 @@ def test_ashdeck_is_one_small_file(tmp_path):
     result = playspec("build", ASHDECK, "-o", tmp_path / "ash deck.html", "--json")
     assert result.status == 0
     assert [file.name for file in tmp_path.iterdir()] == ["ash deck.html"]
-    assert result.json["bytes"] == (tmp_path / "ash deck.html").stat().st_size <= 150_000
+    assert result.json["bytes"] == (tmp_path / "ash deck.html").stat().st_size <= 200_000
 
 
 def test_a_broken_spec_leaves_the_old_page(tmp_path):

@@ -3,17 +3,16 @@
  * what a player could: the document as laid out.
  */
 
-type Attribute = "data-action" | "data-action-alt";
-
 interface Aim {
   x: number;
   y: number;
   alt: boolean;
 }
 
-const ATTRIBUTES: Attribute[] = ["data-action", "data-action-alt"];
+const ATTRIBUTES = ["data-action", "data-action-alt"];
 const ALL_TRIED = 150;
 const SHARE_TRIED = 40;
+const BOT_WAIT_MS = 5000;
 
 function all(selector: string): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>(selector)];
@@ -52,7 +51,11 @@ function scrolledOutOfReach(element: Element): boolean {
 function obstacle(element: HTMLElement): string | null {
   if (!isVisible(element)) return "is not visible";
   if (element.contains(elementOver(element))) return null;
-  element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  // A tall dock can reach past the middle of the screen.
+  for (const block of ["center", "start"] as const) {
+    element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    if (element.contains(elementOver(element))) break;
+  }
   const over = elementOver(element);
   if (!over || scrolledOutOfReach(element)) return "cannot be scrolled to";
   if (element.contains(over)) return null;
@@ -69,6 +72,49 @@ function controls(): { action: string; element: HTMLElement; alt: boolean }[] {
   );
 }
 
+/** Controls that choose an action's first arguments: `play(0)` leads to `play(0, 2)`. */
+function stepControls(): { action: string; element: HTMLElement }[] {
+  return all("[data-step]").flatMap((element) =>
+    (element.dataset.step ?? "").split("|").map((action) => ({ action, element })),
+  );
+}
+
+/** The control that takes an action, or else the one that gets furthest towards it. */
+function aimAtAction(text: string): (Aim & { ends: boolean }) | string | null {
+  const direct = controls().filter(({ action }) => action === text);
+  const leading = stepControls()
+    .filter(({ action }) => action === text || text.startsWith(`${action.slice(0, -1)},`))
+    .sort((a, b) => b.action.length - a.action.length);
+  const aim = aimAt(direct.length > 0 ? direct : leading);
+  return aim && typeof aim === "object" ? { ...aim, ends: direct.length > 0 } : aim;
+}
+
+/** All the words in the game's part of the document, whether or not they are drawn. */
+function everyWord(): string {
+  const told = all(".game [title], .game [aria-label], .game [data-explain]").flatMap(
+    ({ title, ariaLabel, dataset }) => [title, ariaLabel, dataset.explain],
+  );
+  return [document.querySelector(".game")?.textContent, ...told].join("\n");
+}
+
+let releaseBot: (() => void) | null = null;
+window.playspecPause = () =>
+  new Promise((resolve) => {
+    releaseBot = resolve;
+  });
+
+/** Lets the bot that is to move do so. It gives up after a while, to be called again. */
+async function awaitBot(step: number): Promise<boolean> {
+  const stepsNow = () => JSON.parse(window.playspec._save() ?? "{}").steps;
+  for (const until = Date.now() + BOT_WAIT_MS; Date.now() < until; ) {
+    if (stepsNow() !== step - 1 || document.querySelector(".notice")) return true;
+    releaseBot?.();
+    releaseBot = null;
+    await new Promise((resolve) => setTimeout(resolve, 15));
+  }
+  return false;
+}
+
 function shownTexts(): Record<string, string[]> {
   const shown: Record<string, string[]> = {};
   for (const element of all("[data-shows]").filter(isVisible)) {
@@ -80,8 +126,10 @@ function shownTexts(): Record<string, string[]> {
 }
 
 /** Scrolling to each of a thousand controls takes seconds, so each step tries another share. */
-function triedControls(step: number): [action: string, obstacle: string | null][] {
-  const every = controls();
+function tried(
+  every: { action: string; element: HTMLElement }[],
+  step: number,
+): [action: string, obstacle: string | null][] {
   const stride = every.length > ALL_TRIED ? Math.ceil(every.length / SHARE_TRIED) : 1;
   return every.map(({ action, element }, index) => [
     action,
@@ -98,7 +146,11 @@ function read(step: number) {
     save: playspec._save(),
     fault: end === "fault" ? playspec.digest() : null,
     end,
-    controls: triedControls(step),
+    seat: all("[data-seat]").map(({ dataset }) => Number(dataset.seat))[0] ?? null,
+    controls: tried(controls(), step),
+    steps: tried(stepControls(), step),
+    question: document.querySelector("[data-question]")?.textContent ?? null,
+    words: everyWord(),
     searches: all("[data-find]").map((field) => field.dataset.find),
     shown: shownTexts(),
     news: all(".news").map((line) => line.textContent),
@@ -119,7 +171,8 @@ function aimAt(candidates: { element: HTMLElement; alt?: boolean }[]): Aim | str
 
 const probe = {
   read,
-  action: (text: string) => aimAt(controls().filter(({ action }) => action === text)),
+  action: aimAtAction,
+  awaitBot,
   element: (selector: string) => aimAt(all(selector).map((element) => ({ element }))),
 };
 

@@ -28,6 +28,10 @@ PolicyOption = Annotated[
 SeatsOption = Annotated[
     str | None, typer.Option("--seats", metavar="A,B", help="A policy for each seat.")
 ]
+PageSeatsOption = Annotated[
+    str | None,
+    typer.Option("--seats", metavar="A,B", help="For each seat: person, a policy or search:N."),
+]
 PresetOption = Annotated[
     str | None, typer.Option("--preset", metavar="NAME", help="Start from this preset's params.")
 ]

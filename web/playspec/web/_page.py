@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 from playspec._workers.errors import HostError
@@ -38,24 +38,36 @@ def bundle(name: str) -> str:
         raise HostError("web", f"could not start: {path} is missing; {cure}") from None
 
 
+class Start(NamedTuple):
+    """How a page begins its first game."""
+
+    preset: str | None = None
+    seats: Sequence[str | None] | None = None
+    """Each seat's bot, or None for a person. Without them, the page asks."""
+
+
 def build_page(
-    spec: CheckedSpec, kernel: NodeKernel | None = None, revision: str | None = None
+    spec: CheckedSpec,
+    kernel: NodeKernel | None = None,
+    revision: str | None = None,
+    start: Start | None = None,
 ) -> str:
     """The game's page. With a `revision`, it asks its server for newer ones."""
     if kernel is None:
         with NodeKernel() as own:
-            return build_page(spec, own, revision)
+            return build_page(spec, own, revision, start)
     compiled = kernel.compile(spec, "page")
     source = {
         "spec": spec.flattened,
         "build": hashlib.sha256(compiled.encode()).hexdigest()[:16],
         "live": revision is not None,
         "places": places_of(spec, kernel.pointers(spec)),
+        **{key: it for key, it in (start or Start())._asdict().items() if it is not None},
     }
     source_text = json.dumps(source, ensure_ascii=False, separators=(",", ":"))
     return _render(
         "game.html",
-        [f"window.playspecCompiled={compiled};", bundle("page.js")],
+        [f"self.playspecCompiled={compiled};", bundle("page.js")],
         revision,
         title=spec.title,
         language=_language(spec),
@@ -64,11 +76,11 @@ def build_page(
     )
 
 
-def write_page(spec: CheckedSpec, file: Path) -> int:
+def write_page(spec: CheckedSpec, file: Path, start: Start | None = None) -> int:
     """Gives the page's size in bytes."""
     spare_spec(file, spec.paths)
     check_bindings(spec)
-    page = build_page(spec).encode()
+    page = build_page(spec, start=start).encode()
     write_atomic(file, page)
     return len(page)
 
@@ -89,6 +101,7 @@ def _render(template: str, scripts: list[str], revision: str | None, **fields: A
         "default-src 'none'",
         f"script-src {' '.join(map(_allowance, scripts))}",
         f"style-src {_allowance(style)}",
+        "worker-src blob:",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { MAX_STEPS } from "../kernel.ts";
+import { Hint } from "./Hint.tsx";
 import type { PaneProps } from "./pane.ts";
 import { useChoice } from "./place.ts";
 
@@ -81,6 +82,7 @@ export function Timeline({ session, attempt }: PaneProps) {
           To the end
         </button>
       </div>
+      {!session.spec.meta.hasPlayers && <Hint session={session} attempt={attempt} />}
     </details>
   );
 }

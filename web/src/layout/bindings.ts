@@ -4,7 +4,8 @@
  */
 
 import type { Action, Json, Meta, VerbMeta } from "../kernel.ts";
-import type { SpecSource, VerbSource } from "../source.ts";
+import { type SpecSource, type VerbSource, writtenAt } from "../source.ts";
+import { pickText } from "./steps.ts";
 
 /** Where an item stands: its position in the list, and its row and column on a board. */
 export interface Place {
@@ -21,8 +22,20 @@ export interface Binding {
   action(place: Place): Action;
 }
 
+/** A verb or a question as written, but with a seat's own `hands[me]` as plain `hands`. */
+export function verbSource(spec: SpecSource, name: string): VerbSource {
+  const text = JSON.stringify(writtenAt(spec, `/verbs/${name}`) ?? spec.questions?.[name] ?? {});
+  const isOwn = (list: string) => writtenAt(spec, `/state/${list}/own`);
+  return JSON.parse(text.replace(/(\w+)\[me\]/g, (all, list) => (isOwn(list) ? list : all)));
+}
+
 function verbText({ when, requires, do: block }: VerbSource): string {
   return [when, ...(requires ?? []).map(({ that }) => that), block].flat().join("\n");
+}
+
+/** Whether an argument is one of the list's items, as in `card in unique(hand)`. */
+function runsOver(list: string, arg: string): boolean {
+  return new RegExp(`\\bin\\s+((unique|sorted)\\()*${list}\\)*\\s*$`).test(arg);
 }
 
 function bindOne(list: string, verb: VerbMeta, source: VerbSource): Binding | null {
@@ -33,9 +46,7 @@ function bindOne(list: string, verb: VerbMeta, source: VerbSource): Binding | nu
     planar: false,
     action: (place) => [verb.name, pick(place) as string | number],
   });
-  if (new RegExp(`^((unique|sorted)\\()*${list}\\)*$`).test(choices)) {
-    return bind((place) => place.value);
-  }
+  if (runsOver(list, source.args?.[0] ?? "")) return bind((place) => place.value);
   if (arg?.type.kind !== "int") return null;
   const indexes = new RegExp(`\\b${list}(\\[${arg.name}\\]|\\.take\\(${arg.name}\\))`);
   const namesAnother = choices.includes("len(") && !choices.includes(`len(${list})`);
@@ -64,7 +75,7 @@ function bindTwo(list: string, verb: VerbMeta, source: VerbSource): Binding | nu
 export function bindings(list: string, verbs: VerbMeta[], spec: SpecSource): Binding[] {
   return verbs.flatMap((verb) => {
     const bind = [null, bindOne, bindTwo][verb.args.length];
-    return bind?.(list, verb, spec.verbs[verb.name] ?? {}) ?? [];
+    return bind?.(list, verb, verbSource(spec, verb.name)) ?? [];
   });
 }
 
@@ -84,15 +95,39 @@ export function listIndexedBy(arg: string): string | undefined {
 
 /** The values of a verb's one argument, where they never change: a table's rows, or `range(7)`. */
 export function fixedChoices(verb: VerbMeta, meta: Meta, spec: SpecSource): (string | number)[] {
-  const [written = "", ...more] = spec.verbs[verb.name]?.args ?? [];
+  const [written = "", ...more] = verbSource(spec, verb.name).args ?? [];
   const [, table, count] = /\bin\s+(?:(\w+)|range\((\d\d?)\))\s*$/.exec(written) ?? [];
   if (more.length > 0 || written.includes("[")) return [];
   if (count) return Array.from({ length: Number(count) }, (_, value) => value);
   return meta.tables.find(({ name }) => name === table)?.rows ?? [];
 }
 
-/** Whether a verb with several arguments picks from the list, so that players need its numbers. */
-export function isPickedFrom(list: string, spec: SpecSource): boolean {
-  const lists = Object.values(spec.verbs).flatMap(({ args = [] }) => (args.length > 1 ? args : []));
-  return lists.some((arg) => listIndexedBy(arg) === list);
+/** What an item of a list picks, for an argument of a verb that is chosen in steps. */
+export type Picker = (place: Place) => string;
+
+export function pickers(list: string, verbs: VerbMeta[], spec: SpecSource): Picker[] {
+  return verbs.flatMap((verb) => {
+    const source = verbSource(spec, verb.name);
+    return verb.args.flatMap((arg, at): Picker[] => {
+      const alone = { ...source, args: source.args?.slice(at) };
+      const binding = bindOne(list, { ...verb, args: [arg] }, alone);
+      return binding ? [(place) => pickText(verb, at, binding.action(place)[1])] : [];
+    });
+  });
+}
+
+/** A verb such as `drop(column in range(7))`, and its count: a number or a name. */
+export function columnVerb(verbs: VerbMeta[], spec: SpecSource) {
+  const overColumns = /^\s*(?:c|col|column|x|file|lane)\s+in\b.*?\brange\((\w+)\)/i;
+  const found = verbs.flatMap(({ name, args }) => {
+    const count = overColumns.exec(verbSource(spec, name).args?.[0] ?? "")?.[1];
+    return count && args.length === 1 ? { verb: name, count } : [];
+  });
+  return found[0];
+}
+
+/** The numbers or names that may be the list's width, from an index like `[row * 7 + column]`. */
+export function strides(list: string, spec: SpecSource): string[] {
+  const products = new RegExp(`\\b${list}\\[[^"]{0,40}?(\\w+)[\\])]* ?\\* ?(\\w+)`, "g");
+  return [...JSON.stringify(spec).matchAll(products)].flatMap(([, a = "", b = ""]) => [b, a]);
 }

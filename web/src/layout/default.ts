@@ -6,11 +6,12 @@ import {
   type Game,
   type Json,
   type Spec,
+  type Type,
   type VerbMeta,
 } from "../kernel.ts";
 import type { SpecSource } from "../source.ts";
-import { humanize } from "../words.ts";
-import { bindings, fixedChoices, isPickedFrom, isResized } from "./bindings.ts";
+import { humanize, words } from "../words.ts";
+import { bindings, columnVerb, fixedChoices, isResized, pickers, strides } from "./bindings.ts";
 import { isScalar, type Looks, nameLook } from "./looks.ts";
 import type { Item, Widget } from "./tree.ts";
 import { type ListHints, NO_HINTS, ValueWidgets } from "./values.ts";
@@ -24,7 +25,7 @@ const LARGEST_METER = 99_999;
 const PARTS_ABOVE_THE_BUTTONS = 12;
 const RANK = { meter: 0, stat: 1, table: 2, played: 3, actions: 4, lateStat: 5, rest: 6 };
 const BOARD_NAME = /\b(board|grid|cells|tiles|field|map|squares|lights|maze|view)\b/i;
-const DEVELOPER_NAME = /\b(seed|rng|debug|nonce|session id|action id)\b/i;
+const DEVELOPER_NAME = /\b(seed$|rng|debug|nonce|session id|action id)\b/i;
 
 interface Shown extends Field {
   section: "state" | "derived";
@@ -37,6 +38,7 @@ function inWrittenOrder<T extends { name: string }>(things: T[], ...sections: un
 }
 
 export class DefaultLayout {
+  private readonly text: string;
   private readonly shown: Shown[];
   private readonly buttons: Item[];
   /** Verbs with a few fixed choices, whose buttons also stand while illegal. */
@@ -47,24 +49,38 @@ export class DefaultLayout {
     private readonly source: SpecSource,
   ) {
     const { state, derived } = spec.meta;
-    const verbs = inWrittenOrder(spec.meta.verbs, source.verbs);
+    this.text = JSON.stringify(source);
+    const verbs = inWrittenOrder(spec.meta.verbs, source.verbs).filter((verb) => !verb.with);
     const taken = new Set<string>();
+    const isStepped = (verb: VerbMeta) => verb.with || verb.args.length > 1;
     const show = (section: Shown["section"]) => (field: Field) => {
       if (field.type.kind !== "list") return { ...field, section, hints: NO_HINTS };
       const free = verbs.filter((verb) => !taken.has(verb.name));
       const bound = bindings(field.name, free, source);
       for (const { verb } of bound) taken.add(verb);
+      const stepped = spec.meta.verbs.filter((verb) => isStepped(verb) && !taken.has(verb.name));
+      const picking = pickers(field.name, stepped, source);
+      const widths = strides(field.name, source);
+      const columns = columnVerb(free, source);
+      const isLaidOut = field.type.item.kind === "list" || bound.length + widths.length > 0;
       const board =
         BOARD_NAME.test(humanize(field.name)) ||
         bound.some(({ planar }) => planar) ||
-        ((field.type.item.kind === "list" || bound.length > 0) && !isResized(field.name, source));
-      const numbered = isPickedFrom(field.name, source) || bound.length > 1;
-      return { ...field, section, hints: { bindings: bound, board, numbered } };
+        ((isLaidOut || columns !== undefined) && !isResized(field.name, source));
+      const hints = { bindings: bound, pickers: picking, board, widths, columns };
+      return { ...field, section, hints };
     };
     const forPlayers = (field: Field) => !DEVELOPER_NAME.test(humanize(field.name));
-    const open = state.filter((field) => !field.hidden);
+    // Of a field with an item for each seat, a seat is shown its own.
+    const open = state.flatMap(({ name, type, hidden, own }) =>
+      own && type.kind === "list" ? { name, type: type.item } : hidden ? [] : { name, type },
+    );
     // Other derived values are mostly a spec's working, such as its lists of winning lines.
-    const telling = derived.filter((d) => !d.constant && (d.public || isScalar(d.type)));
+    const isPlayed = ({ name }: Field) => pickers(name, spec.meta.verbs, source).length > 0;
+    const telling = derived.filter(
+      (it) =>
+        !it.constant && (it.public || isScalar(it.type) || (/hand/i.test(it.name) && isPlayed(it))),
+    );
     this.shown = [
       ...inWrittenOrder(open, source.resources, source.state).filter(forPlayers).map(show("state")),
       ...inWrittenOrder(telling, source.derived).filter(forPlayers).map(show("derived")),
@@ -82,8 +98,10 @@ export class DefaultLayout {
     }));
   }
 
-  private padWidgets(looks: Looks): Widget[] {
-    return this.pads.map(({ verb: { name, args }, choices }) => {
+  /** `headed` has the pointers of verbs whose buttons stand above a board's columns. */
+  private padWidgets(looks: Looks, headed: (string | undefined)[]): Widget[] {
+    const pads = this.pads.filter(({ verb }) => !headed.includes(`/verbs/${verb.name}`));
+    return pads.map(({ verb: { name, args }, choices }) => {
       const at = `/verbs/${name}`;
       const items = choices.map((choice) => ({
         ...looks.card((args[0] as Field).type, choice),
@@ -94,13 +112,30 @@ export class DefaultLayout {
     });
   }
 
+  /** Whether the rules read a list at a seat, as in `chips[me]`. */
+  private isBySeat(name: string): boolean {
+    const { hasPlayers, state } = this.spec.meta;
+    const isOwn = state.some((field) => field.name === name && field.own);
+    return hasPlayers && !isOwn && new RegExp(`\\b${name}\\[(me|mover|seat)\\]`).test(this.text);
+  }
+
+  /** A plain value for each seat goes under the seats' names. */
+  private bySeat(head: Widget, item: Type, values: Json[], looks: Looks, viewer: number): Widget {
+    const widgets = values.map((value, seat): Widget => {
+      const name = this.source.view?.seats?.[seat] ?? words.seat(seat + 1);
+      const label = seat === viewer ? `${name} (${words.you})` : name;
+      return { type: "stat", at: `${head.at}/${seat}`, label, value: looks.text(item, value) };
+    });
+    return { ...head, widgets };
+  }
+
   /** Figures, then what is played on, then the buttons; what merely piles up comes last. */
-  widgets(game: Game, looks: Looks): Widget[] {
-    const values = { state: game.state, derived: game._derived() };
-    const maker = new ValueWidgets(this.spec, looks, game.params);
+  widgets(game: Game, looks: Looks, viewer: number): Widget[] {
+    const values = game.observe(viewer);
+    const maker = new ValueWidgets(this.spec, looks, { ...game.params, ...values });
     const bounds = new Map(Object.entries(game._bounds()));
     const ranked = this.shown.map(({ name, type, section, hints }) => {
-      const value: Json = values[section][name] ?? null;
+      const value: Json = values[name] ?? null;
       const { tone, ...look } = nameLook(name);
       const head = { ...look, at: `/${section}/${name}` };
       const { min, max } = bounds.get(name) ?? {};
@@ -108,13 +143,18 @@ export class DefaultLayout {
       if (value === null) widget = { ...head, type: "stat", value: "–" };
       else if (typeof max === "number" && max <= LARGEST_METER) {
         widget = { ...head, type: "meter", tone, value: Number(value), min: min ?? 0, max };
+      } else if (type.kind === "list" && isScalar(type.item) && this.isBySeat(name)) {
+        widget = this.bySeat({ ...head, type: "panel" }, type.item, value as Json[], looks, viewer);
       } else widget = maker.widget(head, type, value, hints);
-      return { widget, rank: rankOf(widget, hints.bindings.length > 0) };
+      return { widget, rank: rankOf(widget, hints.bindings.length + hints.pickers.length > 0) };
     });
     const stats = ranked.filter(({ rank }) => rank === RANK.stat);
     for (const late of stats.slice(PARTS_ABOVE_THE_BUTTONS)) late.rank = RANK.lateStat;
     const rest: Widget[] = [
-      ...this.padWidgets(looks),
+      ...this.padWidgets(
+        looks,
+        ranked.map(({ widget }) => widget.heads?.[0]?.at),
+      ),
       { type: "actions", at: "/verbs", items: this.buttons },
       { type: "actions", at: "/verbs" },
     ];

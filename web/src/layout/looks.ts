@@ -5,6 +5,19 @@ import { humanize, words } from "../words.ts";
 import type { Item } from "./tree.ts";
 
 const ROW_TONES = ["red", "blue", "green", "orange", "purple", "yellow"];
+/** A row named for a colour: its tone, and its piece on a board. */
+const COLOURS = new Map<string, [tone: string, piece: string]>([
+  ["red", ["red", "🔴"]],
+  ["orange", ["orange", "🟠"]],
+  ["yellow", ["yellow", "🟡"]],
+  ["green", ["green", "🟢"]],
+  ["blue", ["blue", "🔵"]],
+  ["purple", ["purple", "🟣"]],
+  ["violet", ["purple", "🟣"]],
+  ["brown", ["orange", "🟤"]],
+  ["black", ["plain", "⚫"]],
+  ["white", ["plain", "⚪"]],
+]);
 const BLANK_ROW = /^(empty|none|blank|nobody|nothing|free|vacant)$/i;
 const COVERED_ROW = /^(covered|hidden|closed|unknown|unrevealed|face_?down)$/i;
 const NAME_COLUMN = /^(name|label|title)$/;
@@ -47,10 +60,14 @@ export class Looks {
 
   constructor(game: Game) {
     for (const [table, rows] of Object.entries(game._tables())) {
+      const named = rows.map((row) => colourOf(row)?.[0]);
+      const spare = ROW_TONES.filter((tone) => !named.includes(tone));
       let colour = 0;
       for (const row of rows) {
         const blank = BLANK_ROW.test(String(row.id));
-        const tone = blank ? undefined : ROW_TONES[colour++ % ROW_TONES.length];
+        const tone = blank
+          ? undefined
+          : (colourOf(row)?.[0] ?? spare[colour++ % spare.length] ?? "plain");
         this.rows.set(`${table}.${row.id}`, { ...rowLook(row), tone });
       }
     }
@@ -81,11 +98,17 @@ export class Looks {
     }
     if (type.kind !== "row") return { value: String(value) };
     const { icon, label = "", tone } = this.card(type, value);
-    if (icon) return { icon, tone, text: label };
+    const piece = icon ?? COLOURS.get(String(value).toLowerCase())?.[1];
+    if (piece) return { icon: piece, tone, text: label };
     if (COVERED_ROW.test(String(value))) return { covered: true, text: label };
     if (!tone) return { text: label };
     return label.length <= 2 ? { value: label, tone } : { label, tone };
   }
+}
+
+function colourOf(row: JsonObject) {
+  const said = `${humanize(String(row.id))} ${rowLook(row).label}`.toLowerCase().split(" ");
+  return said.map((word) => COLOURS.get(word)).find(Boolean);
 }
 
 function rowLook(row: JsonObject): Look {

@@ -52,7 +52,10 @@ function treeOf({ spec, source, run: { game } }: Session, viewer: number | null)
 
 export function without(steps: Step[], picks: Set<string>): Step[] {
   return steps
-    .map((step) => ({ ...step, options: new Map([...step.options].filter(([p]) => !picks.has(p))) }))
+    .map((step) => ({
+      ...step,
+      options: new Map([...step.options].filter(([p]) => !picks.has(p))),
+    }))
     .filter(({ options }) => options.size > 0);
 }
 
@@ -63,7 +66,7 @@ export function sceneOf(session: Session, { viewer, seats }: Seating): Scene {
   const legal = new Map((isToMove ? all : []).map((action) => [actionText(spec, action), action]));
   const tree = treeOf(session, viewer);
   const widgets = everyWidget(tree.widgets);
-  const items = widgets.flatMap((widget) => widget.items ?? []);
+  const items = widgets.flatMap((widget) => [...(widget.heads ?? []), ...(widget.items ?? [])]);
   const direct = new Set(items.flatMap(({ action, alt }) => [action, alt]));
   const actions = [...legal].flatMap(([text, action]) => (direct.has(text) ? [] : [action]));
   // A tap on an item whose own action is legal takes that, so it cannot begin a choice.

@@ -18,6 +18,8 @@ export interface Widget extends ViewWidget {
   items?: Item[];
   /** Whether the default layout wants cards rather than chips. */
   large?: boolean;
+  /** On a board of the default layout: a button above each column. */
+  heads?: Item[];
 }
 
 export interface Tree extends View {

@@ -5,12 +5,11 @@ import {
   type Field,
   type Json,
   type JsonObject,
-  type Params,
   type Spec,
   type Type,
 } from "../kernel.ts";
 import { humanize } from "../words.ts";
-import type { Binding, Place } from "./bindings.ts";
+import type { Binding, Picker, Place } from "./bindings.ts";
 import { isScalar, type Looks, nameLook } from "./looks.ts";
 import type { Item, Widget } from "./tree.ts";
 
@@ -20,17 +19,22 @@ const VALUES_ON_A_PAGE = 3000;
 /** A shorter flat list reads better as a row. */
 const SMALLEST_FOLD = 9;
 const WIDTH_PARAM = /^(board|grid|map)?_?(width|cols|columns|w|size|side)$/i;
-const HAND_NAME = /\bhand\b/i;
+const HEIGHT_PARAM = /^(board|grid|map)?_?(height|rows|h)$/i;
+const HAND_NAME = /\bhands?\b/i;
 const DICE_NAME = /\b(dice|die|rolls?|faces)\b/i;
 
 /** What is known of a list at the top of the state. */
 export interface ListHints {
   bindings: Binding[];
+  pickers: Picker[];
   board: boolean;
-  numbered: boolean;
+  /** Numbers or names that may be its width. */
+  widths: string[];
+  /** A verb that may choose one of its columns. */
+  columns?: { verb: string; count: string };
 }
 
-export const NO_HINTS: ListHints = { bindings: [], board: false, numbered: false };
+export const NO_HINTS: ListHints = { bindings: [], pickers: [], board: false, widths: [] };
 
 interface Named {
   at: string;
@@ -44,7 +48,8 @@ export class ValueWidgets {
   constructor(
     private readonly spec: Spec,
     private readonly looks: Looks,
-    private readonly params: Params,
+    /** Params, and derived values. */
+    private readonly named: JsonObject,
   ) {}
 
   widget(name: Named, type: Type, value: Json, hints = NO_HINTS): Widget {
@@ -85,7 +90,7 @@ export class ValueWidgets {
 
   private list(name: Named, item: Type, all: Json[], hints: ListHints): Widget {
     const isDice = item.kind === "int" && DICE_NAME.test(name.label) && all.length <= 12;
-    const board = hints.board && !isDice ? this.board(name, item, all, hints.bindings) : null;
+    const board = hints.board && !isDice ? this.board(name, item, all, hints) : null;
     if (board) return board;
     const values = this.within(all);
     const label = values.length < all.length ? ` (${values.length} / ${all.length})` : "";
@@ -101,10 +106,15 @@ export class ValueWidgets {
     const items = values.map((value, index): Item => {
       const at = `${name.at}/${index}`;
       const card = { ...this.card(at, item, value), at };
-      if (hints.numbered) card.label = `#${index} ${card.label ?? ""}`.trim();
-      return { ...card, action: this.action(binding, { index, row: 0, column: index, value }) };
+      const place = { index, row: 0, column: index, value };
+      if (hints.bindings.length > 1) card.label = `#${index} ${card.label ?? ""}`.trim();
+      return { ...card, action: this.action(binding, place), pick: picksAt(hints, place) };
     });
-    const large = Boolean(binding) || item.kind === "record" || HAND_NAME.test(name.label);
+    const large =
+      Boolean(binding) ||
+      hints.pickers.length > 0 ||
+      item.kind === "record" ||
+      HAND_NAME.test(name.label);
     return { ...head, type: isDice ? "dice" : "cards", items, large };
   }
 
@@ -127,23 +137,33 @@ export class ValueWidgets {
   }
 
   /** A list of equal rows, or a flat list that folds into some; null if it is neither. */
-  private board(name: Named, item: Type, all: Json[], bindings: Binding[]): Widget | null {
+  private board(name: Named, item: Type, all: Json[], hints: ListHints): Widget | null {
     const nested = item.kind === "list";
     const type = nested ? item.item : item;
-    const columns = nested ? rowLength(all as Json[][]) : this.fold(all.length);
+    const columns = nested ? rowLength(all as Json[][]) : this.fold(all.length, hints);
     const values = nested ? (all as Json[][]).flat() : all;
     if (!columns || values.length > this.room || !this.isFlat(type)) return null;
     this.room -= values.length;
-    const [first, second] = bindings.filter(({ planar }) => planar || !nested);
+    const [first, second] = hints.bindings.filter(({ planar }) => planar || !nested);
     const items = values.map((value, index): Item => {
       const place = { index, row: Math.floor(index / columns), column: index % columns, value };
       const at = nested ? `${name.at}/${place.row}/${place.column}` : `${name.at}/${index}`;
       const look = isScalar(type) ? this.looks.cell(type, value) : this.recordCell(type, value);
-      return { ...look, at, action: this.action(first, place), alt: this.action(second, place) };
+      const [action, alt] = [this.action(first, place), this.action(second, place)];
+      return { ...look, at, action, alt, pick: nested ? undefined : picksAt(hints, place) };
     });
     const modes = first &&
       second && { action_label: humanize(first.verb), alt_label: humanize(second.verb) };
-    return { at: name.at, label: name.label, type: "grid", columns, items, ...modes };
+    const { verb = "", count = "" } = hints.columns ?? {};
+    const head = (_: unknown, column: number): Item => ({
+      at: `/verbs/${verb}`,
+      icon: "▼",
+      text: `${humanize(verb)} ${column + 1}`,
+      action: actionText(this.spec, [verb, column]),
+    });
+    const heads =
+      this.number(count) === columns ? Array.from({ length: columns }, head) : undefined;
+    return { at: name.at, label: name.label, type: "grid", columns, items, heads, ...modes };
   }
 
   /** A cell has room only for the fields that say something. */
@@ -156,16 +176,30 @@ export class ValueWidgets {
     return { label: said.join(" "), text: said.join(", ") };
   }
 
-  private fold(length: number): number | null {
-    const widths = Object.entries(this.params).filter(([name]) => WIDTH_PARAM.test(name));
-    const candidates = [...widths.map(([, width]) => Number(width)), Math.sqrt(length)];
-    const fits = (width: number) => Number.isInteger(width) && width > 1 && length % width === 0;
+  private number(word: string): number {
+    return Number(Object.hasOwn(this.named, word) ? this.named[word] : word);
+  }
+
+  private fold(length: number, { widths, columns }: ListHints): number | null {
+    const names = (pattern: RegExp) => Object.keys(this.named).filter((it) => pattern.test(it));
+    const words = [...widths, ...names(WIDTH_PARAM), columns?.count ?? ""];
+    const candidates = [
+      ...words.map((word) => this.number(word)),
+      ...names(HEIGHT_PARAM).map((name) => length / this.number(name)),
+      Math.sqrt(length),
+    ];
+    const fits = (width: number) =>
+      Number.isInteger(width) && width > 1 && width < length && length % width === 0;
     return length >= SMALLEST_FOLD ? (candidates.find(fits) ?? null) : null;
   }
 
   private action(binding: Binding | undefined, place: Place): string | undefined {
     return binding && actionText(this.spec, binding.action(place));
   }
+}
+
+function picksAt({ pickers }: ListHints, place: Place): string | undefined {
+  return pickers.map((picker) => picker(place)).join(" ") || undefined;
 }
 
 function isScalarField(field: Field): boolean {

@@ -93,10 +93,8 @@ export function App({ session }: { session: Session }) {
       else session.click(action);
     },
     narrow(next, anew) {
-      const confirm = next.confirm ?? (anew ? undefined : choice?.confirm);
-      if (next.actions.length > 1 || confirm) {
-        setTrail([...((!anew && trail) || []), { ...next, confirm }]);
-      } else session.click(actionText(spec, next.actions[0] as Action));
+      if (next.actions.length > 1 || next.confirm) setTrail([...((!anew && trail) || []), next]);
+      else session.click(actionText(spec, next.actions[0] as Action));
     },
     back: () => setTrail(trail?.slice(0, -1) ?? null),
   };

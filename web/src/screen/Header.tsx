@@ -56,6 +56,18 @@ export function Restart({ onClose }: { onClose(): void }) {
   return <Dialog name={words.restart} onClose={onClose} body={body} />;
 }
 
+export function FilesDialog({ onClose }: { onClose(): void }) {
+  const { session } = useTable();
+  const body = (finish: Finish) => (
+    <>
+      <h2>{words.menu}</h2>
+      <Files session={session} onOpened={() => finish()} />
+      <DialogButtons finish={finish} />
+    </>
+  );
+  return <Dialog name={words.menu} onClose={onClose} body={body} />;
+}
+
 interface Props {
   explaining: boolean;
   onExplain(): void;
@@ -71,13 +83,6 @@ export function Header({ explaining, onExplain }: Props) {
       <span aria-hidden="true">{sign}</span>
     </Tap>
   );
-  const files = (finish: Finish) => (
-    <>
-      <h2>{words.menu}</h2>
-      <Files session={session} onOpened={() => finish()} />
-      <DialogButtons finish={finish} />
-    </>
-  );
   return (
     <header>
       <h1>
@@ -91,7 +96,7 @@ export function Header({ explaining, onExplain }: Props) {
       {open === "help" && (
         <Dialog name={words.help} onClose={close} body={(finish) => <Help finish={finish} />} />
       )}
-      {open === "menu" && <Dialog name={words.menu} onClose={close} body={files} />}
+      {open === "menu" && <FilesDialog onClose={close} />}
       {open === "restart" && <Restart onClose={close} />}
     </header>
   );

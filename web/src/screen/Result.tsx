@@ -7,7 +7,7 @@ import type { Session } from "../session/session.ts";
 import { Tap } from "../widgets/Tap.tsx";
 import { type Table, useTable } from "../widgets/table.ts";
 import { humanize, words } from "../words.ts";
-import { Restart } from "./Header.tsx";
+import { FilesDialog, Restart } from "./Header.tsx";
 
 const CONFETTI = ["red", "yellow", "green", "blue", "purple", "orange"];
 
@@ -40,7 +40,7 @@ function outcome({ session, tree, seating: { viewer, people } }: Table) {
 /** The end of a run. It leaves the last position in sight. */
 export function Result() {
   const table = useTable();
-  const [changing, setChanging] = useState(false);
+  const [open, setOpen] = useState<"restart" | "files" | null>(null);
   const { end, icon, title, text } = outcome(table);
   return (
     <div
@@ -68,12 +68,16 @@ export function Result() {
           {words.again}
         </Tap>
         {hasChoices(table.session) && (
-          <Tap data-quiet="" onTap={() => setChanging(true)}>
+          <Tap data-quiet="" onTap={() => setOpen("restart")}>
             {words.otherGame}
           </Tap>
         )}
+        <Tap data-quiet="" onTap={() => setOpen("files")}>
+          {words.sendBack}
+        </Tap>
       </div>
-      {changing && <Restart onClose={() => setChanging(false)} />}
+      {open === "restart" && <Restart onClose={() => setOpen(null)} />}
+      {open === "files" && <FilesDialog onClose={() => setOpen(null)} />}
     </div>
   );
 }

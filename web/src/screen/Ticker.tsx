@@ -42,7 +42,8 @@ export function Ticker() {
     element.scrollTop = 0;
   }, [session.beat, session.epoch]);
   const help = steps === 0 || log.length === 0 ? tree.help : null;
-  const invitation = help || (legal.size > 0 && !question && !session.spec.meta.hasPlayers && words.yourMove);
+  const invitation =
+    help || (legal.size > 0 && !question && !session.spec.meta.hasPlayers && words.yourMove);
   return (
     <div class="ticker" role="status" ref={band}>
       {lines.map((line, index) => (

@@ -24,11 +24,14 @@ interface Props {
 /** What a tap would choose as a step: the next one if it can, and else a new beginning. */
 function stepOf({ choosing, steps, legal }: Table, item: Item, option?: Option) {
   const isChosen = picksOf(item).some((pick) => choosing?.picks.includes(pick));
-  if (option) return { options: [option], anew: option.picks.length === 1, isChosen };
+  if (option) {
+    const anew = option.picks.length === 1;
+    return { options: [option], anew, isChosen: anew && isChosen };
+  }
   const next = choosing && choosing.actions.length > 1 ? optionsFor(item, choosing.steps) : [];
   // An item that was just chosen would otherwise answer the question of which verb it is for.
-  const goesOn = next.some(({ picks }) => new Set(picks).size === picks.length);
-  if (goesOn) return { options: next, anew: false, isChosen };
+  const onward = next.filter(({ picks }) => new Set(picks).size === picks.length);
+  if (onward.length > 0) return { options: onward, anew: false, isChosen };
   const begins = !isChosen && !legal.has(item.action ?? "");
   return { options: begins ? optionsFor(item, steps) : [], anew: true, isChosen };
 }
@@ -60,7 +63,8 @@ export function Control({ item, kind, swapped, name, tabIndex, option, children 
       </div>
     );
   }
-  const choice = options.length > 0 ? joined(options, item.action ? undefined : item.confirm) : null;
+  const confirm = (!item.action && item.confirm) || (anew ? undefined : table.choosing?.confirm);
+  const choice = options.length > 0 ? joined(options, confirm) : null;
   const text = (action?: Action, length?: number) =>
     actionText(session.spec, action?.slice(0, length) as Action);
   const ends = choice?.actions.length === 1 && !choice.confirm;
@@ -76,7 +80,9 @@ export function Control({ item, kind, swapped, name, tabIndex, option, children 
     else if (main) take(main);
     else if (idle) table.explain(item.explain ?? words.notNow);
   };
-  const hold = other ? () => take(other) : item.explain && (() => table.explain(item.explain ?? ""));
+  const hold = other
+    ? () => take(other)
+    : item.explain && (() => table.explain(item.explain ?? ""));
   const takeOther = (event: Event) => {
     event.preventDefault();
     if (hold) hold();

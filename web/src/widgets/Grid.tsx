@@ -25,7 +25,8 @@ export function Grid({ widget, swapped }: PiecesProps) {
       legal.has(item.alt ?? "") ||
       optionsFor(item, choosing?.steps ?? steps).length > 0,
   );
-  const entry = items[visited ?? -1]?.action || items[visited ?? -1]?.pick ? visited : isLive.indexOf(true);
+  const entry =
+    items[visited ?? -1]?.action || items[visited ?? -1]?.pick ? visited : isLive.indexOf(true);
 
   function move(event: KeyboardEvent): void {
     const all = [...(cells.current?.children ?? [])];
@@ -42,15 +43,26 @@ export function Grid({ widget, swapped }: PiecesProps) {
 
   if (items.length === 0) return <p class="empty">{widget.empty ?? words.empty}</p>;
   const scrolls = columns > 14 && !isLive.includes(true);
+  const rows = Math.ceil(items.length / columns) + (widget.heads ? 1 : 0);
+  const size = { "--columns": columns, "--rows": rows };
   return (
     <div class="board" tabIndex={scrolls ? 0 : undefined}>
+      {widget.heads && (
+        <div class="cells heads" style={size}>
+          {widget.heads.map((item) => (
+            <Control key={item.action} item={item} kind="cell" name={item.text}>
+              <span class="face">{item.icon}</span>
+            </Control>
+          ))}
+        </div>
+      )}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears its buttons' keys */}
       <div
         class="cells"
         ref={cells}
         onKeyDown={move}
         data-dense={dense ? "" : undefined}
-        style={{ "--columns": columns, "--rows": Math.ceil(items.length / columns) }}
+        style={size}
       >
         {items.map((item, index) => {
           const place = words.cell(Math.floor(index / columns) + 1, (index % columns) + 1);

@@ -104,7 +104,10 @@ function panelLook({ label, icon, text, tone, layout, widgets = [] }: Widget): s
 function Frame({ widget }: { widget: Widget }) {
   const { leftover, session } = useTable();
   const frame = useStep<HTMLDivElement, null>(null, (it) => shake(it, unit(widget.shake)));
-  const offers = widget === leftover.widget ? leftover.plain.length + leftover.steps.length : widget.items?.length;
+  const offers =
+    widget === leftover.widget
+      ? leftover.plain.length + leftover.steps.length
+      : widget.items?.length;
   if (widget.type === "actions" && !offers && !widget.label && !widget.icon) return null;
   const isSentence = widget.type === "stat" && String(widget.value).length > LONGEST_FIGURE;
   return (

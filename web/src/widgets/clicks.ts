@@ -88,7 +88,8 @@ function screenStroke(event: MouseEvent, isKey: boolean): void {
   byKey = isKey;
   before = (isKey ? [control] : [...document.querySelectorAll("button")]).flatMap((it) => {
     const box = it.getBoundingClientRect();
-    const isClose = isKey || (box.top - FINGER_PX <= event.clientY && event.clientY <= box.bottom + FINGER_PX);
+    const isClose =
+      isKey || (box.top - FINGER_PX <= event.clientY && event.clientY <= box.bottom + FINGER_PX);
     return isClose ? { meaning: meaningOf(it), box } : [];
   });
 }
@@ -96,7 +97,11 @@ function screenStroke(event: MouseEvent, isKey: boolean): void {
 function screenClick(event: MouseEvent, count: number): void {
   release();
   const isSecond =
-    !isTouch && count === 2 && last && isNear(last, event) && pressTime - last.time < DOUBLE_CLICK_MS;
+    !isTouch &&
+    count === 2 &&
+    last &&
+    isNear(last, event) &&
+    pressTime - last.time < DOUBLE_CLICK_MS;
   // A click with no count comes from a key or a script, never from the end of a long press.
   const endsPress = pressIsSpent && (count > 0 || event.type === "contextmenu");
   if (isSecond || endsPress) swallow(event);

@@ -14,7 +14,7 @@ def command(
     spec: options.SpecArgument,
     seeds: options.SeedsOption = None,
     policy: options.PolicyOption = None,
-    seats: options.SeatsOption = None,
+    seats: options.PageSeatsOption = None,
     preset: options.PresetOption = None,
     settings: options.SetOption = None,
     max_steps: options.MaxStepsOption = None,
@@ -29,6 +29,7 @@ def command(
     """Play the page by real clicks, comparing it with the reference after each."""
     from dataclasses import asdict
 
+    from playspec.cli._seats import page_seats
     from playspec.conformance._cases import make_case
     from playspec.spec._load import load_file
     from playspec.web._browser import Browser
@@ -36,9 +37,10 @@ def command(
 
     game, params = options.with_settings(load_file(spec), settings)
     steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps
-    case = make_case(game, options.who_plays(policy, seats), preset, params, steps)
+    case = make_case(game, policy, preset, params, steps)
+    bots = page_seats(game, seats, preset, params)
     plans = (
-        Plan(seed, name, case.policy, case.overrides, case.preset, case.max_steps)
+        Plan(seed, name, case.policy, case.overrides, case.preset, case.max_steps, bots)
         for seed in ([game.seed] if seeds is None else options.parse_seeds(seeds))
         for name in ([viewport] if viewport else VIEWPORTS)
     )

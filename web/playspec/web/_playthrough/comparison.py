@@ -9,35 +9,68 @@ from typing import Any
 from playspec.spec._hints import clipped
 from playspec.spec._model.spec import CheckedSpec
 from playspec.web._playthrough.findings import Flaw
-from playspec.web._playthrough.reference import Moment
+from playspec.web._playthrough.reference import Moment, Sight
+from playspec.web._playthrough.secrets import check_secrets
 
 Reading = Mapping[str, Any]
 
 _SHOWN_PARTS = ("label", "icon", "text", "badge", "value", "note", "max")
 _LONGEST_QUOTE = 120
+# As many as the page keeps.
+_LOG_LINES = 300
 
 
-def compare(spec: CheckedSpec, moment: Moment, page: Reading) -> None:
+def compare(spec: CheckedSpec, moment: Moment, page: Reading, holder: int | None = None) -> None:
     """Raises a Flaw at the first difference."""
     if moment.fault:
         _expect("the fault", moment.fault.digest(), page["fault"])
     else:
         _expect("the fault", None, page["fault"])
         _compare_saves(moment.save, json.loads(page["save"]))
+        check_secrets(spec, moment, page, holder)
     _compare_controls(moment, page)
     if page["end"] != moment.end:
         raise _wrongly_shown("the end of the run", page["end"], moment.end)
     if page["overflow"]:
         raise Flaw("overflow", f"the page is {page['overflow']} px wider than the screen")
-    if moment.fault:
+    if moment.fault or page["seat"] is None:
         return
-    if moment.view:
-        _compare_view(moment.view, page["shown"])
-    else:
-        _compare_default_layout(spec, moment, page["shown"])
-    # The page shows only the last few lines of a busy step.
-    if moment.news is not None and page["news"] != moment.news[-max(1, len(page["news"])) :]:
-        raise _wrongly_shown("the step's events", page["news"], moment.news)
+    sight = moment.sights[page["seat"]]
+    _compare_table(moment, page)
+    if sight.news is not None and not _is_whole(page["news"], sight.news, spec):
+        raise _wrongly_shown("the step's events", page["news"], sight.news)
+    if sight.question and _is_to_move(moment, page) and page["question"] != sight.question:
+        raise _wrongly_shown("the question", page["question"], sight.question)
+
+
+def _is_whole(shown: list[str], news: list[str], spec: CheckedSpec) -> bool:
+    """The page keeps only so many lines, and with players some of them are other seats'."""
+    kept = _LOG_LINES // (2 if spec.players else 1)
+    return shown == news if len(news) <= kept else bool(shown) and shown == news[-len(shown) :]
+
+
+def _is_to_move(moment: Moment, page: Reading) -> bool:
+    return page["seat"] == moment.mover and moment.mover in moment.people
+
+
+def _compare_table(moment: Moment, page: Reading) -> None:
+    """A table that is wrong for its seat and right for another is a leak."""
+    flaws = [_flaw_in_table(sight, page["shown"]) for sight in moment.sights]
+    if flaw := flaws[page["seat"]]:
+        if None in flaws:
+            raise Flaw("leak", f"seat {page['seat']} sees seat {flaws.index(None)}'s view: {flaw}")
+        raise flaw
+
+
+def _flaw_in_table(sight: Sight, shown: Mapping[str, list[str]]) -> Flaw | None:
+    try:
+        if sight.view:
+            _compare_view(sight.view, shown)
+        else:
+            _compare_default_layout(sight, shown)
+    except Flaw as flaw:
+        return flaw
+    return None
 
 
 def _quote(value: Any) -> str:
@@ -64,17 +97,25 @@ def _compare_saves(expected: Mapping[str, Any], actual: Mapping[str, Any]) -> No
                 _expect(f"{section}.{name}", value, actual[section].get(name))
 
 
+def _beginnings(action: str) -> list[str]:
+    """`play(0)` and `play(0, 2)` for `play(0, 2)`: what a control may choose of it."""
+    return [f"{action[: comma.start()]})" for comma in re.finditer(",", action)] + [action]
+
+
 def _compare_controls(moment: Moment, page: Reading) -> None:
-    legal = set(moment.legal)
+    legal = moment.legal if _is_to_move(moment, page) else []
+    beginnings = {start for action in legal for start in _beginnings(action)}
     obstacles: dict[str, list[str | None]] = defaultdict(list)
-    for action, obstacle in page["controls"]:
-        if action not in legal:
-            raise Flaw("illegal", f"{action} is not legal, but the page offers it")
-        obstacles[action].append(obstacle)
-    for action in moment.legal:
-        if action not in obstacles and action.partition("(")[0] not in page["searches"]:
+    for controls, allowed in ((page["controls"], set(legal)), (page["steps"], beginnings)):
+        for action, obstacle in controls:
+            if action not in allowed:
+                raise Flaw("illegal", f"{action} is not legal, but the page offers it")
+            obstacles[action].append(obstacle)
+    for action in legal:
+        starts = [start for start in _beginnings(action) if start in obstacles]
+        if not starts and action.partition("(")[0] not in page["searches"]:
             raise Flaw("soft-lock", f"{action} is legal, but there is nothing to click")
-        if obstacle := next(filter(None, obstacles[action]), None):
+        if obstacle := next((it for start in starts for it in obstacles[start] if it), None):
             raise Flaw("soft-lock", f"the control for {action} {obstacle}")
 
 
@@ -91,29 +132,31 @@ def _compare_view(view: Mapping[str, Any], shown: Mapping[str, list[str]]) -> No
         for part in _SHOWN_PARTS:
             if text := str(node.get(part, "")):
                 expected[f"{node['at']}#{part}"].append(text)
-    for name, texts in expected.items():
-        actual = shown.get(name, [])
+    # A text that the view does not have is wrong too; the log alone gets a heading from the page.
+    logs = {f"{it['at']}#label" for it in _nodes(view["widgets"]) if it.get("type") == "log"}
+    extra = [name for name in shown if name.startswith("/view/") and name not in logs]
+    for name in dict.fromkeys([*expected, *extra]):
+        texts, actual = expected[name], shown.get(name, [])
         if actual != texts:
             pairs = (pair for pair in zip(actual, texts, strict=False) if pair[0] != pair[1])
             at, _, part = name.partition("#")
             raise _wrongly_shown(f"the {part} of {at}", *next(pairs, (actual, texts)))
 
 
-def _compare_default_layout(
-    spec: CheckedSpec, moment: Moment, shown: Mapping[str, list[str]]
-) -> None:
+def _compare_default_layout(sight: Sight, shown: Mapping[str, list[str]]) -> None:
     """There a text is named by the place of its value, such as `/state/enemies/0/hp#value`."""
-    values = {"state": moment.save["state"], "derived": moment.derived}
     for name, texts in shown.items():
         found = re.fullmatch(r"/(state|derived)/([^#]+)#(\w+)", name)
         if not found:
             continue
         path = found[2].split("/")
-        is_hidden = path[0] in spec.state and spec.state[path[0]].hidden
-        if is_hidden or path[0] not in values[found[1]]:
+        if path[0] not in sight.observed:
             raise Flaw("shown", f"{path[0]} is hidden, but the page shows it")
-        value: Any = values[found[1]]
-        for key in path:
-            value = value[int(key) if isinstance(value, list) else key]
+        value: Any = sight.observed
+        try:
+            for key in path:
+                value = value[int(key) if isinstance(value, list) else key]
+        except (LookupError, TypeError):
+            raise Flaw("shown", f"the page shows {'.'.join(path)}, which is not there") from None
         if found[3] == "value" and type(value) is int and texts != [str(value)]:
             raise _wrongly_shown(".".join(path), texts[0], value)

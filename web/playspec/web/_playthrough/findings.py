@@ -12,6 +12,7 @@ Kind = Literal[
     "illegal",
     "state",
     "shown",
+    "leak",
     "overflow",
     "reload",
     "double-click",
@@ -31,6 +32,8 @@ class Plan:
     params: Mapping[str, int | bool] = field(default_factory=dict)
     preset: str | None = None
     max_steps: int = DEFAULT_MAX_STEPS
+    bots: Sequence[str | None] | None = None
+    """The page's own bot for each seat, or None for a person, who clicks what `policy` chooses."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,15 @@
 """A player's hand and eyes: real mouse input, aimed by the probe."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from playspec.web._browser import Tab
 from playspec.web._page import bundle
 from playspec.web._playthrough.comparison import Reading
 from playspec.web._playthrough.findings import Flaw
+
+# Each lasts five seconds.
+_BOT_WAITS = 60
 
 
 class Player:
@@ -23,25 +27,57 @@ class Player:
     def reload(self) -> None:
         self._tab.do(lambda page: page.reload())
 
+    def give_seats(self, bots: Sequence[str | None]) -> bool:
+        """Fills in the page's form, unless it does not offer one of these bots."""
+        offered = self._tab.evaluate(
+            "it => [...document.querySelectorAll(it)].map(({value}) => value)", ".seat option"
+        )
+        if any((bot or "") not in offered for bot in bots):
+            return False
+        for seat, bot in enumerate(bots):
+            self._select(f'[data-seat-choice="{seat}"]', bot or "")
+        self.press("[data-start]", "the button that starts the game")
+        return True
+
+    def press(self, selector: str, what: str, *, twice: bool = False) -> bool:
+        """Says whether there was such a button."""
+        if aim := self._aim(selector):
+            self._click(aim, what, twice=twice)
+        return bool(aim)
+
     def take(self, action: list[Any], text: str, *, twice: bool = False) -> None:
-        """Clicks an action's control, and confirms it if the page asks."""
-        aim = self._tab.evaluate("text => playspecProbe.action(text)", text)
-        if aim is None and self._search(action):
+        """Clicks through an action's steps, and confirms it if the page asks."""
+        # At most a click for each argument, one for the verb and one to commit.
+        for _ in range(len(action) + 1):
             aim = self._tab.evaluate("text => playspecProbe.action(text)", text)
-        if aim is None:
-            raise Flaw("soft-lock", f"{text} is legal, but there is nothing to click")
-        self._click(aim, f"the control for {text}", twice=twice)
-        if confirm := self._aim("[data-confirm]"):
-            self._click(confirm, f"the button that confirms {text}", twice=twice)
+            if aim is None and self._search(action):
+                aim = self._tab.evaluate("text => playspecProbe.action(text)", text)
+            if aim is None:
+                break
+            self._click(aim, f"the control for {text}", twice=twice)
+            if aim["ends"]:
+                self.press("[data-confirm]", f"the button that confirms {text}", twice=twice)
+                return
+        raise Flaw("soft-lock", f"{text} is legal, but there is nothing to click")
+
+    def await_bot(self, step: int) -> None:
+        for _ in range(_BOT_WAITS):
+            if self._tab.evaluate("step => playspecProbe.awaitBot(step)", step):
+                return
+        raise Flaw("soft-lock", "a bot is to move, and has not in five minutes")
+
+    def _select(self, selector: str, value: str) -> None:
+        self._tab.do(lambda page: page.select_option(selector, value))
 
     def _search(self, action: list[Any]) -> bool:
-        """Types the arguments of a verb that has too many choices for buttons."""
-        selector = f'[data-find="{action[0]}"]'
-        if not (aim := self._aim(selector)):
+        """Types an argument that has too many values for buttons."""
+        script = "it => [...document.querySelectorAll(it)].at(-1)?.dataset.place"
+        place = self._tab.evaluate(script, f'[data-find="{action[0]}"]')
+        if place is None:
             return False
-        self._click(aim, f"the search field for {action[0]}")
-        words = (str(arg).lower() if isinstance(arg, bool) else str(arg) for arg in action[1:])
-        self._tab.do(lambda page: page.fill(selector, " ".join(words)))
+        selector = f'[data-find="{action[0]}"][data-place="{place}"]'
+        self.press(selector, f"the search field for {action[0]}")
+        self._tab.do(lambda page: page.fill(selector, str(action[int(place) + 1])))
         return True
 
     def _aim(self, selector: str) -> Any:

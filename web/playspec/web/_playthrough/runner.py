@@ -101,6 +101,7 @@ class _Run:
         self._player = Player(tab)
         self._outcome = Outcome(plan.seed, plan.viewport)
         self._actions: list[list[Any]] = []
+        self._holder: int | None = None
         self._chance = random.Random(f"{plan.seed}:{plan.viewport}")
         self._first_double_click = self._chance.randint(1, _FIRST_STEPS)
         self._first_reload = self._chance.randint(1, _FIRST_STEPS)
@@ -112,9 +113,12 @@ class _Run:
                 outcome.steps = moment.step
                 if moment.action is None:
                     self._begin(file, moment)
+                elif moment.by_bot:
+                    self._await_bot(moment.action, moment)
                 else:
                     self._step(moment.action, moment)
                 self._maybe_reload(moment)
+                self._take_over(moment)
                 outcome.end = "over" if moment.end else "unfinished"
         except (Fault, GaveUp) as breakage:
             outcome.end = "fault" if isinstance(breakage, Fault) else "gave_up"
@@ -132,11 +136,37 @@ class _Run:
         plan = self._plan
         self._tab.goto(f"{file.as_uri()}#seed={plan.seed}")
         if plan.params or plan.preset:
-            # A fault in setup is thrown here too, but is read off the page like any other.
-            script = "it => { try { playspec.reset(it) } catch {} }"
-            settings = {"seed": plan.seed, "params": dict(plan.params), "preset": plan.preset}
-            self._tab.evaluate(script, {k: v for k, v in settings.items() if v is not None})
+            self._reset(None)
+        bots = plan.bots or [None] * len(moment.sights)
+        if self._spec.players and not moment.fault and not self._player.give_seats(bots):
+            self._reset(list(bots))
         self._compare(moment)
+
+    def _reset(self, seats: list[str | None] | None) -> None:
+        plan = self._plan
+        # A fault in setup is thrown here too, but is read off the page like any other.
+        script = "it => { try { playspec.reset(it) } catch {} }"
+        settings = {"seed": plan.seed, "params": dict(plan.params), "preset": plan.preset}
+        given = {k: v for k, v in {**settings, "seats": seats}.items() if v is not None}
+        self._tab.evaluate(script, given)
+
+    def _await_bot(self, action: list[Any], moment: Moment) -> None:
+        self._actions.append(action)
+        self._player.await_bot(moment.step)
+        with _blaming("state", f"after a bot's {action_text(self._spec, action)}"):
+            self._compare(moment)
+
+    def _take_over(self, moment: Moment) -> None:
+        """Passes the phone to the person who is to move, or at the end to the first."""
+        if len(moment.people) < 2 or (moment.mover not in moment.people and not moment.end):
+            return
+        if self._player.press("[data-pass]", "the button that passes the turn"):
+            self._holder = None
+            self._compare(moment)
+        seat = moment.people[0] if moment.end else moment.mover
+        if self._player.press(f'[data-lift="{seat}"]', "the button that lifts the curtain"):
+            self._holder = seat
+            self._compare(moment)
 
     def _step(self, action: list[Any], moment: Moment) -> None:
         twice = self._is_time(moment, self._first_double_click, _DOUBLE_CLICK_CHANCE)
@@ -154,6 +184,7 @@ class _Run:
         if is_time and not moment.fault:
             self._outcome.reloads += 1
             self._player.reload()
+            self._holder = None
             with _blaming("reload", "after a reload"):
                 self._compare(moment)
 
@@ -161,4 +192,4 @@ class _Run:
         return self._chance.random() < chance or moment.step == first_step
 
     def _compare(self, moment: Moment) -> None:
-        compare(self._spec, moment, self._player.look(moment.step))
+        compare(self._spec, moment, self._player.look(moment.step), self._holder)

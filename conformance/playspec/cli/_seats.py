@@ -1,0 +1,31 @@
+"""`--seats` for the page, where a seat may also go to a person."""
+
+from collections.abc import Mapping
+
+import typer
+
+from playspec.conformance._cases import make_case
+from playspec.sim._bots import names_in
+from playspec.sim._program import seats_of
+from playspec.spec._model.spec import CheckedSpec
+
+_PERSON = ("person", "human")
+
+
+def page_seats(
+    spec: CheckedSpec, text: str | None, preset: str | None, params: Mapping[str, int | bool]
+) -> tuple[str | None, ...] | None:
+    """Each seat's bot, or None for a person. Raises SpecError for an unknown preset or bot."""
+    make_case(spec, None, preset, params)
+    if text is None:
+        return None
+    if not spec.players:
+        raise typer.BadParameter("this spec has no players section", param_hint="--seats")
+    names, count = [name.strip() for name in names_in(text)], seats_of(spec, params, preset)
+    if len(names) != count:
+        message = f"name person or a bot for each seat: {count}, not {len(names)}"
+        raise typer.BadParameter(message, param_hint="--seats")
+    people = [name for name in _PERSON if name not in spec.policies]
+    return tuple(
+        None if name in people else make_case(spec, name, preset, params).policy for name in names
+    )
