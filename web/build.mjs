@@ -9,7 +9,7 @@ const outdir = `${folder}playspec/web/bundles`;
 const { outputFiles } = await build({
   absWorkingDir: folder,
   entryPoints: [
-    { in: "src/entry.ts", out: "page" },
+    { in: "src/main.tsx", out: "page" },
     { in: "src/styles/index.css", out: "page" },
     { in: "src/live.ts", out: "live" },
     { in: "src/probe.ts", out: "probe" },
@@ -17,6 +17,7 @@ const { outputFiles } = await build({
   outdir,
   bundle: true,
   minify: true,
+  charset: "utf8",
   format: "iife",
   target: ["es2022", "chrome111", "firefox115", "safari16.4"],
   write: false,

@@ -8,7 +8,9 @@ import { readJson } from "./front/read/json.ts";
 import { isObject } from "./game/values.ts";
 import type { Checksum } from "./host/crc32.ts";
 import { createHandler } from "./host/handler.ts";
-import type { LoadRequest } from "./host/protocol.ts";
+import { measureRuns } from "./host/measure.ts";
+import type { BatchRequest, LoadRequest, MeasureRequest, Measures } from "./host/protocol.ts";
+import { tryRedeals } from "./host/redeals.ts";
 import type { Reply } from "./host/requests.ts";
 import { buildSpec, readModel } from "./load.ts";
 import { reject } from "./runtime/errors.ts";
@@ -47,10 +49,21 @@ export function createKernel({ library, checksum }: KernelOptions): (request: un
     throw new Error('the target is "page" or "typescript"');
   }
 
+  function measure(spec: Spec, request: MeasureRequest): Measures {
+    if (!request.ledger) return measureRuns(spec, request);
+    withLedger ??= buildSpec(current(), { ledger: true });
+    return measureRuns(withLedger, request);
+  }
+
   return createHandler({
     name: "ts",
     checksum,
-    commands: { compile, pointers: () => ({ pointers }) },
+    commands: (loaded) => ({
+      compile,
+      pointers: () => ({ pointers }),
+      measure: (request: MeasureRequest) => measure(loaded(), request),
+      redeal: (request: BatchRequest) => tryRedeals(loaded(), request),
+    }),
     load(request) {
       model = null;
       withLedger = null;
@@ -58,10 +71,6 @@ export function createKernel({ library, checksum }: KernelOptions): (request: un
       const spec = buildSpec(model);
       pointers = spec.pointers;
       return spec;
-    },
-    withLedger() {
-      withLedger ??= buildSpec(current(), { ledger: true });
-      return withLedger;
     },
   });
 }

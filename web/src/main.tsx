@@ -1,8 +1,14 @@
+/**
+ * The page's script is also its search worker's, so that the file holds the kernel once. No module
+ * may therefore count on a document while it loads.
+ */
+
 import { render } from "preact";
 import { createApi } from "./api.ts";
 import { type Compiled, link } from "./kernel.ts";
 import { App } from "./screen/App.tsx";
 import { applyAccent } from "./screen/accent.ts";
+import { rememberScripts, serveSearches } from "./seats/searcher.ts";
 import { addressHas, addressHasBadSeed, addressSeed } from "./session/address.ts";
 import { Session } from "./session/session.ts";
 import { readSource } from "./source.ts";
@@ -17,7 +23,7 @@ declare global {
   }
 }
 
-const spec = link(window.playspecCompiled);
+const spec = link(self.playspecCompiled);
 let current: Session | undefined;
 
 function start(): Session {
@@ -45,6 +51,9 @@ function session(): Session {
   return current;
 }
 
-window.playspec = createApi(spec, session);
-// The `web` host brings its own runs, so it opens the page without beginning one.
-if (!addressHas("idle")) session();
+if (self.document) {
+  rememberScripts();
+  window.playspec = createApi(spec, session);
+  // The `web` host brings its own runs, so it opens the page without beginning one.
+  if (!addressHas("idle")) session();
+} else serveSearches(spec);

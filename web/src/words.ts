@@ -118,7 +118,7 @@ const CHINESE: typeof ENGLISH = {
   you: "你",
 };
 
-export const words = document.documentElement.lang === "zh" ? CHINESE : ENGLISH;
+export const words = self.document?.documentElement.lang === "zh" ? CHINESE : ENGLISH;
 
 /** A name as a player would read it: `playerHp` gives "Player HP", `fire_ball` "Fire ball". */
 export function humanize(name: string): string {

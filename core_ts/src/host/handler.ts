@@ -7,18 +7,14 @@ import { bindPresets } from "../game/settings.ts";
 import { SpecError } from "../runtime/errors.ts";
 import type { Spec } from "../runtime/machine.ts";
 import { type Checksum, crc32 } from "./crc32.ts";
-import { measureRuns } from "./measure.ts";
 import type {
   BatchRequest,
   Inspection,
   InspectRequest,
   LoadReply,
   LoadRequest,
-  MeasureRequest,
-  Measures,
   TraceRequest,
 } from "./protocol.ts";
-import { tryRedeals } from "./redeals.ts";
 import { type RunRequest, replayActions } from "./replay.ts";
 import { answer, type Commands, type Reply } from "./requests.ts";
 import { playBatch, traceRun } from "./runs.ts";
@@ -29,11 +25,10 @@ export interface HandlerOptions {
   spec?: Spec;
   /** Makes the spec of a `load` request. By default that is `spec` again. */
   load?: (request: LoadRequest) => Spec;
-  /** The loaded spec, compiled to tell a bookkeeper of its resources. */
-  withLedger?: () => Spec;
   /** A faster CRC-32, where the platform has one. */
   checksum?: Checksum | undefined;
-  commands?: Commands;
+  /** Further commands, which may ask for the loaded spec. */
+  commands?: (current: () => Spec) => Commands;
 }
 
 function inspect(spec: Spec, request: InspectRequest): Inspection {
@@ -84,13 +79,6 @@ export function createHandler(options: HandlerOptions): (request: unknown) => Re
     }
   }
 
-  function measure(request: MeasureRequest): Measures {
-    const spec = current();
-    if (!request.ledger) return measureRuns(spec, request);
-    if (!options.withLedger) throw new Error("this host keeps no ledger");
-    return measureRuns(options.withLedger(), request);
-  }
-
   const commands: Commands = {
     hello: () => ({ protocol: 1, name, can: ["refuse", "builtin"] }),
     load,
@@ -98,10 +86,8 @@ export function createHandler(options: HandlerOptions): (request: unknown) => Re
     batch: (request: BatchRequest) => playBatch(current(), request, checksum),
     trace: (request: TraceRequest) => traceRun(current(), request, checksum),
     scenarios: ({ ids }: { ids?: string[] }) => ({ scenarios: runScenarios(current(), ids) }),
-    measure,
-    redeal: (request: BatchRequest) => tryRedeals(current(), request),
     inspect: (request: InspectRequest) => inspect(current(), request),
-    ...options.commands,
+    ...options.commands?.(current),
   };
   return (request) => answer(commands, request);
 }

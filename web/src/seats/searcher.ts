@@ -1,6 +1,6 @@
 /** Searches in a worker, so that the page answers taps while a bot thinks. */
 
-import { type Action, Game, link, type Spec } from "../kernel.ts";
+import { type Action, Game, type Spec } from "../kernel.ts";
 
 type Reply = { action: Action } | { error: string };
 
@@ -13,8 +13,7 @@ export function rememberScripts(): void {
   scripts = [own?.previousElementSibling, own].map((script) => `${script?.textContent}\n`);
 }
 
-export function serveSearches(): void {
-  const spec: Spec = link(self.playspecCompiled);
+export function serveSearches(spec: Spec): void {
   self.onmessage = ({ data: { save, bot } }) => {
     try {
       self.postMessage({ action: Game.restore(spec, save).choose(bot) });

@@ -14,7 +14,7 @@ function stored(key: string): string | null {
   }
 }
 
-const spill: Spill = { ...history.state?.playspec };
+const spill: Spill = { ...self.history?.state?.playspec };
 
 function keepSpill(): void {
   try {

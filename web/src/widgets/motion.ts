@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useTable } from "./table.ts";
 
 const EASE = "cubic-bezier(.2,.9,.3,1.2)";
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const calm = self.matchMedia?.("(prefers-reduced-motion: reduce)");
 
 export function animate(element: Element | null | undefined, frames: Keyframe[], ms: number): void {
   if (!calm.matches) element?.animate(frames, { duration: ms, easing: EASE });
