@@ -306,3 +306,8 @@ def test_a_goal_says_how_closely_the_runs_place_it(tmp_path):
     assert close["between"][1] < rough["between"][1]
     edge = result_of("sweep", tmp_path, RAMP, "--vary", "skill=38..70", *flags[2:], 30)["goal"]
     assert edge["between"] is None
+
+
+def test_a_param_that_a_check_pins_is_shown_as_held(tmp_path):
+    path = write_spec(tmp_path, **FORMULA, checks={"pinned": "idle == 5"})
+    assert "held at 5" in playspec("sweep", path, "--sensitivity", "--runs", 2, "--budget", 2).out

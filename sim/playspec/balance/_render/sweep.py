@@ -145,7 +145,7 @@ def sensitivity_table(result: Data) -> Table:
     rows = [
         [
             found["param"],
-            f"{shown(found['down']['value'])} → {shown(found['up']['value'])}",
+            _move(found["down"]["value"], found["up"]["value"]),
             " → ".join(w.amount(found[end]["mean"], rate) for end in ("down", "up")),
             w.change(found["effect"], rate),
             w.change_interval(found, rate),
@@ -156,6 +156,11 @@ def sensitivity_table(result: Data) -> Table:
     kind = "cell" if all(is_cell(it["param"]) for it in result["sensitivity"]) else "param"
     heads = [kind, "moved", result["metric"], "effect", "95% interval", "place"]
     return Table(heads, "<>>>>>", rows)
+
+
+def _move(down: object, up: object) -> str:
+    """Bounds or checks may refuse both of its neighbours."""
+    return f"held at {shown(down)}" if down == up else f"{shown(down)} → {shown(up)}"
 
 
 def still_sentence(result: Data) -> str:

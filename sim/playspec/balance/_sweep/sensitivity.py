@@ -1,7 +1,7 @@
 """`--sensitivity`: nudges each param or cell both ways, and then the strongest two at a time."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from playspec.balance._knobs import Knob, cells_of, is_cell
 from playspec.balance._ranking import rank
@@ -105,7 +105,8 @@ def _pairs(
         moves.append({found["param"]: worse if better == found["value"] else better})
     moves = moves[:PAIRED_PARAMS]
     both = [(i, j, {**a, **b}) for (i, a), (j, b) in combinations(enumerate(moves, 1), 2)]
-    both = [each for each in both if bench.base.with_params(each[2]).binds()][: max(0, room)]
+    playable = (each for each in both if bench.base.with_params(each[2]).binds())
+    both = list(islice(playable, max(0, room)))
     if not both:
         return [], []
     changes = [{}, *moves, *(changed for _, _, changed in both)]
