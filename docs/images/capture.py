@@ -38,7 +38,7 @@ SHOTS = [
     Shot("lucky_dice", 1, 22, "light"),
     Shot("treasure_dive", 9, 10, "light"),
     Shot("four_in_a_row", 4, 13, "light"),
-    Shot("deck_builder", 2, 17, "dark"),
+    Shot("deck_builder", 2, 12, "dark"),
     Shot("night_auction", 3, 0, "dark"),
 ]
 DRAWER = SHOTS[3]
