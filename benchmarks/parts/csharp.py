@@ -28,7 +28,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         export.write_text(write_file(load_file(ASHDECK)), encoding="utf-8")
         for runtime in RUNTIMES:
             command = compile_csharp(Path(folder, "laps.exe"), [export, *BY_HAND], runtime=runtime)
-            runs, pipe = bench.size(300_000), subprocess.PIPE
+            runs, pipe = bench.size(100_000), subprocess.PIPE
             with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
                 laps = (partial(_lap, process, it, runs) for it in ("export", "hand"))
                 ours, theirs = bench.race(7, *laps)
