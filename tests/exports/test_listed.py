@@ -1,10 +1,15 @@
 """The exports that playspec.toml lists: `export` writes them, and `check` holds them."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
+from playspec.conformance._exports import TARGETS
 from support.cli import playspec, write_spec
+from support.paths import EXAMPLES
 
 LISTED = """
 [[exports]]
@@ -118,6 +123,21 @@ def test_every_target_can_be_listed(project):
     assert playspec("export").status == 0
     assert "namespace My.Rules" in (project / "A.cs").read_text("utf-8")
     assert failures() == []
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("to", TARGETS)
+@pytest.mark.parametrize("name", ["deck_builder", "night_auction"])
+def test_an_export_is_the_same_from_any_process_and_folder(tmp_path, name, to):
+    def exported(hash_seed, spec, folder):
+        output = tmp_path / f"{hash_seed}{TARGETS[to].suffix}"
+        command = [sys.executable, "-m", "playspec.cli", "export", spec, "--to", to, "-o", output]
+        subprocess.run(
+            command, cwd=folder, env=os.environ | {"PYTHONHASHSEED": hash_seed}, check=True
+        )
+        return output.read_bytes()
+
+    assert exported("1", name, EXAMPLES) == exported("2", EXAMPLES / name, tmp_path)
 
 
 def test_export_says_what_it_lacks(project):

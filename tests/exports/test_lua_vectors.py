@@ -15,11 +15,14 @@ from support.paths import EXAMPLES
 from support.vectors import SPEC_PATH, valid_groups
 
 GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
+SLOW = ("numbers:built-ins",)
 CHUNK = 100
 SPECS = int(os.environ.get("GENERATED_SPECS", 1000))
 
 
-@pytest.mark.parametrize("name", GROUPS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(it, marks=[pytest.mark.deep] * (it in SLOW)) for it in GROUPS]
+)
 def test_vectors(luas, name):
     spec = load_from(SPEC_PATH, GROUPS[name].files.__getitem__)
     wrong = [
@@ -61,7 +64,7 @@ def examples():
 
 @pytest.mark.parametrize("name", list(examples()))
 def test_an_example_passes_check_with_its_export_as_a_port(tmp_path, name):
-    result = check_export(EXAMPLES / name, tmp_path, "--seeds", "1..5")
+    result = check_export(EXAMPLES / name, tmp_path, "--seeds", f"0..3,{2**53 - 1}")
     assert result["divergences"] + result["failures"] == []
     assert [line for line in result["not_checked"] if "lua" in line] == []
 

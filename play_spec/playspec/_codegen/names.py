@@ -1,7 +1,10 @@
-"""A target's names for the spec's names."""
+"""A target's names for the spec's names, and the characters that it must not print."""
 
 import re
 from collections.abc import Container
+
+UNPRINTED = re.compile("[\0-\x1f\x7f-\xa0\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+"""What a literal escapes. `str.isprintable` would make exports vary with the Python release."""
 
 
 class Names:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from playspec._codegen.names import UNPRINTED
+
 KEYWORDS = frozenset(
     """and break do else elseif end false for function goto if in local nil not or repeat return
     then true until while""".split()  # noqa: SIM905
@@ -21,7 +23,6 @@ _PENDING_ITEMS = 50
 """Lua keeps so many of a list's items in registers at a time."""
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n"}
 
 
 class Source(NamedTuple):
@@ -64,15 +65,13 @@ def pieces(parts: Sequence[Source]) -> list[list[Source]]:
 
 def string(text: str) -> str:
     """A literal in which any text stays text."""
-    if '"' in text and text.isprintable() and not {"'", "\\"} & set(text):
-        return f"'{text}'"
-    return '"' + "".join(map(_escaped, text)) + '"'
+    quote = "'" if '"' in text and "'" not in text else '"'
+    text = text.replace("\\", "\\\\").replace(quote, f"\\{quote}").replace("\n", "\\n")
+    return quote + UNPRINTED.sub(_escaped, text) + quote
 
 
-def _escaped(character: str) -> str:
-    if character in _ESCAPES or character.isprintable():
-        return _ESCAPES.get(character, character)
-    return "".join(f"\\{byte:03}" for byte in character.encode())
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"\\{byte:03}" for byte in found[0].encode())
 
 
 def _is_name(text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import assert_never
 
 from playspec._codegen import ir
-from playspec._codegen.names import Names
+from playspec._codegen.names import UNPRINTED, Names
 from playspec._codegen.program import Program
 from playspec.spec._model import types as t
 
@@ -26,8 +26,9 @@ _OPAQUE = {
 
 def string(text: str) -> str:
     """A literal in which any text stays text."""
-    literal = repr(text)
-    return literal if '"' in text else f'"{literal[1:-1]}"'
+    quote = "'" if '"' in text and "'" not in text else '"'
+    text = text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
+    return quote + UNPRINTED.sub(lambda found: ascii(found[0])[1:-1], text) + quote
 
 
 def tuple_of(items: Iterable[str]) -> str:
