@@ -61,7 +61,10 @@ def test_going_bust_asks_first_takes_only_coins_and_shuts_the_den(open_game):
     assert (page.state()["coins"], page.state()["belongings"]) == (0, belongings)
     assert page.evaluate("playspec.legal()") == ["sleep()"]
     assert "shut to you until tomorrow" in page.inner_text(".actions-widget")
-    page.take("sleep()", "relief(Call.big)", "stand()")
+    page.take("sleep()", "relief(Call.big)")
+    page.click(".dice-widget button")
+    assert page.state()["phase"] == "rerolling"
+    page.click("text=reroll the others")
     assert page.state()["reliefEarned"] > 0
 
 
@@ -81,7 +84,7 @@ def test_each_figure_is_of_the_game_in_hand(open_game):
     page.take("waitForNight()")
     assert "102 left" in page.control("bet(Tier.standard)").inner_text()
     page.take("bet(Tier.standard)", CALL)
-    assert "17: 25 % to win 119" in page.control("goOn()").inner_text()
+    assert "call a range: 25 % to win 119" in page.control("goOn()").inner_text()
 
 
 def test_a_purse_between_the_two_games_is_told_why_there_is_none(open_game):
