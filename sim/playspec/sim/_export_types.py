@@ -135,7 +135,11 @@ def _union(name: str, choices: Iterable[str]) -> str:
 
 
 def _actions(spec: CheckedSpec) -> list[list[str]]:
-    return [[_literal([name]), *_members(it.args).values()] for name, it in spec.verbs.items()]
+    """Verbs with the same arguments share a form, since mypy refuses very many overloads."""
+    verbs: dict[tuple[str, ...], list[str]] = {}
+    for name, verb in spec.verbs.items():
+        verbs.setdefault(tuple(_members(verb.args).values()), []).append(name)
+    return [[_literal(names), *args] for args, names in verbs.items()] or [["None"]]
 
 
 def _types(spec: CheckedSpec) -> Iterator[str]:
@@ -169,7 +173,6 @@ def _overloads(spec: CheckedSpec, method: str, result: str) -> Iterator[str]:
     forms = [["action: TypedAction"]]
     forms += [[f"_{i}: {text}" for i, text in enumerate(types)] for types in _actions(spec)]
     for form in forms:
-        yield from ["@overload"] * (len(forms) > 1)
+        yield "@overload"
         yield f"def {method}(self, {', '.join(form)}, /) -> {result}: ..."
-    if len(forms) > 1:
-        yield f"def {method}(self, *action: Any) -> Any: ..."
+    yield f"def {method}(self, *action: Any) -> Any: ..."
