@@ -1,5 +1,6 @@
 """The vectors, on the kernel under JavaScriptCore, the engine of Safari and of every iPhone."""
 
+import json
 import subprocess
 
 import pytest
@@ -35,12 +36,18 @@ def load(jsc, files):
     return jsc.request({"cmd": "load", "path": SPEC_PATH, "files": files})
 
 
+def flattened(files):
+    if len(files) == 1:
+        return json.loads(files[SPEC_PATH].removeprefix("\ufeff"))
+    return load_from(SPEC_PATH, files.__getitem__).flattened
+
+
 @pytest.mark.parametrize("topic", sorted({group.topic for group in GROUPS}))
 def test_valid_vectors(jsc, topic):
     wrong = []
     for group in (it for it in GROUPS if it.topic == topic):
         assert load(jsc, group.files).get("ok"), group.name
-        spec = load_from(SPEC_PATH, group.files.__getitem__).flattened
+        spec = flattened(group.files)
         wrong += [line for case in group.cases for line in mismatches(jsc.request, spec, case)]
     assert wrong == []
 
