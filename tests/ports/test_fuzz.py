@@ -56,6 +56,12 @@ def test_params_in_bounds_that_cannot_be_bound_are_found():
     assert (found.params["k"], found.at) == (0, "/state/x")
 
 
+def test_params_that_a_check_refuses_are_no_fault():
+    params = SAFE | {"k": {"value": 2, "min": 0}}
+    spec = counter_spec(params=params, state={"x": "int = 6 // k"}, checks={"some": "k > 0"})
+    assert fuzz(spec, [], 50, 100) == []
+
+
 def test_a_port_divergence_is_shrunk():
     spec = counter_spec(params=SAFE)
     with loaded_port(spec, counter_command("drifts")) as port:

@@ -19,7 +19,7 @@ from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.rules import Blueprint
 from playspec.sim._runtime.settings import all_params
 from playspec.sim._sizes import Sizes
-from playspec.sim._table_checks import failed_checks
+from playspec.sim._table_checks import ChecksFailed, failed_checks
 from playspec.spec import Problem, SpecError
 from playspec.spec._model.sections import Metric
 from playspec.spec._model.spec import CheckedSpec
@@ -88,7 +88,7 @@ def bind(
         values = all_params(blueprint, params, preset)
         Sizes(spec, values).check()
         if spec.checks and (failed := failed_checks(spec, values, _under(params, preset))):
-            raise SpecError(failed)
+            raise ChecksFailed(failed)
         if not bots:
             return CompiledMachine(blueprint, values, wrap, observer)
         machine = BotMachine(blueprint, values, wrap, observer)

@@ -8,7 +8,7 @@ from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._interpreter.run import Run
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.spec import Problem
+from playspec.spec import Problem, SpecError
 from playspec.spec._limits import deep_recursion
 from playspec.spec._model import code as c
 from playspec.spec._model import sections as s
@@ -16,6 +16,10 @@ from playspec.spec._model.spec import CheckedSpec
 from playspec.spec._model.types import RowType
 
 MAX_WORK = 20_000_000
+
+
+class ChecksFailed(SpecError):
+    """The spec itself refuses these tables or params."""
 
 
 def failed_checks(spec: CheckedSpec, params: Mapping[str, int], under: str) -> list[Problem]:

@@ -12,6 +12,7 @@ from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED
 from playspec.sim import Fault, GaveUp
 from playspec.sim._machine import Machine
 from playspec.sim._program import bind
+from playspec.sim._table_checks import ChecksFailed
 from playspec.spec import SpecError
 from playspec.spec._model.sections import Param
 from playspec.spec._model.spec import CheckedSpec
@@ -96,10 +97,21 @@ def _values(param: Param) -> st.SearchStrategy[int | None]:
     )
 
 
+def _bind_allowed(spec: CheckedSpec, settings: dict[str, int]) -> Machine:
+    """Params that the spec's own checks refuse are no fault, so they go back to their defaults."""
+    while True:
+        try:
+            return bind(spec, settings)
+        except ChecksFailed:
+            if not settings:
+                raise
+            settings.popitem()
+
+
 def play(spec: CheckedSpec, plan: Plan, max_steps: int, opening: Sequence[Action] = ()) -> Played:
     """Plays the plan on the reference, after the legal actions of `opening`."""
     try:
-        machine = bind(spec, dict(plan.settings))
+        machine = _bind_allowed(spec, dict(plan.settings))
     except SpecError as error:
         problem = error.errors[0]
         defaults = {name: param.value for name, param in spec.params.items()}
