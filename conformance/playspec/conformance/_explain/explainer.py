@@ -32,7 +32,7 @@ SHRINK_SEC_PER_SPEC = 15.0
 # No further search for a cause begins once this is spent.
 NAMING_SEC_PER_HOST = 20.0
 # For the quirks and the edits together. The edits get half of it at least.
-NAMING_CPU_SEC = 20.0
+NAMING_CPU_SEC = 22.0
 
 _FAULT_MEANINGS = {
     "overflow": "a result is outside ±(2^53 − 1)",

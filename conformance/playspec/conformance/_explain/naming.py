@@ -83,7 +83,7 @@ def _note(search: EditSearch) -> str:
     runs = plural(search.runs, "run")
     short = "; the search ran out of time before it had tried every edit" * search.is_cut_short
     if search.is_unproven:
-        return f"none named: of {runs} on the port, too few show the mistake to confirm an edit"
+        return f"none named: {runs} on the port say too little to confirm an edit{short}"
     if not search.fits:
         return f"none of the {plural(search.tried, 'single edit')} tried reproduces the port{short}"
     held = f"the port on all {runs} tried, {len(search.diverging):,} of which differ from the spec"

@@ -1,6 +1,7 @@
 """Finds the edits that reproduce a port, and then tries to prove each of them wrong."""
 
 import contextlib
+import random
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ CONVINCING, ENOUGH = 12, 3
 MAX_RIVALS = 8
 # In CPU seconds: for rivals once an edit fits, and for testing those that fit.
 RIVAL_SEC = 3.0
-TESTING_SEC = 6.0
+TESTING_SEC = 5.0
 MAX_PORT_WAIT_SEC = 60.0
 
 
@@ -86,7 +87,7 @@ class EditSearch:
         self.tried = 0
         self.is_cut_short = False
         self.is_unproven = False
-        """Whether edits were left that too few runs speak for."""
+        """Whether edits were left that the runs say too little for."""
         self._spec, self._port = plan.spec, port
         wanted = ["trace", *sorted(port.can & {"legal", "events"})]
         self._witness = Witness(plan.spec, partial(port.ask, wanted=wanted))
@@ -106,6 +107,12 @@ class EditSearch:
     @property
     def diverging(self) -> list[Replay]:
         return [fact.replay for fact in self._facts if fact.parts_at is not None]
+
+    @property
+    def _only_faults(self) -> bool:
+        """Unlike edits may break one invariant at the same steps, so an untried one may fit too."""
+        parted = (fact for fact in self._facts if fact.parts_at is not None)
+        return all(it.outcome.end == "fault" and it.outcome.step == it.parts_at for it in parted)
 
     def concerns(self, replay: Replay) -> bool:
         """Whether the run shows what an edit might cause, which spelling and saves do not."""
@@ -129,6 +136,8 @@ class EditSearch:
             if self._candidates:
                 break
         proven = [it for it in self._candidates if it.explained >= ENOUGH]
+        if self.is_cut_short and self._only_faults and len({it.edit.at for it in proven}) > 1:
+            proven = []
         self.is_unproven = bool(self._candidates) and not proven
         least_lost = min((it.lost for it in proven), default=0)
         self.fits = _distinct(it.edit for it in proven if it.lost == least_lost)
@@ -140,7 +149,7 @@ class EditSearch:
                 break
             self.tried += 1
             self._candidates += self._fitting(suspect)
-            if self._candidates:
+            if self._candidates and not self._only_faults:
                 deadline = min(deadline, time.process_time() + RIVAL_SEC)
         else:
             self.is_cut_short = True
@@ -201,7 +210,8 @@ class EditSearch:
 
     def _try(self, replay: Replay, solved: list[Suspect], is_wanted: bool) -> bool:
         """Says whether further runs could still decide anything."""
-        rivals = self._candidates[:MAX_RIVALS]
+        rivals, others = self._candidates[:1], self._candidates[1:]
+        rivals += random.Random(replay.seed).sample(others, min(MAX_RIVALS - 1, len(others)))
         groups = [[it.player for it in rivals]] if rivals[1:] else []
         if rivals and rivals[0].explained < CONVINCING:
             groups.append([rivals[0].player, self._usual])

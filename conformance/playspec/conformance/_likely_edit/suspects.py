@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -102,11 +102,23 @@ def _playable(catalogue: Catalogue, leads: Sequence[Lead]) -> Iterator[Suspect]:
 
 def _leads(catalogue: Catalogue, suspicions: dict[str, float]) -> Iterator[Lead]:
     lines = {at: suspicions.get(at, _UNKNOWN) for at in ("", *catalogue.lines)}
+    # A swap of two rules or goals is as suspect as the lines of the first.
+    swaps = {edit.at: edit for edit in catalogue.beyond_lines("order")}
+    for at in swaps:
+        lines[at] = max((lines[it] for it in catalogue.lines if it.startswith(f"{at}/")), default=0)
     turns = [(tier, at) for tier in _TIERS for at, suspicion in lines.items() if suspicion]
+
+    def edits(kind: Kind, at: str) -> Iterable[Edit]:
+        if kind == "order" and at in swaps:
+            return [swaps[at], *catalogue.in_line(kind, at)]
+        if at:
+            return catalogue.in_line(kind, at)
+        return () if kind == "order" else catalogue.beyond_lines(kind)
+
     for tier, at in sorted(turns, key=lambda it: -it[0].weight * lines[it[1]]):
         ints: set[object] = set()
         for kind in tier.kinds:
-            for edit in catalogue.in_line(kind, at) if at else catalogue.beyond_lines(kind):
+            for edit in edits(kind, at):
                 if edit.with_value not in ints and (edit.with_value or not tier.solves):
                     ints.update(filter(None, [edit.with_value]))
                     yield Lead(edit, lines[at], tier.solves)

@@ -78,7 +78,7 @@ class Catalogue:
         yield from self.beyond_lines(kind)
 
     def in_line(self, kind: Kind, at: str) -> Iterator[Edit]:
-        for line in self.lines[at]:
+        for line in self.lines.get(at, ()):
             yield from self._edits_at(kind, *line)
 
     def beyond_lines(self, kind: Kind) -> Iterator[Edit]:
