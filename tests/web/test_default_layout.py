@@ -19,11 +19,39 @@ def test_types_become_widgets(open_game):
     assert "水袋是满的" in page.get_by_role("button", name="Rest").inner_text()
 
 
-def test_each_legal_action_has_one_control(open_game):
+def test_hundreds_of_actions_are_a_few_controls(open_game):
     page = open_game("caravan")
-    offered = page.eval_on_selector_all("[data-action]", "all => all.map(it => it.dataset.action)")
-    assert sorted(offered) == sorted(page.evaluate("playspec.legal()"))
-    assert len(offered) > 300
+    assert len(page.evaluate("playspec.legal()")) > 300
+    assert page.locator("[data-action], [data-step]").count() < 30
+    page.click('[data-step="buy(Good.tea)"]')
+    page.take("buy(Good.tea, 42)")
+    assert page.state()["stock"]["tea"] == 42
+
+
+def test_colours_columns_a_farms_seeds_and_the_goal(open_game):
+    drop = ["slots[heights[column] * 7 + column] = Disc.yellow", "heights[column] += 1"]
+    spec = {
+        "spec_version": 1,
+        "id": "discs",
+        "tables": {"Disc": ["none", "red", "yellow"]},
+        "state": {
+            "heights": "[int] = repeat(0, 7)",
+            "slots": "[Disc] = repeat(Disc.none, 42)",
+            "seedPrice": "int = 31",
+        },
+        "verbs": {"drop": {"args": ["column in range(7)"], "do": drop}},
+        "goals": [
+            {"id": "left", "when": "heights[0] > 0", "won": True},
+            {"id": "tooFarRight", "when": "heights[5] > 0", "won": False},
+        ],
+    }
+    page = open_game(load_data(spec))
+    head = page.control("drop(5)").bounding_box()
+    page.take("drop(5)")
+    cell = page.locator(".cells:not(.heads) .cell").nth(5 * 7 + 5)
+    assert (cell.get_attribute("data-tone"), cell.bounding_box()["x"]) == ("yellow", head["x"])
+    page.reload()
+    assert ("Seed price" in page.text(), page.inner_text(".result p")) == (True, "Too far right")
 
 
 def test_a_square_list_is_a_board_whose_cells_are_the_buttons(open_game):

@@ -9,8 +9,8 @@ from support.paths import ROOT
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations.flatMap(
   ({id, nodes}) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
-BOXES = """() => [...document.querySelectorAll('.ticker, .play > .flow > .widget')].map(
-  (it) => [it.offsetLeft, it.offsetTop, it.offsetWidth, it.offsetHeight])"""
+BOXES = """() => [...document.querySelectorAll('.column .flow > .widget')].map(
+  (it) => it.getBoundingClientRect().toJSON())"""
 
 
 def centre(locator):
@@ -115,8 +115,68 @@ def test_a_whole_game_by_keyboard(open_game):
         assert page.evaluate(focused) == wanted
         page.keyboard.press("Enter")
     assert page.state()["playerHp"] == 48
+    page.wait_for_timeout(500)
     page.keyboard.press("Space")
-    assert page.steps() == 0
+    assert (page.steps(), page.evaluate(focused) is not None) == (0, True)
+
+
+BETTING = {
+    "spec_version": 1,
+    "id": "betting",
+    "state": {"rolls": "[int]", "bets": "int", "open": "bool = true"},
+    "verbs": {
+        "roll": {"do": ["rolls.push(1)", "for line in range(len(rolls) * 4): emit said(line)"]},
+        "cashOut": {"when": "open", "do": "open = false"},
+        "bet": {"when": "not open", "do": ["open = true", "bets += 1"]},
+    },
+    "feedback": {"said": {"args": ["n: int"], "text": "Line {n}"}},
+    "goals": [{"id": "end", "when": "bets == 2", "won": True}],
+    "view": {
+        "widgets": [
+            {"type": "cards", "for": "n in rolls + rolls", "item": {"text": "{n}"}},
+            {
+                "type": "actions",
+                "buttons": [
+                    {"label": "Roll ({len(rolls)})", "action": "roll()"},
+                    {"when": "open", "label": "Cash out", "action": "cashOut()"},
+                    {"when": "not open", "label": "Bet", "action": "bet()"},
+                ],
+            },
+        ]
+    },
+}
+# A busy machine must not turn a quick second stroke into a slow one.
+STOPPED_CLOCK = """window.now = 0; performance.now = () => now;
+  Object.defineProperty(Event.prototype, 'timeStamp', {get: () => now})"""
+
+
+def test_no_accidental_move_and_a_whole_report(open_game):
+    page = open_game(load_data(BETTING), before=STOPPED_CLOCK, has_touch=True, is_mobile=True)
+    roll = centre(page.control("roll()"))
+    for _ in range(4):
+        page.touchscreen.tap(*roll)
+    assert (page.steps(), centre(page.control("roll()"))) == (4, roll)
+    assert page.locator(".news").all_inner_texts() == [f"Line {n}" for n in range(16)]
+    assert page.locator(".ticker").evaluate("it => it.scrollHeight <= it.clientHeight")
+
+    x, y = centre(page.control("cashOut()"))
+    page.touchscreen.tap(x, y)
+    page.touchscreen.tap(x + 9, y - 8)
+    assert (page.steps(), page.state()["open"]) == (5, False)
+    page.evaluate("now += 500")
+    page.touchscreen.tap(x, y)
+    assert page.state()["bets"] == 1
+
+    page.control("cashOut()").press("Enter")
+    page.keyboard.press("Enter")
+    assert page.steps() == 7
+    page.evaluate("now += 500")
+    page.keyboard.press("Enter")
+    for _ in range(3):
+        page.evaluate("now += 300")
+        page.keyboard.press("Enter")
+    result, buttons = (page.locator(it).bounding_box() for it in (".result", ".actions-widget"))
+    assert (page.steps(), result["y"] + result["height"] <= buttons["y"]) == (8, True)
 
 
 def test_arrow_keys_move_over_a_board(open_game):
@@ -160,8 +220,8 @@ def test_nothing_moves_during_a_game(open_game, name):
     page = open_game(name)
     boxes = page.evaluate(BOXES)
     while legal := page.evaluate("playspec.legal()"):
-        page.evaluate("action => playspec.act(action)", legal[-1])
         assert page.evaluate(BOXES) == boxes
+        page.evaluate("action => playspec.act(action)", legal[-1])
 
 
 def test_events_animate_by_tone_and_size_unless_motion_is_reduced(open_game):

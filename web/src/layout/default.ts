@@ -5,8 +5,8 @@ import {
   type Field,
   type Game,
   type Json,
+  type JsonObject,
   type Spec,
-  type Type,
   type VerbMeta,
 } from "../kernel.ts";
 import type { SpecSource } from "../source.ts";
@@ -52,16 +52,20 @@ export class DefaultLayout {
     this.text = JSON.stringify(source);
     const verbs = inWrittenOrder(spec.meta.verbs, source.verbs).filter((verb) => !verb.with);
     const taken = new Set<string>();
+    const columns = columnVerb(verbs, source);
+    const isBoard = (name: string) =>
+      BOARD_NAME.test(humanize(name)) || strides(name, source).length > 0;
+    // A list such as the columns' heights must not take the verb that belongs above the board.
+    const headed = state.some(({ name, hidden }) => !hidden && isBoard(name)) && columns?.verb;
     const isStepped = (verb: VerbMeta) => verb.with || verb.args.length > 1;
     const show = (section: Shown["section"]) => (field: Field) => {
       if (field.type.kind !== "list") return { ...field, section, hints: NO_HINTS };
-      const free = verbs.filter((verb) => !taken.has(verb.name));
+      const free = verbs.filter((verb) => !taken.has(verb.name) && verb.name !== headed);
       const bound = bindings(field.name, free, source);
       for (const { verb } of bound) taken.add(verb);
       const stepped = spec.meta.verbs.filter((verb) => isStepped(verb) && !taken.has(verb.name));
       const picking = pickers(field.name, stepped, source);
       const widths = strides(field.name, source);
-      const columns = columnVerb(free, source);
       const isLaidOut = field.type.item.kind === "list" || bound.length + widths.length > 0;
       const board =
         BOARD_NAME.test(humanize(field.name)) ||
@@ -119,14 +123,20 @@ export class DefaultLayout {
     return hasPlayers && !isOwn && new RegExp(`\\b${name}\\[(me|mover|seat)\\]`).test(this.text);
   }
 
-  /** A plain value for each seat goes under the seats' names. */
-  private bySeat(head: Widget, item: Type, values: Json[], looks: Looks, viewer: number): Widget {
-    const widgets = values.map((value, seat): Widget => {
+  /** A panel for each seat, with its item of each list that has a plain value for every seat. */
+  private seatPanels(lists: Shown[], values: JsonObject, looks: Looks, game: Game, viewer: number) {
+    return Array.from({ length: lists.length > 0 ? game.seats : 0 }, (_, seat): Widget => {
       const name = this.source.view?.seats?.[seat] ?? words.seat(seat + 1);
+      const widgets = lists.map(({ name, type, section }): Widget => {
+        const value = (values[name] as Json[])[seat] ?? "";
+        const text = looks.text(type.kind === "list" ? type.item : type, value);
+        const at = `/${section}/${name}/${seat}`;
+        return { type: "stat", at, label: humanize(name), value: text };
+      });
       const label = seat === viewer ? `${name} (${words.you})` : name;
-      return { type: "stat", at: `${head.at}/${seat}`, label, value: looks.text(item, value) };
+      const tone = seat === game.mover ? "yellow" : undefined;
+      return { type: "panel", at: "/players", label, tone, widgets };
     });
-    return { ...head, widgets };
   }
 
   /** Figures, then what is played on, then the buttons; what merely piles up comes last. */
@@ -134,7 +144,14 @@ export class DefaultLayout {
     const values = game.observe(viewer);
     const maker = new ValueWidgets(this.spec, looks, { ...game.params, ...values });
     const bounds = new Map(Object.entries(game._bounds()));
-    const ranked = this.shown.map(({ name, type, section, hints }) => {
+    const bySeat = this.shown.filter(({ name, type }) => {
+      const isPlain = type.kind === "list" && isScalar(type.item);
+      return (
+        isPlain && (values[name] as Json[] | null)?.length === game.seats && this.isBySeat(name)
+      );
+    });
+    const others = this.shown.filter((field) => !bySeat.includes(field));
+    const ranked = others.map(({ name, type, section, hints }) => {
       const value: Json = values[name] ?? null;
       const { tone, ...look } = nameLook(name);
       const head = { ...look, at: `/${section}/${name}` };
@@ -143,11 +160,14 @@ export class DefaultLayout {
       if (value === null) widget = { ...head, type: "stat", value: "–" };
       else if (typeof max === "number" && max <= LARGEST_METER) {
         widget = { ...head, type: "meter", tone, value: Number(value), min: min ?? 0, max };
-      } else if (type.kind === "list" && isScalar(type.item) && this.isBySeat(name)) {
-        widget = this.bySeat({ ...head, type: "panel" }, type.item, value as Json[], looks, viewer);
       } else widget = maker.widget(head, type, value, hints);
       return { widget, rank: rankOf(widget, hints.bindings.length + hints.pickers.length > 0) };
     });
+    const seats = this.seatPanels(bySeat, values, looks, game, viewer);
+    if (seats.length > 0) {
+      const widget: Widget = { type: "panel", at: "/players", layout: "row", widgets: seats };
+      ranked.unshift({ widget, rank: RANK.table });
+    }
     const stats = ranked.filter(({ rank }) => rank === RANK.stat);
     for (const late of stats.slice(PARTS_ABOVE_THE_BUTTONS)) late.rank = RANK.lateStat;
     const rest: Widget[] = [

@@ -138,6 +138,7 @@ export class ValueWidgets {
 
   /** A list of equal rows, or a flat list that folds into some; null if it is neither. */
   private board(name: Named, item: Type, all: Json[], hints: ListHints): Widget | null {
+    const { verb = "", count = "" } = hints.columns ?? {};
     const nested = item.kind === "list";
     const type = nested ? item.item : item;
     const columns = nested ? rowLength(all as Json[][]) : this.fold(all.length, hints);
@@ -154,16 +155,27 @@ export class ValueWidgets {
     });
     const modes = first &&
       second && { action_label: humanize(first.verb), alt_label: humanize(second.verb) };
-    const { verb = "", count = "" } = hints.columns ?? {};
     const head = (_: unknown, column: number): Item => ({
       at: `/verbs/${verb}`,
       icon: "▼",
       text: `${humanize(verb)} ${column + 1}`,
       action: actionText(this.spec, [verb, column]),
     });
-    const heads =
-      this.number(count) === columns ? Array.from({ length: columns }, head) : undefined;
-    return { at: name.at, label: name.label, type: "grid", columns, items, heads, ...modes };
+    const grid: Widget = { at: name.at, label: name.label, type: "grid", columns, items, ...modes };
+    const width = this.number(count);
+    let rows = chunks(items, columns);
+    // A list of lists that has one for each of the verb's columns holds columns, not rows.
+    if (nested && width === all.length && width !== columns) {
+      rows = (rows[0] ?? []).map((_, y) => rows.map((column) => column[y] as Item));
+    }
+    if (rows[0]?.length !== width) return grid;
+    const heads = Array.from({ length: width }, head);
+    return {
+      ...grid,
+      columns: width,
+      heads,
+      items: (/drop/i.test(verb) ? fallen(rows) : rows).flat(),
+    };
   }
 
   /** A cell has room only for the fields that say something. */
@@ -209,4 +221,17 @@ function isScalarField(field: Field): boolean {
 function rowLength(rows: Json[][]): number | null {
   const length = rows[0]?.length ?? 0;
   return length > 1 && rows.every((row) => row.length === length) ? length : null;
+}
+
+function chunks<T>(all: T[], size: number): T[][] {
+  return Array.from({ length: all.length / size }, (_, at) =>
+    all.slice(at * size, (at + 1) * size),
+  );
+}
+
+/** Specs count rows from either end. What is dropped lies at the bottom. */
+function fallen(rows: Item[][]): Item[][] {
+  const counts = rows.map((row) => row.filter((it) => it.icon || it.value || it.label).length);
+  const weight = counts.reduce((sum, count, y) => sum + count * (2 * y + 1 - rows.length), 0);
+  return weight < 0 ? [...rows].reverse() : rows;
 }

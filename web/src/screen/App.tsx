@@ -18,6 +18,7 @@ import { Play } from "./Play.tsx";
 import { Result } from "./Result.tsx";
 
 const HINT_MS = 2600;
+const CLEAR_PX = 56;
 const HINT_MS_A_LETTER = 50;
 /** Where keys go on from, the most pressing first. */
 const NEXT_STOPS = [
@@ -69,14 +70,17 @@ export function App({ session }: { session: Session }) {
   const [explaining, setExplaining] = useUntil<boolean>(sight);
   const [trail, setTrail] = useUntil<Choice[]>(sight);
   useEffect(() => {
-    if (!hint || explaining) return;
+    if (!hint) return;
     const timer = setTimeout(() => explain(null), HINT_MS + HINT_MS_A_LETTER * hint.length);
     return () => clearTimeout(timer);
-  }, [hint, explaining]);
+  }, [hint]);
   useKeptFocus(epoch);
   useBots(session, moment);
 
   const choice = trail?.at(-1);
+  useLayoutEffect(() => {
+    if (choice) document.querySelector("[data-lit]")?.scrollIntoView({ block: "nearest" });
+  }, [choice]);
   const table: Table = {
     ...scene,
     session,
@@ -103,6 +107,9 @@ export function App({ session }: { session: Session }) {
   function onTap(event: MouseEvent): void {
     const target = event.target as Element;
     const text = target.closest<HTMLElement>("[data-explain]")?.dataset.explain ?? null;
+    // A word on something stands clear of it.
+    const top = event.clientY < innerHeight / 2 ? event.clientY + CLEAR_PX : CLEAR_PX;
+    (event.currentTarget as HTMLElement).style.setProperty("--hint-top", `${top}px`);
     if (explaining) event.stopPropagation();
     explain(explaining || !target.closest("button, input, select, label") ? text : null);
   }
@@ -130,7 +137,7 @@ export function App({ session }: { session: Session }) {
           explaining={Boolean(explaining)}
           onExplain={() => {
             setExplaining(!explaining);
-            explain(null);
+            explain(explaining ? null : words.explaining);
           }}
         />
         <main
@@ -140,7 +147,7 @@ export function App({ session }: { session: Session }) {
         >
           <Notice session={session} />
           {body}
-          <Hint text={hint ?? (explaining ? words.explaining : null)} />
+          <Hint text={hint} />
         </main>
         {asking && (
           <Dialog

@@ -38,13 +38,14 @@ export function Play({ onPass }: { onPass(): void }) {
       <div class="column">
         <div class="play">
           <Widgets widgets={table} />
-          {!isWide && <Widgets widgets={logs} />}
+          {!isWide && !hasEnded && <Widgets widgets={logs} />}
         </div>
-        <div class="dock">
+        <div class="dock" data-ended={hasEnded ? "" : undefined}>
           {!isWide && <Ticker />}
           {hasEnded ? !isWide && <Result /> : <Prompt onPass={onPass} />}
           <Widgets widgets={dock} />
         </div>
+        {!isWide && hasEnded && <Widgets widgets={logs} />}
       </div>
       {isWide && (
         <div class="side">

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hasChoices } from "../seats/NewGame.tsx";
 import { seatName } from "../seats/seating.ts";
 import { addressHas } from "../session/address.ts";
@@ -37,13 +37,16 @@ function outcome({ session, tree, seating: { viewer, people } }: Table) {
   return { end: won ? "won" : "lost", icon: won ? "🏆" : "🏁", title, text };
 }
 
-/** The end of a run. It leaves the last position in sight. */
+/** The end of a run. It stands below the last position, and covers none of it. */
 export function Result() {
   const table = useTable();
   const [open, setOpen] = useState<"restart" | "files" | null>(null);
   const { end, icon, title, text } = outcome(table);
+  const card = useRef<HTMLDivElement | null>(null);
+  useLayoutEffect(() => card.current?.scrollIntoView({ block: "nearest" }), []);
   return (
     <div
+      ref={card}
       class="result"
       role="alert"
       data-end={end}
