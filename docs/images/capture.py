@@ -20,6 +20,12 @@ IMAGES = Path(__file__).parent
 EXAMPLES = IMAGES.parents[1] / "examples"
 PHONE = (390, 844)
 GUTTER = 24
+# The bots are held still, so that the picture is of the step that was asked for.
+PLAY = """([settings, actions]) => {
+  window.playspecPause = () => new Promise(() => {});
+  playspec.reset(settings);
+  for (const action of actions) playspec.act(action);
+}"""
 
 
 class Shot(NamedTuple):
@@ -39,7 +45,7 @@ SHOTS = [
     Shot("treasure_dive", 9, 10, "light"),
     Shot("four_in_a_row", 4, 13, "light"),
     Shot("deck_builder", 2, 12, "dark"),
-    Shot("night_auction", 3, 0, "dark"),
+    Shot("night_auction", 3, 10, "dark"),
 ]
 DRAWER = SHOTS[3]
 
@@ -55,7 +61,8 @@ def capture(browser: Browser, shot: Shot, size: tuple[int, int], flags: str = ""
         write_page(spec, file)
         tab.goto(f"{file.as_uri()}#seed={shot.seed}{flags}")
         actions = json.loads(game.replay())["actions"]
-        tab.evaluate("actions => actions.forEach((action) => playspec.act(action))", actions)
+        seats = [None, *["default"] * (game.seats - 1)]
+        tab.evaluate(PLAY, [{"seed": shot.seed, "seats": seats}, actions])
         return Image.open(io.BytesIO(tab.do(lambda page: page.screenshot())))
 
 

@@ -26,7 +26,10 @@ export interface Binding {
 export function verbSource(spec: SpecSource, name: string): VerbSource {
   const text = JSON.stringify(writtenAt(spec, `/verbs/${name}`) ?? spec.questions?.[name] ?? {});
   const isOwn = (list: string) => writtenAt(spec, `/state/${list}/own`);
-  return JSON.parse(text.replace(/(\w+)\[me\]/g, (all, list) => (isOwn(list) ? list : all)));
+  // What is left of `hands[other]` must not read as a position in that list.
+  const plain = (all: string, list: string, mine?: string) =>
+    !isOwn(list) ? all : mine ? list : "others[";
+  return JSON.parse(text.replace(/(\w+)\[(me\])?/g, plain));
 }
 
 function verbText({ when, requires, do: block }: VerbSource): string {
