@@ -46,6 +46,29 @@ def test_init_overwrites_nothing(project):
     assert (project / "play_spec.json").read_text() == "mine"
 
 
+def test_an_example_is_copied_whole_and_holds_its_lock(tmp_path):
+    outcome = playspec("init", tmp_path, "--example", "ashdeck", "--json")
+    assert (tmp_path / "ports/lua/host.lua").as_posix() in outcome.json["files"]
+    for file in map(Path, outcome.json["files"]):
+        original = ROOT / "examples/ashdeck" / file.relative_to(tmp_path)
+        assert file.read_bytes() == original.read_bytes()
+    assert playspec("check", tmp_path, "--locked", "--hosts", "py", "--seeds", "1").status == 0
+
+
+def test_an_example_overwrites_nothing_and_leaves_nothing(tmp_path):
+    (tmp_path / "rules.play").write_text("mine")
+    outcome = playspec("init", tmp_path, "--example", "treasure_dive")
+    assert (outcome.status, "already there" in outcome.err) == (2, True)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("name", ["chess", "", "../examples/ashdeck"])
+def test_an_unknown_example_gives_the_list(tmp_path, name):
+    outcome = playspec("init", tmp_path / "new", "--example", name)
+    assert (outcome.status, "ashdeck, deck_builder" in outcome.err) == (2, True)
+    assert not (tmp_path / "new").exists()
+
+
 def test_the_workflows_check_passes_and_then_fails_on_a_change_of_play(project, tmp_path):
     write_config(project, 'seeds = "1..5"')
     job = yaml.safe_load((project / ".github/workflows/playspec.yml").read_text())["jobs"]["check"]

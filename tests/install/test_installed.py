@@ -103,6 +103,8 @@ def test_from_a_wheel(wheel, tmp_path):
 
 
 def test_from_a_git_url(repository, tmp_path):
-    check_a_new_game(f"git+{repository.as_uri()}", tmp_path)
+    playspec = check_a_new_game(f"git+{repository.as_uri()}", tmp_path)
+    playspec("init", "season", "--example", "lucky_dice")
+    playspec("validate", "season/harvest")
     workflow = tmp_path / "my game" / ".github" / "workflows" / "playspec.yml"
     assert repository.as_uri() in workflow.read_text(encoding="utf-8")

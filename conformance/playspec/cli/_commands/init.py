@@ -12,13 +12,22 @@ def command(
         str | None,
         typer.Option("--from", metavar="URL", help="The git URL from which CI installs playspec."),
     ] = None,
+    example: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Copy this example in place of the starter."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> int:
-    """Write a starter spec, with its schema, its lock and a CI workflow."""
+    """Write a starter spec, with its schema, its lock and a CI workflow, or copy an example."""
     from playspec.cli._output import print_json, say, warn
-    from playspec.conformance._starter import write_starter
+    from playspec.conformance._starter import copy_example, write_starter
 
-    files, warnings = write_starter(folder, source)
+    if example is None:
+        files, warnings = write_starter(folder, source)
+    elif source is None:
+        files, warnings = copy_example(example, folder), []
+    else:
+        raise typer.BadParameter("--from is for the starter's workflow, and an example has none")
     for warning in warnings:
         warn(f"warning: {warning}")
     if as_json:

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,6 +20,9 @@ from playspec.spec._schema import SCHEMA_PATH
 
 _HERE = Path(__file__).parent
 _PARTS = ("rules.play", "finds.csv")
+# The wheel carries the examples here. In a checkout they stay at the top.
+_EXAMPLES = _HERE / "examples" if (_HERE / "examples").is_dir() else _HERE.parents[3] / "examples"
+_BUILD_FOLDERS = {"bin", "obj", ".import", "__pycache__"}
 _WORKFLOW = Path(".github/workflows/playspec.yml")
 _UNKNOWN_SOURCE = "git+https://example.invalid/playspec.git"
 
@@ -27,9 +31,7 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
     """Gives the files written, and warnings. Overwrites nothing."""
     spec = folder / SPEC_FILE
     lock = folder / "play_spec.lock.json"
-    for path in (spec, lock, runs_path(lock), *(folder / name for name in _PARTS)):
-        if os.path.lexists(path):
-            raise file_error(path, "this file is already there", "name a new folder: init DIR")
+    _refuse_existing([spec, lock, runs_path(lock), *(folder / name for name in _PARTS)])
     source = _git_url(source) if source else _installed_from()
     workflow = (_HERE / "workflow.yml").read_text("utf-8")
     if source:
@@ -42,17 +44,47 @@ def write_starter(folder: Path, source: str | None) -> tuple[list[Path], list[st
     }
     kept = [path for path in contents if os.path.lexists(path)]
     written = [path for path in contents if path not in kept]
-    with contextlib.ExitStack() as undo:
-        # Half a starter would make the next `init` refuse the folder.
-        for path in written:
-            write_atomic(path, contents[path])
-            undo.callback(path.unlink)
+    with _all_or_none({path: contents[path] for path in written}):
         written += [write_lock(load_file(spec)).path, runs_path(lock)]
-        undo.pop_all()
     warnings = [f"kept {path.as_posix()}, which was already there" for path in kept]
     if folder / _WORKFLOW in written:
         warnings += _workflow_warnings(folder, source)
     return written, warnings
+
+
+def copy_example(name: str, folder: Path) -> list[Path]:
+    """Gives the files written. Overwrites nothing."""
+    names = sorted(spec.parent.name for spec in _EXAMPLES.glob(f"*/{SPEC_FILE}"))
+    if name not in names:
+        hint = f"the examples are {', '.join(names)}"
+        raise SpecError([Problem(f"there is no example named {name!r}", hint=hint)])
+    example = _EXAMPLES / name
+    files = sorted(path.relative_to(example) for path in example.rglob("*") if path.is_file())
+    contents = {
+        folder / file: (example / file).read_bytes()
+        for file in files
+        if _BUILD_FOLDERS.isdisjoint(file.parts)
+    }
+    _refuse_existing(contents)
+    with _all_or_none(contents):
+        return list(contents)
+
+
+def _refuse_existing(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if os.path.lexists(path):
+            raise file_error(path, "this file is already there", "name a new folder: init DIR")
+
+
+@contextlib.contextmanager
+def _all_or_none(contents: Mapping[Path, str | bytes]) -> Iterator[None]:
+    """Takes the files back on a failure, or the next `init` would refuse the folder."""
+    with contextlib.ExitStack() as undo:
+        for path, content in contents.items():
+            write_atomic(path, content)
+            undo.callback(path.unlink)
+        yield
+        undo.pop_all()
 
 
 def _part_bytes(name: str) -> bytes:
@@ -85,7 +117,7 @@ def _git_url(given: str) -> str:
     elif scp_form := re.fullmatch(r"([\w.-]+@[\w.-]+):(?!//)(.+)", url):
         url = f"ssh://{scp_form[1]}/{scp_form[2]}"
     if not re.fullmatch(r"\w+://\S+", url):
-        hint = "such as https://HOST/playspec.git@v0.1.0"
+        hint = "such as https://HOST/playspec.git@v0.2.0"
         raise SpecError([Problem(f"--from {given!r} is not a git URL or a folder", hint=hint)])
     return f"git+{url}"
 
