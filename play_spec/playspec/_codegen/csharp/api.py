@@ -56,7 +56,7 @@ public string AutoPlay(GamePolicy policy = GamePolicy.Default, long maxSteps = 1
 public string AutoPlay(GamePolicy[] seats, long maxSteps = 10_000) =>
     PlayOut(0, global::System.Array.ConvertAll(seats, it => (int)it), maxSteps);
 """
-_GAME_MEMBERS = ("Game", "Restore", "Clone", "Params", "State", "Observe", "Choose", "AutoPlay")
+_GAME_NAMES = ("Game", "GamePolicy", "Restore", "Clone", "Params", "State", "Observe", "Choose")
 _PARAMS = """\
 internal readonly long[] values;
 
@@ -69,6 +69,13 @@ internal GameParams(long[] values) => this.values = values;
 public void Set(string name, long value) => GameBlueprint.Value.Set(values, name, value);
 
 public void Set(string name, bool value) => GameBlueprint.Value.Set(values, name, value);
+"""
+_SMALL_ACTIONS = """\
+private static readonly {0}[] _made = new {0}[64];
+
+// Actions never change, so the rules share the common ones and leave less garbage.
+internal static GameAction Of(long number) =>
+    number >= 0 && number < 64 ? _made[number] ??= new {0}(number) : new {0}(number);
 """
 _ENUM_METHODS = ("CompareTo", "GetTypeCode", "HasFlag")
 
@@ -101,7 +108,7 @@ def _takes(spelling: Spelling, kind: Compound) -> str:
 
 
 def _game(spelling: Spelling) -> list[str]:
-    names = names_beside(*_GAME_MEMBERS, *members_of("BaseGame", "BaseGame"))
+    names = names_beside(*_GAME_NAMES, "AutoPlay", *members_of("BaseGame", "BaseGame"))
     actions = spelling.compounds[ir.ACTION]
     verbs = {name: names.take(pascal(name)) for name in actions}
     methods = []
@@ -211,6 +218,8 @@ def _class(spelling: Spelling, type_: ir.Type | None, kind: Compound) -> list[st
     fields = [f"internal {spelling.held(it.type)} {it.field};" for it in parts]
     if is_action and not parts:
         fields.append(f"internal static readonly GameAction Only = new {kind.name}();")
+    if is_action and [it.type for it in parts] == [t.INT]:
+        fields += _SMALL_ACTIONS.format(kind.name).splitlines()
     header = f"{access} {kind.name}({_takes(spelling, kind)}) : base({kind.position})"
     made = braced(header, (f"this.{it.field} = {it.field};" for it in parts))
     readers = [

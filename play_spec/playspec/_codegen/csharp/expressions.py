@@ -160,6 +160,11 @@ class Expressions:
             case "id" | "row_json":
                 texts = "Ids" if op.name == "id" else "Quoted"
                 return Source(f"{spelling.shape(args[0].type)}.{texts}[{source(args[0]):index}]")
+            case "list_json":
+                item = ir.item_type(args[0].type)
+                is_row = isinstance(item, t.RowType)
+                write = f", _row => {spelling.shape(item)}.Quoted[(int)_row]" if is_row else ""
+                return Source(f"ListJson({source(args[0])}{write})")
             case "rows":
                 row = ir.item_type(op.type)
                 return Source(f"{spelling.shape(row)}.All<{spelling.held(row)}>()")
@@ -168,6 +173,8 @@ class Expressions:
                 return Source(f"{value} != 0", TERNARY) if op.type == t.BOOL else Source(value)
             case "action" | "event":
                 kind = spelling.compounds[op.type][op.label]
+                if op.name == "action" and [it.type for it in kind.parts.values()] == [t.INT]:
+                    return Source(f"{kind.name}.Of({source(args[0])})")
                 is_shared = op.name == "action" and not args
                 return Source(f"{kind.name}.Only" if is_shared else self._made(kind, args))
             case "question":

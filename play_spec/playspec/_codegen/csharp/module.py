@@ -19,7 +19,7 @@ from playspec.spec._limits import deep_recursion
 from playspec.spec._model.spec import CheckedSpec
 
 # A method may have 65,534 locals, the compiler's own among them.
-CSHARP = Target(max_depth=60, max_loops=60, max_locals=10_000)
+CSHARP = Target(writes_lists=True, max_depth=60, max_loops=60, max_locals=10_000)
 
 _RUNTIME = """Public BaseGame Machine Numbers Lists Draws Blueprint Shapes Saves Actions Json
 Port""".split()  # noqa: SIM905

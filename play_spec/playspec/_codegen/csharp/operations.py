@@ -79,7 +79,7 @@ FORMS: dict[str, Form] = {
     "all": Form("!{0:atom}.Contains(false)", UNARY),
     "unfilled": Form("Unfilled<{item}>({0})"),
     "repeat": Form("Repeat<{item}>({all}, {at})"),
-    "range_stop": Form("{1:atom}", checked="RangeStop({all}, {at})"),
+    "range_stop": Form("{1:unary}", UNARY, checked="RangeStop({all}, {at})"),
     "push": Form("{0:atom}.Add({1})", checked="Push({all}, {at})"),
     "emit": Form("{0:atom}.Add({1})", checked="Emit({all}, {at})"),
     "clear": Form("{0:atom}.Clear()"),

@@ -132,7 +132,7 @@ class Spelling:
     def __init__(self, program: Program, namespace: str) -> None:
         spec = self.spec = program.spec
         self.namespace = namespace
-        self._in_namespace = types = names_beside(*_TYPES)
+        self._in_namespace = types = names_beside(*_TYPES, "OwnForm", "OwnParts")
         self.types = {name: types.take(pascal(name)) for name in (*spec.tables, *spec.records)}
         self.cells = {name: types.take(f"{self.types[name]}Cells") for name in spec.tables}
         self.rows = {
@@ -235,7 +235,7 @@ def _compound(
     parts: Iterable[s.Field | s.Argument | s.VerbArgument],
     taken: Iterable[str],
 ) -> Compound:
-    names = names_beside(name, "Only", *members_of("Compound", "Shapes"), *taken)
+    names = names_beside(name, "Of", "Only", *members_of("Compound", "Shapes"), *taken)
     named = {
         it.name: Part(it.type, names.take(camel(it.name)), names.take(pascal(it.name)))
         for it in parts

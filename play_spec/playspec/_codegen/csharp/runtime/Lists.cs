@@ -1,12 +1,16 @@
 namespace Playspec.Runtime
 {
+    using global::System;
     using global::System.Collections.Generic;
     using global::System.Linq;
     using global::System.Runtime.CompilerServices;
+    using global::System.Text;
 
     // The language's lists and text. None of these copies an item.
     internal abstract partial class Machine
     {
+        [ThreadStatic] private static StringBuilder scratch;
+
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private int Within(long index, int count, string at)
         {
@@ -179,6 +183,17 @@ namespace Playspec.Runtime
         protected static string Text(long number) => Json.Write(number);
 
         protected static string Quoted(string text) => Json.Write(text);
+
+        protected static string ListJson(List<long> numbers) => ListJson(numbers, it => Text(it));
+
+        protected static string ListJson(List<bool> truths) => ListJson(truths, it => it ? "true" : "false");
+
+        protected static string ListJson<T>(List<T> items, Func<T, string> write)
+        {
+            StringBuilder json = (scratch ??= new StringBuilder()).Clear().Append('[');
+            for (int i = 0; i < items.Count; i++) (i > 0 ? json.Append(',') : json).Append(write(items[i]));
+            return json.Append(']').ToString();
+        }
 
         /// <summary>The limit is in code points.</summary>
         public static bool IsShort(string text) =>
