@@ -118,7 +118,8 @@ def words_of_an_export():
 
 
 FEW_WORDS = """Game game GameAction Runtime System List Item item Text Math Fault Act Save class
-event params string object ToString Equals Name Default default Clashing value Set""".split()  # noqa: SIM905
+event params string object ToString Equals Name Default default Clashing value Set Random
+GamePolicy OwnParts""".split()  # noqa: SIM905
 
 
 def expected_lines(others):

@@ -20,9 +20,9 @@ _BY_COMPOUND = (
 
 
 def policies_of(program: Program) -> dict[str, ir.Function]:
-    """With `default` first, which is `random` if the spec has none."""
+    """Those that every game has come first, and so keep their names beside a spec's `Random`."""
     policies = program.tables["policies"]
-    return {"default": policies["random"]} | policies
+    return dict.fromkeys(("default", "first", "random"), policies["random"]) | policies
 
 
 def rules_class(program: Program, spelling: Spelling) -> list[str]:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple, assert_never
 
 from playspec._codegen import ir
-from playspec._codegen.names import Names
+from playspec._codegen.names import UNPRINTED, Names
 from playspec._codegen.program import Program
 from playspec.spec._model import sections as s
 from playspec.spec._model import types as t
@@ -83,13 +83,8 @@ def default_namespace(spec_id: str) -> str:
 
 def string(text: str) -> str:
     """A literal in which any text stays text."""
-
-    def escaped(it: str) -> str:
-        if it.isprintable():
-            return f"\\{it}" if it in '"\\' else it
-        return f"\\u{ord(it):04x}" if ord(it) < 0x10000 else f"\\U{ord(it):08x}"
-
-    return f'"{"".join(map(escaped, text))}"'
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + UNPRINTED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
 
 
 def literal(value: int) -> str:
