@@ -19,8 +19,7 @@ GROUPS = {f"{group.topic}:{group.name}": group for group in valid_groups()}
 CHUNK = 100
 SPECS = int(os.environ.get("GENERATED_SPECS", 1000))
 # Those that lean most on the runtime. All take over half a minute to compile and run.
-QUICK_TOPICS = {"arithmetic", "following", "lists", "migrations", "perceived", "questions"}
-QUICK_TOPICS |= {"random", "saves", "text"}
+QUICK_TOPICS = {"arithmetic", "following", "migrations", "questions", "saves", "text"}
 CHOICE = """
 case {0}:
     blueprint = G{0}.GameBlueprint.Value;
