@@ -78,10 +78,6 @@ local function trace(request)
   else
     error(problem, 0)
   end
-  for i, frame in ipairs(reply.frames) do
-    reply.perceived = frame.perceived and (reply.perceived or {})
-    if frame.perceived then reply.perceived[i] = frame.perceived end
-  end
   return reply
 end
 

@@ -13,7 +13,8 @@ from playspec.sim._host import Session
 from support.cli import playspec
 from support.vector_runs import mismatches
 
-LEFT_OUT = {"hash", "view", "id"}
+# Perceived values are compared in each frame.
+LEFT_OUT = {"hash", "view", "id", "perceived"}
 
 
 class Driver:
