@@ -29,7 +29,6 @@ FENCE = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.D
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PROGRESS = re.compile(r"^.*: [\d,]+/[\d,]+\n", re.MULTILINE)
 PRINTS = re.compile(r"\b(?:print|console\.log)\((.*?)\);?(?: +(?:#|//) (.*))?$", re.MULTILINE)
-SAMPLES = ("examples", "tests/formats")
 
 
 def text_of(page):
@@ -131,8 +130,7 @@ def font_cache(tmp_path_factory):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)])
 def test_examples_do_what_the_page_says(page, tmp_path, font_cache):
-    for sample in SAMPLES:
-        shutil.copytree(ROOT / sample, tmp_path / sample)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     reader = Reader(tmp_path, font_cache)
     for kind, name, body in examples_of(page):
         getattr(reader, kind)(name, body)
