@@ -196,7 +196,7 @@ def test_a_large_game_plays_and_an_endless_one_gives_up(tmp_path, runtime):
             "long": {
                 "do": [f"let v{i} = s{i % 2000} + 1" for i in range(11_000)] + ["s0 = v10999"]
             },
-            **{f"go{i}": {"do": f"seen[main.pick(Row)] += f0() + s{i}"} for i in range(300)},
+            **{f"go{i}": {"do": f"seen[Row.r{i}] += f0() + s{i}"} for i in range(300)},
         },
     )
     loops = ["for a in range(100000):", " for b in range(100000):"]
