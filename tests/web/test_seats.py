@@ -79,7 +79,7 @@ def test_a_built_page_starts_with_its_seats_and_searches_in_a_worker(open_game, 
     "bots",
     [
         (None, "search:20", None),
-        ("random", "default", "random"),
+        pytest.param(("random", "default", "random"), marks=pytest.mark.deep),
         pytest.param((None, None, None), marks=pytest.mark.deep),
     ],
 )
