@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import jinja2
 
 _FOLDER = Path(__file__).parent
+# Sections that the page has only in compiled form.
+_UNREAD = ("scenarios", "targets", "metrics", "digest", "policies", "search")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _KANA = re.compile("[\u3040-\u30ff]")
 # Inside a script element, either of these could end it or change where it ends.
@@ -58,7 +60,7 @@ def build_page(
             return build_page(spec, own, revision, start)
     compiled = kernel.compile(spec, "page")
     source = {
-        "spec": spec.flattened,
+        "spec": {key: it for key, it in spec.flattened.items() if key not in _UNREAD},
         "build": hashlib.sha256(compiled.encode()).hexdigest()[:16],
         "live": revision is not None,
         "places": places_of(spec, kernel.pointers(spec)),
