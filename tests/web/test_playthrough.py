@@ -84,7 +84,8 @@ def test_a_page_with_nothing_planted_passes(browser, tmp_path):
 @pytest.mark.usefixtures("without_traces")
 def test_a_wrong_number_in_the_default_layout_is_found(browser, tmp_path):
     flaw = """<script>addEventListener('click', () =>
-      document.querySelector('[data-shows="/state/bandits/1/hp#value"]').textContent = 10)</script>"""
+      document.querySelector('[data-shows="/state/bandits/1/hp#value"]').textContent = 10
+    )</script>"""
     problem = problem_with(browser, flaw, tmp_path, "caravan")
     assert problem.message == 'bandits.1.hp shows as "10", but should be 9'
 
