@@ -72,6 +72,7 @@ def findings_on(name, host, *flags):
         result = playspec(
             "check", EXAMPLES / name, "--hosts", "py", "--host", host, "--json", *flags
         )
+    assert result.status in (0, 1), result.out
     found = result.json["specs"][0]
     return [it for it in found["divergences"] + found["failures"] if it.get("host") == "p"]
 
