@@ -26,8 +26,7 @@ from playspec._codegen.lua.source import (
 )
 from playspec._codegen.lua.spelling import MAX_ARGUMENTS, RESERVED, Spelling, helper
 from playspec._codegen.names import Names
-from playspec.spec._limits import MAX_INT
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_INT, types as t
 
 _HELPER = re.compile(r"\$(\w+)")
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
@@ -136,8 +135,8 @@ class Expressions:
             case "len" if args[0].type == t.TEXT:
                 return self.formed(op, Form("$length({0})"))
             case "min" | "max" | "real_min" | "real_max" if len(args) > _MAX_OPERANDS:
-                helper = "least" if op.name.endswith("min") else "greatest"
-                return self.formed(op, Form(f"${helper}({{0}})"), [list_of(self._sources(args))])
+                extreme = "least" if op.name.endswith("min") else "greatest"
+                return self.formed(op, Form(f"${extreme}({{0}})"), [list_of(self._sources(args))])
             case "not" if isinstance(args[0], Op) and args[0].name in _OPPOSITES:
                 return self.source(negation(args[0])) if args[0].args[0].type != t.REAL else None
             case "and" | "or":
