@@ -5,8 +5,7 @@ from itertools import count
 
 import pytest
 
-from playspec.balance._exact import dice, graph
-from playspec.balance._exact import explore as exploring
+from playspec.balance._exact import dice, explore as exploring, graph
 from playspec.balance._exact.explore import explore
 from playspec.balance._exact.solve import Question, solve
 from playspec.spec._load import load_data

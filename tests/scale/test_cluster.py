@@ -13,8 +13,7 @@ import distributed
 import pytest
 
 from playspec._workers.errors import HostError
-from playspec._workers.jobs import cluster as cluster_module
-from playspec._workers.jobs import open_jobs, remote
+from playspec._workers.jobs import cluster as cluster_module, open_jobs, remote
 from support import units
 from support.cli import playspec, write_spec
 from support.paths import ASHDECK, ROOT

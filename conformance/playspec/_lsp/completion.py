@@ -6,12 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from playspec.spec._hints import suggest
-from playspec.spec._play.forms import KEYWORDS
-from playspec.spec._play.lines import CLOSERS
-from playspec.spec._play.text import TOKEN
-from playspec.spec._report import Report, Search
-from playspec.spec._syntax.tokens import RESERVED
+from playspec.spec._shared import CLOSERS, KEYWORDS, RESERVED, TOKEN, Report, Search, suggest
 
 from .lookup import word_at
 from .project import Project

@@ -6,14 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from playspec.spec._analysis import code_of
-from playspec.spec._model import code as c
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._play.forms import KEYWORDS
-from playspec.spec._play.text import TOKEN
-from playspec.spec._schema.definition import SPEC
-from playspec.spec._sources import Location, Node, pointer
-from playspec.spec._spans import Position, definition_of, name_span, site_at
+from playspec.spec._shared import (
+    KEYWORDS,
+    SPEC,
+    TOKEN,
+    CheckedSpec,
+    Location,
+    Node,
+    Position,
+    code as c,
+    code_of,
+    definition_of,
+    name_span,
+    pointer,
+    site_at,
+)
 
 from .project import real
 from .symbols import BUILT_INS, Symbol, symbols_of

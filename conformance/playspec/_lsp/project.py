@@ -4,13 +4,16 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from playspec.conformance._project.survey import files_read, is_spec, specs_reading
+from playspec.conformance._shared import files_read, is_spec, specs_reading
 from playspec.spec import Problem, SpecError
-from playspec.spec._files import read_text
-from playspec.spec._load import SPEC_FILE, load_partly
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import ProjectReader
-from playspec.spec._report import Report
+from playspec.spec._shared import (
+    SPEC_FILE,
+    CheckedSpec,
+    ProjectReader,
+    Report,
+    load_partly,
+    read_text,
+)
 
 
 def real(path: str | Path) -> Path:

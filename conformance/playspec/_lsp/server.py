@@ -10,11 +10,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from playspec.conformance._project.survey import is_spec
+from playspec.conformance._shared import is_spec
 from playspec.spec import Problem
-from playspec.spec._files import SHEET_SUFFIXES
-from playspec.spec._limits import deep_recursion
-from playspec.spec._play import parse_play
+from playspec.spec._shared import SHEET_SUFFIXES, deep_recursion, parse_play
 
 from .completion import completions
 from .lookup import Found, look_up, word_at

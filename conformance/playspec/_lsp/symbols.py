@@ -4,10 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from playspec.spec._check.signatures import BUILTINS, DRAWS, LIST_METHODS, Form
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._play.forms import FORMS
-from playspec.spec._sources import pointer
+from playspec.spec._shared import BUILTINS, DRAWS, FORMS, LIST_METHODS, CheckedSpec, Form, pointer
 
 
 class Symbol(NamedTuple):

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from playspec.cli import _options as shared
-from playspec.conformance._seeds import MAX_SEED
+from playspec.conformance._shared import MAX_SEED
 
 if TYPE_CHECKING:
-    from playspec.balance._results import Result
-    from playspec.balance._sampling.sampler import Sampler
-    from playspec.balance._setting import Setting
+    from playspec.balance._shared import Result, Sampler, Setting
 
 RunsOption = Annotated[
     int | None,
@@ -60,11 +58,10 @@ def read_setting(
     target: str | None = None,
 ) -> "Setting":
     """The flags go over what the target says. Raises SpecError."""
-    from playspec.balance._setting import Setting
-    from playspec.balance._targets import Trial, setting_of
-    from playspec.conformance._cases import resolve_policy
-    from playspec.sim._measure import find_target
-    from playspec.spec._load import load_file
+    from playspec.balance._shared import Setting, Trial, setting_of
+    from playspec.conformance._shared import resolve_policy
+    from playspec.sim._shared import find_target
+    from playspec.spec._shared import load_file
 
     params = shared.parse_settings(settings)
     spec = load_file(path)
@@ -82,7 +79,7 @@ def read_setting(
 
 
 def show_warnings(*results: "Result") -> None:
-    from playspec.balance._render.wording import doubts
+    from playspec.balance._shared import doubts
     from playspec.cli._output import warn
 
     for text in doubts(*results):
@@ -93,7 +90,7 @@ def show_warnings(*results: "Result") -> None:
 def open_sampler(
     host: Literal["py", "ts"] | None, jobs: int | None, cluster: str | None
 ) -> Iterator["Sampler"]:
-    from playspec.balance._sampling.sampler import Sampler
+    from playspec.balance._shared import Sampler
     from playspec.cli._output import progress, warn
     from playspec.cli._scale_options import open_jobs
 

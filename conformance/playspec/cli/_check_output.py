@@ -7,14 +7,15 @@ from typing import TextIO
 
 from playspec.cli._errors import show_problems
 from playspec.cli._output import console, json_text, print_json, warn
-from playspec.conformance._findings import Report
-from playspec.conformance._render import github
-from playspec.conformance._render.data import report_json
-from playspec.conformance._render.junit import junit_xml
-from playspec.conformance._render.page import html_page
-from playspec.conformance._render.terminal import report_lines
-from playspec.spec._files import unlinked, write_atomic
-from playspec.spec._render import printable
+from playspec.conformance._shared import (
+    Report,
+    github,
+    html_page,
+    junit_xml,
+    report_json,
+    report_lines,
+)
+from playspec.spec._shared import printable, unlinked, write_atomic
 
 
 def show_report(report: Report, report_dir: Path | None, *, as_json: bool) -> None:

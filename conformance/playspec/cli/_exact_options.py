@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from playspec.balance._exact.limits import Limits
+    from playspec.balance._shared import Limits
 
 MaxStatesOption = Annotated[
     int | None,
@@ -20,6 +20,6 @@ MaxSecondsOption = Annotated[
 
 
 def limits_of(states: int | None, seconds: int | None) -> "Limits":
-    from playspec.balance._exact.limits import DEFAULT, Limits
+    from playspec.balance._shared import DEFAULT, Limits
 
     return Limits(states or DEFAULT.states, seconds or DEFAULT.seconds)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from playspec.cli._output import warn
-from playspec.conformance._seeds import MAX_SEED, Seeds
+from playspec.conformance._shared import MAX_SEED, Seeds
 
 if TYPE_CHECKING:
-    from playspec.spec._model.spec import CheckedSpec
+    from playspec.spec._shared import CheckedSpec
 
 SpecArgument = Annotated[
     Path,
@@ -106,12 +106,12 @@ def with_settings(
     spec: "CheckedSpec", settings: Sequence[str] | None
 ) -> tuple["CheckedSpec", dict[str, int | bool]]:
     """The spec with the cells of `--set` changed, and its params."""
-    from playspec.balance._knobs import split
+    from playspec.balance._shared import split
 
     params, cells = split(parse_settings(settings))
     if not cells:
         return spec, params
-    from playspec.spec._edits import with_cells
+    from playspec.spec._shared import with_cells
 
     return with_cells(spec, cells), params
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from playspec.spec._render import printable_lines
+from playspec.spec._shared import printable_lines
 
 if TYPE_CHECKING:
     from rich.console import Console

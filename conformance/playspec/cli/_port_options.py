@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from playspec.conformance._hosts.pool import Port
+    from playspec.conformance._shared import Port
 
 TimeoutOption = Annotated[
     float | None,
@@ -14,8 +14,7 @@ TimeoutOption = Annotated[
 
 
 def parse_ports(flags: list[str]) -> list["Port"]:
-    from playspec.conformance._hosts.pool import Port
-    from playspec.conformance._project.config import port_command, port_name
+    from playspec.conformance._shared import Port, port_command, port_name
 
     ports: dict[str, Port] = {}
     for flag in flags:

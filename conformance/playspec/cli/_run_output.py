@@ -8,15 +8,10 @@ from itertools import chain
 from playspec._workers.errors import HostError
 from playspec.cli._errors import GAME_AT_FAULT, HOST_FAILED, OK
 from playspec.cli._output import JSON_FORMAT, print_csv, warn
-from playspec.conformance._findings import Params
-from playspec.conformance._run.running import Played
-from playspec.conformance._run.story import questions_text, step_lines, steps_of
-from playspec.sim._actions import action_text
-from playspec.sim._protocol import Run, fault_of
-from playspec.sim._runtime.canonical import canonical
+from playspec.conformance._shared import Params, Played, questions_text, step_lines, steps_of
+from playspec.sim._shared import Run, action_text, canonical, fault_of
 from playspec.spec import Problem
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._render import printable
+from playspec.spec._shared import CheckedSpec, printable
 
 _MAX_NOTES = 20
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import typer
 
-from playspec.conformance._cases import make_case
-from playspec.sim._bots import names_in
-from playspec.sim._program import seats_of
-from playspec.spec._model.spec import CheckedSpec
+from playspec.conformance._shared import make_case
+from playspec.sim._shared import names_in, seats_of
+from playspec.spec._shared import CheckedSpec
 
 _PERSON = ("person", "human")
 

@@ -5,11 +5,9 @@ from pathlib import Path
 
 from playspec.cli._errors import BAD_INPUT, OK, show_problems
 from playspec.cli._output import print_json, say, warn
-from playspec.sim._program import check_bindings
+from playspec.sim._shared import check_bindings
 from playspec.spec import Problem, SpecError
-from playspec.spec._files import PART_SUFFIXES
-from playspec.spec._hints import plural
-from playspec.spec._load import load_file
+from playspec.spec._shared import PART_SUFFIXES, load_file, plural
 
 
 def validate(paths: Sequence[str], *, as_json: bool, skip_unused: bool = False) -> int:
@@ -21,7 +19,7 @@ def validate(paths: Sequence[str], *, as_json: bool, skip_unused: bool = False) 
         if not (path.lower().endswith(PART_SUFFIXES) and Path(path).is_file()):
             specs.append(path)
             continue
-        from playspec.conformance._project.survey import specs_reading
+        from playspec.conformance._shared import specs_reading
 
         readers = [file.as_posix() for file in specs_reading(Path(path))]
         specs += [file for file in readers if file not in specs and file not in paths]

@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 
 from playspec.conformance._findings import Case, Params
-from playspec.sim._bots import SEARCH_HINT, names_in, playouts_of, policy_flags
-from playspec.sim._program import bind, seats_of, settings_checked
-from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.sim._shared import (
+    MAX_STEPS,
+    SEARCH_HINT,
+    bind,
+    names_in,
+    playouts_of,
+    policy_flags,
+    seats_of,
+    settings_checked,
+)
 from playspec.spec import Problem, SpecError
-from playspec.spec._hints import did_you_mean
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, did_you_mean
 
 BUILT_IN_POLICIES = ("random", "first")
 # A built-in policy can go round in circles, in a game that was never meant to end under it.

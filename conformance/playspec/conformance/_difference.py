@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from playspec.conformance._findings import Difference
-from playspec.sim._protocol import Frame, Run, Trace, fault_of
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Frame, Run, Trace, fault_of
+from playspec.spec._shared import CheckedSpec
 
 Path = tuple[str | int, ...]
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from playspec._codegen import csharp, lua
 from playspec._workers.node import NodeKernel
-from playspec.sim._export import export_python
+from playspec.sim._shared import export_python
 from playspec.spec import SpecError
-from playspec.spec._files import file_error, read_text, spare_spec, write_atomic
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, file_error, read_text, spare_spec, write_atomic
 
 
 class Target(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from playspec.sim._bots import policy_label
+from playspec.sim._shared import policy_label
 from playspec.spec import Problem
 
 Action = list[Any]

@@ -18,13 +18,9 @@ from playspec.conformance._project.lock_file import Lock, read_lock
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._shell import command_line
 from playspec.sim import GaveUp
-from playspec.sim._program import bind, check_bindings
-from playspec.sim._runtime.streams import Stream, first_position
-from playspec.sim._scenarios import run_scenarios
+from playspec.sim._shared import Stream, bind, check_bindings, first_position, run_scenarios
 from playspec.spec import SpecError
-from playspec.spec._edits import Edit, edits_of
-from playspec.spec._files import file_error
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Edit, edits_of, file_error
 
 _EDITS_IN_A_UNIT = 8
 

@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 from playspec.conformance._findings import Action
 from playspec.sim import Fault
-from playspec.sim._machine import Machine
-from playspec.sim._runtime.canonical import canonical
-from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._shared import CompiledMachine, Machine, canonical
 
 HASH_LENGTH = 8
 

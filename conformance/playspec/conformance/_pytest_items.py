@@ -22,7 +22,7 @@ from playspec.conformance._pytest_plugin import NOTE
 from playspec.conformance._render.wording import caveats, tell
 from playspec.conformance._seeds import Seeds
 from playspec.spec import SpecError
-from playspec.spec._render import printable
+from playspec.spec._shared import printable
 
 _JOBS = pytest.StashKey[Jobs]()
 _PLANS = pytest.StashKey[list[Plan]]()

@@ -16,9 +16,7 @@ from playspec.conformance._ports.reference import Reference, actions_of, wanted_
 from playspec.conformance._ports.saving import with_saves
 from playspec.conformance._ports.scenarios import scenario_runs
 from playspec.conformance._seeds import Seeds
-from playspec.sim._actions import action_text
-from playspec.sim._runtime.canonical import canonical
-from playspec.sim._scenarios import run_scenarios
+from playspec.sim._shared import action_text, canonical, run_scenarios
 from playspec.spec import SpecError
 
 RECORDED_SEEDS = Seeds.parse("1..5")

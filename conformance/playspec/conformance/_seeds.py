@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from playspec._workers.shard import Shard
-from playspec.spec._limits import MAX_INT
+from playspec.spec._shared import MAX_INT
 
 MAX_SEED = MAX_INT
 _PART = re.compile(r"\s*(\d[\d_]{0,30})\s*(?:\.\.\s*(\d[\d_]{0,30})\s*)?", re.ASCII)

@@ -11,11 +11,9 @@ from playspec.conformance._ports.outcome import Outcome, first_difference, read_
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._project.replays import replay_of
 from playspec.sim import GaveUp
-from playspec.sim._actions import action_text
-from playspec.sim._stored import OtherFile, StoredReplay, read_replay
+from playspec.sim._shared import OtherFile, StoredReplay, action_text, read_replay
 from playspec.spec import Problem, SpecError
-from playspec.spec._hints import plural
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, plural
 
 
 @dataclass(frozen=True)

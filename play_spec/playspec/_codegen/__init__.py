@@ -3,8 +3,7 @@
 from playspec._codegen.lowering import lower
 from playspec._codegen.passes import improve
 from playspec._codegen.program import Options, Program, Target, sides_of
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, deep_recursion
 
 __all__ = ["Options", "Program", "Target", "program_for", "sides_of"]
 

@@ -9,9 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple, TypeAlias, cast
 
-from playspec.spec._limits import MAX_INT, MAX_LENGTH
-from playspec.spec._model import types as t
-from playspec.spec._model.frozen import Frozen
+from playspec.spec._shared import MAX_INT, MAX_LENGTH, Frozen, types as t
 
 
 class Opaque(Frozen):

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from playspec._codegen.ir import Function, Var
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, sections as s
 
 
 class Target(NamedTuple):

@@ -7,8 +7,7 @@ These hold for a spec as it was loaded, and not for the code that an edit has ch
 from typing import NamedTuple
 
 from ._analysis import Site, code_of, sites
-from ._model import code as c
-from ._model import types as t
+from ._model import code as c, types as t
 from ._model.frozen import Frozen
 from ._model.origins import Origin, origin_of
 from ._model.spec import CheckedSpec

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never
 
 from ._limits import deep_recursion
-from ._model import code as c
-from ._model import types as t
+from ._model import code as c, types as t
 
 _CONDITIONAL, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _NEGATION, _POSTFIX = range(9)
 _ESCAPES = str.maketrans({"'": "\\'", "\\": "\\\\", "\n": "\\n"})

@@ -9,8 +9,8 @@ from typing import Any, Literal, cast
 
 from playspec._workers.errors import HostError
 from playspec._workers.process import JsonLinesProcess
-from playspec.sim._protocol import LoadRequest, Measurement, MeasureRequest, Message
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import LoadRequest, Measurement, MeasureRequest, Message
+from playspec.spec._shared import CheckedSpec
 
 KERNEL_BUNDLE = Path(__file__).parent / "bundles" / "kernel.cjs"
 OLDEST_NODE = 20

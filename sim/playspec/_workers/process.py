@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import IO, Any, NoReturn, Self, cast
 
 from playspec._workers.errors import HostError
-from playspec.sim._protocol import Message
-from playspec.spec._hints import clipped
+from playspec.sim._shared import Message
+from playspec.spec._shared import clipped
 
 MAX_LINE_BYTES = 64 * 2**20
 MAX_BANNER_LINES = 10_000

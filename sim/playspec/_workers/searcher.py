@@ -5,13 +5,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, cast
 
 from playspec._workers.node import MEASURE_TIMEOUT_SEC, NodeKernel
-from playspec.sim._bots import request_keys
-from playspec.sim._protocol import Message, Trace, fault_of
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.sim._runtime.saves import write_save
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import (
+    Action,
+    CompiledMachine,
+    Fault,
+    GaveUp,
+    Message,
+    Trace,
+    fault_of,
+    request_keys,
+    write_save,
+)
+from playspec.spec._shared import CheckedSpec
 
 # `diff` plays two specs by turns, and loading one takes longer than a move.
 _KERNELS = 2

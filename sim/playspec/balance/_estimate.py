@@ -8,9 +8,8 @@ from playspec.balance._sampling.budget import affordable_runs
 from playspec.balance._sampling.chunks import Job
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Setting
-from playspec.sim._runtime.machine import MAX_STEPS
-from playspec.spec._model.sections import Target
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import MAX_STEPS
+from playspec.spec._shared import CheckedSpec, Target
 
 _LINES = 5_000_000
 _FEWEST_RUNS, _MOST_RUNS = 20, 10_000

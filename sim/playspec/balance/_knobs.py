@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from playspec.spec._model.code import Formula
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import BOOL, INT
+from playspec.spec._shared import BOOL, INT, CheckedSpec, Formula
 
 
 class Knob(NamedTuple):

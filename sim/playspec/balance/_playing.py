@@ -4,9 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from playspec.balance._setting import Setting
-from playspec.sim._chance import Source
-from playspec.sim._observer import Observer
-from playspec.sim._runtime.canonical import Action
+from playspec.sim._shared import Action, Observer, Source
 
 
 class Position(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Any
 from playspec.balance._sampling.tally import Account, Sample
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import is_rate, summary
-from playspec.sim._runtime.streams import batch_seed
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import batch_seed
+from playspec.spec._shared import CheckedSpec
 
 Result = dict[str, Any]
 

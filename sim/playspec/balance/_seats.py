@@ -13,7 +13,7 @@ from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Sample, Tally
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import Estimate, as_rate, contrast, estimate_json, is_rate
-from playspec.sim._bots import names_in
+from playspec.sim._shared import names_in
 
 # The work of paired intervals grows with the square of this.
 _MOST_RATIOS = 256

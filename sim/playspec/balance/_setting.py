@@ -6,19 +6,31 @@ from functools import cached_property
 from typing import Any
 
 from playspec.balance._knobs import Knob, cells_of, split
-from playspec.sim._bots import names_in, playouts_of, require_count
-from playspec.sim._chance import Source
-from playspec.sim._observer import Observer
-from playspec.sim._program import CompiledMachine, bind, metrics_of, seats_of, settings_checked
-from playspec.sim._runtime.machine import MAX_STEPS
-from playspec.sim._scenarios import machine_after
-from playspec.sim._sizes import Sizes
+from playspec.sim._shared import (
+    MAX_STEPS,
+    CompiledMachine,
+    Observer,
+    Sizes,
+    Source,
+    bind,
+    machine_after,
+    metrics_of,
+    names_in,
+    playouts_of,
+    require_count,
+    seats_of,
+    settings_checked,
+)
 from playspec.spec import Problem, SpecError
-from playspec.spec._edits import with_cells
-from playspec.spec._hints import did_you_mean, listed
-from playspec.spec._model.code import Formula
-from playspec.spec._model.sections import Metric, Target
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import (
+    CheckedSpec,
+    Formula,
+    Metric,
+    Target,
+    did_you_mean,
+    listed,
+    with_cells,
+)
 
 Params = Mapping[str, int | bool]
 

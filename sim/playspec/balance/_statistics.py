@@ -10,9 +10,7 @@ from typing import Any
 import numpy as np
 
 from playspec.balance._sampling.tally import Column, Tally
-from playspec.spec._model.sections import Metric
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import BOOL
+from playspec.spec._shared import BOOL, CheckedSpec, Metric
 
 Z = 1.959963984540054
 MAX_BINS = 30

@@ -25,10 +25,9 @@ from playspec.balance._statistics import (
     summary,
 )
 from playspec.balance._variants import measuring
-from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.sim._shared import MAX_STEPS
 from playspec.spec import SpecError
-from playspec.spec._model.sections import Target
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Target
 
 if TYPE_CHECKING:
     from playspec.balance._experience.study import Study

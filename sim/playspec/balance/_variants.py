@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from playspec.balance._setting import Setting, unknown_name
 from playspec.balance._statistics import metric_of
-from playspec.spec._edits import with_run_metrics
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, with_run_metrics
 
 ALWAYS_THERE = ("won", "steps")
 

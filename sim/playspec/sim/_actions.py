@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from playspec.sim._program import blueprint_of
 from playspec.sim._runtime.actions import write_action
 from playspec.sim._runtime.canonical import Json
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 def action_text(spec: CheckedSpec, action: Sequence[Json]) -> str:

@@ -8,7 +8,7 @@ from playspec.sim._protocol import Playing
 from playspec.sim._runtime.canonical import Action
 from playspec.sim._runtime.errors import SettingError
 from playspec.sim._runtime.machine import CompiledMachine, Players
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 SEARCH_HINT = "write search:N, with N playouts a move, from 1 to 999999999"
 

@@ -12,7 +12,7 @@ from playspec._codegen.python import write_module
 from playspec.sim._export_types import TYPING, public_names, typed_source
 from playspec.sim._namespace import MODULES, runtime_names
 from playspec.sim._program import check_bindings
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 _HEADER = '''\
 """{id}, exported by playspec. To change the game, change its spec and export it again.

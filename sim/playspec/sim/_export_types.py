@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from playspec._codegen.python.spelling import list_of, string
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, types as t
 
 TYPING = "TYPE_CHECKING Generic Literal Never TypeAlias TypedDict Union cast overload".split()  # noqa: SIM905
 _PUBLIC = """Derived Policy Preset SomeParams State Tables TypedAction TypedEvent TypedGame

@@ -7,7 +7,7 @@ from functools import partial
 from playspec.sim._chance import Item, Source
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.streams import Stream
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 class ScenarioFailed(Exception):

@@ -13,7 +13,7 @@ from playspec.sim._runtime.machine import CompiledMachine
 from playspec.sim._runtime.saves import read_save
 from playspec.sim._runtime.settings import all_params
 from playspec.sim._runtime.showing import visible_values
-from playspec.spec._model.spec import CheckedSpec, Spec
+from playspec.spec._shared import CheckedSpec, Spec
 
 
 class Game(BaseGame):

@@ -24,8 +24,7 @@ from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
 from playspec.sim._runtime.settings import checked_seed
 from playspec.sim._scenarios import run_scenarios
 from playspec.spec import SpecError
-from playspec.spec._load import load_data, load_from
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, load_data, load_from
 
 
 class Session:

@@ -8,7 +8,7 @@ from typing import Any
 from playspec._codegen.python import HEADER, Module
 from playspec.sim._namespace import runtime_names
 from playspec.sim._runtime.rules import Blueprint
-from playspec.spec._limits import deep_recursion
+from playspec.spec._shared import deep_recursion
 
 # Python's time to compile one scope grows with the square of the functions in it, and its parser
 # takes a hundred times the source's size in memory.

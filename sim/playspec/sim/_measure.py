@@ -12,8 +12,7 @@ from playspec.sim._runtime.machine import MAX_STEPS, CompiledMachine, Players
 from playspec.sim._runtime.settings import unknown
 from playspec.sim._runtime.streams import batch_seed
 from playspec.sim._scenarios import machine_after
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, sections as s
 
 
 class _Ledger(Observer):

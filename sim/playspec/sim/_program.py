@@ -21,8 +21,7 @@ from playspec.sim._runtime.settings import all_params
 from playspec.sim._sizes import Sizes
 from playspec.sim._table_checks import ChecksFailed, failed_checks
 from playspec.spec import Problem, SpecError
-from playspec.spec._model.sections import Metric
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Metric
 
 __all__ = ["CompiledMachine", "bind", "blueprint_of", "check_bindings", "reachable_lines"]
 

@@ -19,9 +19,7 @@ from playspec.sim._runtime.port import glimpse
 from playspec.sim._runtime.saves import read_save, write_save
 from playspec.sim._runtime.settings import unknown
 from playspec.spec import SpecError
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, code as c, sections as s
 
 _SHOWN_CHARACTERS = 200
 

@@ -5,10 +5,7 @@ from typing import Any
 
 from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._runtime.errors import SettingError
-from playspec.spec._limits import MAX_METRIC_RANGE
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import MAX_METRIC_RANGE, CheckedSpec, code as c, sections as s
 
 _MAX_WORK = 20_000_000
 

@@ -12,11 +12,16 @@ from playspec.sim._runtime.saves import REPLAY_FORMAT, parse_stored, read_header
 from playspec.sim._runtime.settings import all_params, unknown
 from playspec.sim._runtime.shapes import mismatch, pointer, read_object
 from playspec.spec import SpecError
-from playspec.spec._files import FilePath, json_value, read_text
-from playspec.spec._json import parse_json
-from playspec.spec._limits import MAX_NESTING
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._sources import SourceFile, Sources
+from playspec.spec._shared import (
+    MAX_NESTING,
+    CheckedSpec,
+    FilePath,
+    SourceFile,
+    Sources,
+    json_value,
+    parse_json,
+    read_text,
+)
 
 MAX_STORED_BYTES = 64 * 2**20
 # The deepest value lies in `state`, in a save, in a log.

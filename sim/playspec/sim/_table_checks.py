@@ -9,11 +9,7 @@ from playspec.sim._interpreter.run import Run
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
 from playspec.spec import Problem, SpecError
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import RowType
+from playspec.spec._shared import CheckedSpec, RowType, code as c, deep_recursion, sections as s
 
 MAX_WORK = 20_000_000
 

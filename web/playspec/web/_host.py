@@ -6,8 +6,8 @@ from pathlib import Path
 
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
-from playspec.sim._protocol import Message, Request
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Message, Request
+from playspec.spec._shared import CheckedSpec
 from playspec.web._browser import TIMEOUT_SEC, Browser, Tab
 from playspec.web._page import build_page
 

@@ -13,10 +13,8 @@ from urllib.parse import quote
 
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
-from playspec.sim._program import check_bindings
-from playspec.spec._files import spare_spec, write_atomic
-from playspec.spec._hints import plural
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import check_bindings
+from playspec.spec._shared import CheckedSpec, plural, spare_spec, write_atomic
 from playspec.web._places import places_of
 
 if TYPE_CHECKING:

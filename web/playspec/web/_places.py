@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 def places_of(spec: CheckedSpec, pointers: Iterable[str]) -> dict[str, dict[str, str]]:

@@ -14,10 +14,9 @@ from typing import Any
 
 from playspec._workers.errors import HostError
 from playspec._workers.node import NodeKernel
-from playspec.sim._program import check_bindings
+from playspec.sim._shared import check_bindings
 from playspec.spec import Problem, SpecError
-from playspec.spec._files import file_error
-from playspec.spec._load import load_file, spec_file
+from playspec.spec._shared import file_error, load_file, spec_file
 from playspec.web._page import build_page, error_page
 
 LOOPBACK = "127.0.0.1"

@@ -19,9 +19,8 @@ def command(
 ) -> int:
     """Write the game as one HTML file that plays anywhere, offline."""
     from playspec.cli._seats import page_seats
-    from playspec.spec._files import unlinked
-    from playspec.spec._load import load_file
-    from playspec.web._page import Start, write_page
+    from playspec.spec._shared import load_file, unlinked
+    from playspec.web._shared import Start, write_page
 
     game = load_file(spec)
     file = output or unlinked(Path(f"{game.id}.html"))

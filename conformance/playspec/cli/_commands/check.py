@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from playspec.cli import _options as shared
-from playspec.cli import _scale_options as scale
+from playspec.cli import _options as shared, _scale_options as scale
 from playspec.cli._port_options import TimeoutOption, parse_ports
 
 
@@ -51,8 +50,7 @@ def command(
     """Run scenarios and seeds on every host, compare them, and hold the lock."""
     from playspec.cli._check_output import show_report
     from playspec.cli._output import progress
-    from playspec.conformance._check.plan import Options
-    from playspec.conformance._check.runner import check
+    from playspec.conformance._shared import Options, check
 
     policies = shared.all_who_play(policies, seats)
     playing = {"seeds": seeds, "policy": policies, "preset": presets, "set": settings}

@@ -23,11 +23,15 @@ def command(
 ) -> int:
     """Compare two ports of a game that has no spec yet."""
     from playspec.cli._output import console, print_json, progress, warn
-    from playspec.conformance._compare.pair import DEFAULT_MAX_STEPS, Pairing, compare_ports
-    from playspec.conformance._findings import Report
-    from playspec.conformance._render.data import comparison_json
-    from playspec.conformance._render.terminal import report_lines
-    from playspec.conformance._seeds import DEFAULT_SEEDS
+    from playspec.conformance._shared import (
+        DEFAULT_MAX_STEPS,
+        DEFAULT_SEEDS,
+        Pairing,
+        Report,
+        compare_ports,
+        comparison_json,
+        report_lines,
+    )
 
     ports = [replace(it, timeout_sec=timeout or it.timeout_sec) for it in parse_ports(host)]
     if len(ports) != 2:

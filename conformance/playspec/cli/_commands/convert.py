@@ -15,11 +15,16 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Write a copy of a spec with its code in .play files. It plays the same."""
-    from playspec.conformance._project.lock_file import runs_path
-    from playspec.conformance._project.paths import confined, load_checked, lock_path
-    from playspec.spec._convert import convert
-    from playspec.spec._files import file_error, read_bytes, spare_spec, unlinked, write_atomic
-    from playspec.spec._hints import listed
+    from playspec.conformance._shared import confined, load_checked, lock_path, runs_path
+    from playspec.spec._shared import (
+        convert,
+        file_error,
+        listed,
+        read_bytes,
+        spare_spec,
+        unlinked,
+        write_atomic,
+    )
 
     game = load_checked(spec)
     conversion = convert(game)

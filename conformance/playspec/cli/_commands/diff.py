@@ -30,12 +30,18 @@ def command(
     """Show what a change to a spec does to play."""
     from playspec.cli._balancing import open_sampler
     from playspec.cli._output import print_json
-    from playspec.conformance._diff.effects import DiffOptions, diff_specs
-    from playspec.conformance._project.config import Config, read_config
-    from playspec.conformance._project.lock import read_lock
-    from playspec.conformance._project.paths import lock_path
-    from playspec.conformance._project.revisions import load_version
-    from playspec.conformance._render.diff import diff_json, diff_markdown, diff_text
+    from playspec.conformance._shared import (
+        Config,
+        DiffOptions,
+        diff_json,
+        diff_markdown,
+        diff_specs,
+        diff_text,
+        load_version,
+        lock_path,
+        read_config,
+        read_lock,
+    )
     from playspec.spec import SpecError
 
     shared.at_most_one(runs=runs, seeds=seeds)

@@ -14,10 +14,9 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> int:
     """Visit every reachable state, and find deadlocks, faults and dead rules."""
-    from playspec.balance._exact.explore import explore
-    from playspec.balance._render.exploration import exploration_csv, exploration_lines
+    from playspec.balance._shared import exploration_csv, exploration_lines, explore
     from playspec.cli._output import print_csv, print_json, say
-    from playspec.spec._load import load_file
+    from playspec.spec._shared import load_file
 
     as_csv = as_csv or excel
     shared.at_most_one(csv=as_csv, json=as_json)

@@ -32,8 +32,7 @@ def command(
     as_json: JsonOption = False,
 ) -> int:
     """Write the game as one module with no dependencies, or all that playspec.toml lists."""
-    from playspec.conformance._exports import Export
-    from playspec.conformance._project.paths import load_checked
+    from playspec.conformance._shared import Export, load_checked
 
     if namespace is not None and to is not Language.CSHARP:
         raise typer.BadParameter("only --to csharp has a namespace", param_hint="--namespace")
@@ -58,9 +57,8 @@ def _described(output: Path) -> dict[str, object]:
 
 
 def _write_listed(spec: Path | None, *, as_json: bool) -> None:
-    from playspec.conformance._project.exports import exports_around
-    from playspec.conformance._project.paths import load_checked, shortest
-    from playspec.spec._files import spare_spec
+    from playspec.conformance._shared import exports_around, load_checked, shortest
+    from playspec.spec._shared import spare_spec
 
     listed = exports_around(Path(load_checked(spec).path) if spec else None)
     # Nothing is written until every spec has loaded.

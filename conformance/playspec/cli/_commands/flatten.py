@@ -16,8 +16,7 @@ def command(
 ) -> int:
     """Write the whole spec as one JSON file, for the kernel and for ports."""
     from playspec.cli._errors import show_problems
-    from playspec.conformance._exports import Export
-    from playspec.conformance._project.paths import load_checked
+    from playspec.conformance._shared import Export, load_checked
 
     game = load_checked(spec)
     show_problems(game.warnings, "warning")

@@ -20,7 +20,7 @@ def command(
 ) -> int:
     """Write a starter spec, with its schema, its lock and a CI workflow, or copy an example."""
     from playspec.cli._output import print_json, say, warn
-    from playspec.conformance._starter import copy_example, write_starter
+    from playspec.conformance._shared import copy_example, write_starter
 
     if example is None:
         files, warnings = write_starter(folder, source)

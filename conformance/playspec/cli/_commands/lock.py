@@ -12,12 +12,15 @@ def command(
 ) -> int:
     """Record what the game does today, beside the spec."""
     from playspec.cli._output import print_json, progress, say, warn
-    from playspec.conformance._project.config import read_config
-    from playspec.conformance._project.lock import LockOptions, write_lock
-    from playspec.conformance._project.lock_changes import weaknesses
-    from playspec.conformance._project.lock_file import runs_path
-    from playspec.conformance._project.paths import load_checked
-    from playspec.spec._hints import plural
+    from playspec.conformance._shared import (
+        LockOptions,
+        load_checked,
+        read_config,
+        runs_path,
+        weaknesses,
+        write_lock,
+    )
+    from playspec.spec._shared import plural
 
     policy = shared.all_who_play(policy, seats)
     options = LockOptions(max_steps, policy, preset, shared.parse_params(settings))

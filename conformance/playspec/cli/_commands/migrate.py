@@ -19,9 +19,8 @@ def command(
     """Lift an old save to the spec's version."""
     import json
 
-    from playspec.sim._stored import read_save_file
-    from playspec.spec._files import spare_spec, write_atomic
-    from playspec.spec._load import load_file
+    from playspec.sim._shared import read_save_file
+    from playspec.spec._shared import load_file, spare_spec, write_atomic
 
     game = load_file(spec)
     lifted = read_save_file(save, game).save()

@@ -28,10 +28,16 @@ def command(
 ) -> int:
     """Make each small edit of a spec, and list those that its scenarios and lock miss."""
     from playspec.cli._output import print_json, progress, say, warn
-    from playspec.conformance._mutate import hold_witnesses, mutate
-    from playspec.conformance._project.paths import load_checked, lock_path
-    from playspec.conformance._render.mutation import mutation_json, mutation_text, score
-    from playspec.spec._hints import plural
+    from playspec.conformance._shared import (
+        hold_witnesses,
+        load_checked,
+        lock_path,
+        mutate,
+        mutation_json,
+        mutation_text,
+        score,
+    )
+    from playspec.spec._shared import plural
 
     wanted = _percent("0" if least is None else least)
     game = load_checked(spec)

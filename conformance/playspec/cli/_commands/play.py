@@ -21,7 +21,7 @@ def command(
     import threading
     import webbrowser
 
-    from playspec.web._server import LivePage, address_of, listen
+    from playspec.web._shared import LivePage, address_of, listen
 
     def tell(errors: list[str]) -> None:
         warn("\n\n".join(errors) or "built the page")

@@ -7,7 +7,7 @@ from playspec.cli import _options as options
 from playspec.cli._output import print_json, say
 
 if TYPE_CHECKING:
-    from playspec.web._playthrough import Outcome
+    from playspec.web._shared import Outcome
 
 
 def command(
@@ -30,10 +30,9 @@ def command(
     from dataclasses import asdict
 
     from playspec.cli._seats import page_seats
-    from playspec.conformance._cases import make_case
-    from playspec.spec._load import load_file
-    from playspec.web._browser import Browser
-    from playspec.web._playthrough import DEFAULT_MAX_STEPS, VIEWPORTS, Plan, play_through
+    from playspec.conformance._shared import make_case
+    from playspec.spec._shared import load_file
+    from playspec.web._shared import DEFAULT_MAX_STEPS, VIEWPORTS, Browser, Plan, play_through
 
     game, params = options.with_settings(load_file(spec), settings)
     steps = DEFAULT_MAX_STEPS if max_steps is None else max_steps

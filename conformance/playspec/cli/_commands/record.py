@@ -25,11 +25,14 @@ def command(
 ) -> int:
     """Write test cases for a port, which an engine's own test runner can play."""
     from playspec.cli._output import print_json, say, warn
-    from playspec.conformance._check.plan import Options, make_plan
-    from playspec.conformance._project.paths import load_checked
-    from playspec.conformance._record import RECORDED_SEEDS, record
-    from playspec.spec._files import spare_spec, write_atomic
-    from playspec.spec._hints import listed, plural
+    from playspec.conformance._shared import (
+        RECORDED_SEEDS,
+        Options,
+        load_checked,
+        make_plan,
+        record,
+    )
+    from playspec.spec._shared import listed, plural, spare_spec, write_atomic
 
     abilities = _parse_abilities(can)
     game = load_checked(spec)
@@ -60,8 +63,8 @@ def command(
 
 
 def _parse_abilities(text: str | None) -> list[str]:
-    from playspec.sim._runtime.port import ABILITIES
-    from playspec.spec._hints import did_you_mean
+    from playspec.sim._shared import ABILITIES
+    from playspec.spec._shared import did_you_mean
 
     names = list(ABILITIES if text is None else filter(None, map(str.strip, text.split(","))))
     for name in names:

@@ -3,9 +3,7 @@ from typing import Annotated
 
 import typer
 
-from playspec.cli import _balancing as balancing
-from playspec.cli import _options as shared
-from playspec.cli import _scale_options as scale
+from playspec.cli import _balancing as balancing, _options as shared, _scale_options as scale
 
 
 def command(
@@ -33,14 +31,10 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> int:
     """Write every analysis on one page, with plots and a readiness checklist."""
-    from playspec.balance._report.checklist import checklist
-    from playspec.balance._report.gather import gather
-    from playspec.balance._report.page import report_page
-    from playspec.balance._variants import focused
+    from playspec.balance._shared import checklist, focused, gather, report_page
     from playspec.cli._output import print_json, say
-    from playspec.conformance._check.plan import spec_argument
-    from playspec.conformance._check.readiness import checked_items
-    from playspec.spec._files import spare_spec, unlinked, write_atomic
+    from playspec.conformance._shared import checked_items, spec_argument
+    from playspec.spec._shared import spare_spec, unlinked, write_atomic
 
     setting = balancing.read_setting(
         spec, shared.who_plays(policy, seats), preset, settings, max_steps

@@ -33,11 +33,8 @@ def command(
 ) -> int:
     """Play seeds or a replay on one host, and print each run's digest."""
     from playspec.cli._run_output import RunPrinter
-    from playspec.conformance._cases import make_case
-    from playspec.conformance._hosts.builtin import open_builtin
-    from playspec.conformance._run import running
-    from playspec.conformance._seeds import Seeds
-    from playspec.spec._load import load_file
+    from playspec.conformance._shared import Seeds, make_case, open_builtin, running
+    from playspec.spec._shared import load_file
 
     as_csv = as_csv or excel
     shared.at_most_one(seed=seed, seeds=seeds, replay=replay)

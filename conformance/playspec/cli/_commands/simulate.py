@@ -2,9 +2,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from playspec.cli import _balancing as balancing
-from playspec.cli import _options as shared
-from playspec.cli import _scale_options as scale
+from playspec.cli import _balancing as balancing, _options as shared, _scale_options as scale
 
 
 def command(
@@ -60,10 +58,15 @@ def command(
     ] = None,
 ) -> int:
     """Play many runs, and show each metric, each resource's ledger, and the targets."""
-    from playspec.balance._render.simulation import simulation_csv, simulation_text
-    from playspec.balance._render.wording import verdict_sentence
-    from playspec.balance._simulate import Extras, simulate
-    from playspec.balance._targets import fails, is_news
+    from playspec.balance._shared import (
+        Extras,
+        fails,
+        is_news,
+        simulate,
+        simulation_csv,
+        simulation_text,
+        verdict_sentence,
+    )
     from playspec.cli._output import print_csv, print_json, say, warn
 
     as_csv = as_csv or excel

@@ -6,9 +6,8 @@ from playspec.cli import _options as shared
 from playspec.cli._exact_options import MaxSecondsOption, MaxStatesOption, limits_of
 
 if TYPE_CHECKING:
-    from playspec.balance._exact.limits import TooLarge
-    from playspec.balance._exact.solve import Question
-    from playspec.spec._model.spec import CheckedSpec
+    from playspec.balance._shared import Question, TooLarge
+    from playspec.spec._shared import CheckedSpec
 
 
 def command(
@@ -43,15 +42,19 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> int:
     """Give each metric's exact odds, under a policy or under optimal play."""
-    from playspec.balance._exact.limits import TooLarge
-    from playspec.balance._exact.solution import MOVES_IN_JSON
-    from playspec.balance._exact.solve import Question, solve
-    from playspec.balance._exact.targets import within_target
-    from playspec.balance._render.solution import cautions, solution_csv, solution_lines
+    from playspec.balance._shared import (
+        MOVES_IN_JSON,
+        Question,
+        TooLarge,
+        cautions,
+        solution_csv,
+        solution_lines,
+        solve,
+        within_target,
+    )
     from playspec.cli._output import print_csv, print_json, say, warn
-    from playspec.sim._bots import players_of
-    from playspec.sim._measure import find_target
-    from playspec.spec._load import load_file
+    from playspec.sim._shared import find_target, players_of
+    from playspec.spec._shared import load_file
 
     as_csv = as_csv or excel
     shared.at_most_one(
@@ -88,8 +91,7 @@ def command(
 def _refuse(
     game: "CheckedSpec", question: "Question", error: "TooLarge", as_json: bool, as_csv: bool
 ) -> int:
-    from playspec.balance._estimate import estimate
-    from playspec.balance._render.simulation import estimate_text
+    from playspec.balance._shared import estimate, estimate_text
     from playspec.cli._balancing import open_sampler
     from playspec.cli._errors import BAD_INPUT, show_problems
     from playspec.cli._output import print_json, say, warn

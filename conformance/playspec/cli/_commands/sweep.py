@@ -5,9 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from playspec.cli import _balancing as balancing
-from playspec.cli import _options as shared
-from playspec.cli import _scale_options as scale
+from playspec.cli import _balancing as balancing, _options as shared, _scale_options as scale
 
 _GOAL = re.compile(r"\s*([^=\s]+)\s*=\s*([-+]?(?:\d{1,30}\.?\d*|\.\d+))\s*(%?)\s*", re.ASCII)
 
@@ -71,14 +69,17 @@ def command(
     ] = None,
 ) -> int:
     """Vary params or take out mechanics, on the same seeds, and show what that does."""
-    from playspec.balance._render.sweep import sweep_csv, sweep_text
-    from playspec.balance._sweep.axes import read_axes
-    from playspec.balance._sweep.bench import Bench
-    from playspec.balance._sweep.goal import sweep_goal
-    from playspec.balance._sweep.grid import sweep_grid
-    from playspec.balance._sweep.mechanics import sweep_mechanics
-    from playspec.balance._sweep.sensitivity import sweep_sensitivity
-    from playspec.balance._variants import focused
+    from playspec.balance._shared import (
+        Bench,
+        focused,
+        read_axes,
+        sweep_csv,
+        sweep_goal,
+        sweep_grid,
+        sweep_mechanics,
+        sweep_sensitivity,
+        sweep_text,
+    )
     from playspec.cli._output import print_csv, print_json, say
 
     as_csv = as_csv or excel

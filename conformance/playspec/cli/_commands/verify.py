@@ -16,9 +16,12 @@ def command(
     """Check logs of real play against the rules."""
     from playspec.cli._errors import show_problems
     from playspec.cli._output import print_json, say, warn
-    from playspec.conformance._project.paths import load_checked
-    from playspec.conformance._render.logs import verification_json, verification_lines
-    from playspec.conformance._verify import verify
+    from playspec.conformance._shared import (
+        load_checked,
+        verification_json,
+        verification_lines,
+        verify,
+    )
 
     found = verify(load_checked(spec), logs)
     for warning in found.warnings:

@@ -6,11 +6,8 @@ from collections.abc import Iterable, Set
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Coverage, Unreached
-from playspec.sim._observer import Observer
-from playspec.sim._program import reachable_lines
-from playspec.sim._runtime.canonical import Action, Json
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import RowType
+from playspec.sim._shared import Action, Json, Observer, reachable_lines
+from playspec.spec._shared import CheckedSpec, RowType
 
 # What hosts are compared on; metrics, feedback and the view are read only on request.
 _PLAYED_SECTIONS = {

@@ -15,11 +15,9 @@ from playspec.conformance._findings import Case, Difference, Params, Replay, Spe
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
 from playspec.sim import GaveUp
-from playspec.sim._observer import Observer
-from playspec.sim._program import bind
-from playspec.sim._runs import replay
+from playspec.sim._shared import Observer, bind, replay
 from playspec.spec import SpecError
-from playspec.spec._hints import plural
+from playspec.spec._shared import plural
 
 
 def edge_runs_of(plan: Plan) -> list[EdgeRun]:

@@ -6,8 +6,7 @@ from playspec.conformance._cases import all_policies
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._findings import SpecResult
 from playspec.conformance._hosts.pool import Port, host_name
-from playspec.spec._hints import listed, plural
-from playspec.spec._model.sections import Chooses, Expect, Scenario
+from playspec.spec._shared import Chooses, Expect, Scenario, listed, plural
 
 
 def left_out(plan: Plan, result: SpecResult) -> list[str]:

@@ -8,7 +8,7 @@ from playspec._workers.errors import HostError
 from playspec.conformance._findings import Case, Failure, Place, Replay, SpecResult
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._seeds import Seeds
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 @dataclass(frozen=True)

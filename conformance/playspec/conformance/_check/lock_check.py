@@ -9,8 +9,8 @@ from playspec.conformance._findings import Failure
 from playspec.conformance._project.lock_changes import lock_changes, replayed, weaknesses
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._shell import command_line
-from playspec.sim._program import bind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import bind
+from playspec.spec._shared import CheckedSpec
 
 _MAX_EDITS_SHOWN = 10
 

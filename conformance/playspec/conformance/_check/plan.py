@@ -18,8 +18,7 @@ from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import DEFAULT_SEEDS, Seeds
 from playspec.conformance._shell import command_line
 from playspec.spec import Problem, SpecError
-from playspec.spec._hints import did_you_mean
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, did_you_mean
 
 # Small units share out well, and large ones keep the hosts of one process busy side by side.
 MIN_UNITS = 16

@@ -6,8 +6,8 @@ from playspec.conformance._check.plan import Plan
 from playspec.conformance._findings import PortSummary
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
-from playspec.sim._runtime.port import ABILITIES
-from playspec.spec._hints import plural
+from playspec.sim._shared import ABILITIES
+from playspec.spec._shared import plural
 
 _TOO_LARGE = {"trace": "the steps between", "legal": "legal actions", "events": "events"}
 

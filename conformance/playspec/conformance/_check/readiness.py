@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playspec._workers.jobs import Jobs
-from playspec.balance._render.wording import plural
-from playspec.balance._report.checklist import item
-from playspec.balance._results import Result
+from playspec.balance._shared import Result, item, plural
 from playspec.conformance._check.plan import Options
 from playspec.conformance._check.runner import check
 from playspec.conformance._findings import Params, Progress, SpecResult
@@ -14,7 +12,7 @@ from playspec.conformance._project.config import read_config
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
 from playspec.spec import SpecError
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 FEW_SEEDS = Seeds.parse("1..20")
 

@@ -6,9 +6,8 @@ from playspec.conformance._findings import Replay
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
-from playspec.sim._actions import action_text
-from playspec.spec._hints import plural
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import action_text
+from playspec.spec._shared import CheckedSpec, plural
 
 
 def playable_parts(spec: CheckedSpec, replay: Replay) -> tuple[list[Replay], list[str]]:

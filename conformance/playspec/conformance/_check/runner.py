@@ -20,9 +20,9 @@ from playspec.conformance._project.paths import confined, find_specs, load_check
 from playspec.conformance._project.replays import Finding, with_replay_file
 from playspec.conformance._project.survey import passed_over
 from playspec.conformance._shell import command_line
-from playspec.sim._actions import action_text
+from playspec.sim._shared import action_text
 from playspec.spec import Problem, SpecError
-from playspec.spec._load import spec_file
+from playspec.spec._shared import spec_file
 
 OTHER_SPECS = "playspec.toml gives it other specs"
 

@@ -17,8 +17,8 @@ from playspec.conformance._hosts.traces import NO_FRAMES, first_parting, paged
 from playspec.conformance._playing import play
 from playspec.conformance._ports.reference import actions_of
 from playspec.sim import GaveUp
-from playspec.sim._program import bind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import bind
+from playspec.spec._shared import CheckedSpec
 
 CROSSED_SEEDS = 2
 # Seeds that known failures spoil are passed over, up to this many.

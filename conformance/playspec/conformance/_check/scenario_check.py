@@ -12,9 +12,8 @@ from playspec.conformance._hosts.builtin import BuiltinHost
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.scenarios import scenario_runs
-from playspec.sim._protocol import ScenarioResult, ScenariosRequest
-from playspec.sim._runtime.canonical import canonical
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import ScenarioResult, ScenariosRequest, canonical
+from playspec.spec._shared import CheckedSpec
 
 _STEPS_PER_SCENARIO = 1000
 

@@ -46,9 +46,8 @@ from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import actions_of
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
-from playspec.sim._program import bind
-from playspec.sim._scenarios import run_scenarios
-from playspec.spec._hints import listed
+from playspec.sim._shared import bind, run_scenarios
+from playspec.spec._shared import listed
 
 # What a host that plays by other rules cannot explain.
 _PAGE_FLAWS = ("console", "network", "overflow")
@@ -217,7 +216,7 @@ class SpecCheck:
     def playthrough(self, report_dir: Path | None) -> None:
         for host in self._agreeing_hosts():
             if isinstance(host, BrowserHost):
-                from playspec.web._playthrough import short_playthrough
+                from playspec.web._shared import short_playthrough
 
                 with self._noting_errors():
                     for problem in short_playthrough(host.browser, self._spec, report_dir):

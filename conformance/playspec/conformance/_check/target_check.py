@@ -11,9 +11,7 @@ from playspec.spec import SpecError
 
 def check_targets(plan: Plan, jobs: Jobs, progress: Progress, result: SpecResult) -> None:
     """Each target has its own policy and preset, so of the flags only `--set` bears on them."""
-    from playspec.balance._render import wording
-    from playspec.balance._sampling.sampler import Sampler
-    from playspec.balance._targets import Trial, fails, judge_targets
+    from playspec.balance._shared import Sampler, Trial, fails, judge_targets, wording
 
     spec, overrides = plan.spec, plan.options.overrides
     command = ["playspec", "simulate", spec_argument(spec)]

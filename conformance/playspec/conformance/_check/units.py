@@ -21,10 +21,8 @@ from playspec.conformance._check.coverage import Reach
 from playspec.conformance._check.known import KnownFailure, KnownRecord
 from playspec.conformance._findings import Case
 from playspec.conformance._hosts.pool import HostPool, HostRef, HostSlot, host_name, max_lost_sec
-from playspec.sim._program import bind
-from playspec.sim._protocol import Run, fault_of
-from playspec.sim._runs import batch
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Run, batch, bind, fault_of
+from playspec.spec._shared import CheckedSpec
 
 SAMPLED_SEEDS = 256
 # The reference hands its runs on in slices, so that other hosts play one while it makes the next.

@@ -9,7 +9,7 @@ from playspec.conformance._findings import Action, Params, Replay
 from playspec.conformance._ports.connection import Connection
 from playspec.conformance._ports.outcome import Outcome, plain
 from playspec.conformance._ports.reference import MAX_TRACE_CHARS
-from playspec.sim._runtime.canonical import MAX_INT, canonical
+from playspec.sim._shared import MAX_INT, canonical
 
 _STEPS_PROBED = 2
 

@@ -24,9 +24,9 @@ from playspec.conformance._ports.connection import Connection
 from playspec.conformance._ports.examiner import Examiner
 from playspec.conformance._seeds import Seeds
 from playspec.conformance._shell import command_line
-from playspec.sim._runtime.canonical import canonical
+from playspec.sim._shared import canonical
 from playspec.spec import Problem, SpecError
-from playspec.spec._hints import plural
+from playspec.spec._shared import plural
 
 DEFAULT_MAX_STEPS = 200
 _MAX_KINDS = 5

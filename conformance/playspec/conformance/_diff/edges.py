@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from playspec.balance._sampling.sampler import Sampler
+from playspec.balance._shared import Sampler
 from playspec.conformance._diff.parting import Parting, Version, parting_of
 from playspec.conformance._diff.witness import WORK, find_witness
 from playspec.conformance._edges import EdgeRun
@@ -16,10 +16,9 @@ from playspec.conformance._project.lock import LockOptions, make_lock, opened_ha
 from playspec.conformance._project.lock_changes import lock_changes, replayed
 from playspec.conformance._project.lock_file import Lock
 from playspec.sim import GaveUp, SaveError
-from playspec.sim._program import bind
+from playspec.sim._shared import bind
 from playspec.spec import SpecError
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._sources import pointer
+from playspec.spec._shared import CheckedSpec, pointer
 
 
 @dataclass

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from playspec.spec._hints import clipped
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, clipped, deep_recursion
 
 _ORDER = "(order)"
 _MAX_VALUE_CHARS = 100

@@ -4,10 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from playspec.balance._sampling.chunks import Job
-from playspec.balance._sampling.sampler import Sampler
-from playspec.balance._setting import Setting
-from playspec.balance._statistics import is_rate
+from playspec.balance._shared import Job, Sampler, Setting, is_rate
 from playspec.conformance._cases import (
     all_policies,
     is_probe,
@@ -24,14 +21,19 @@ from playspec.conformance._project.config import Config
 from playspec.conformance._project.lock import Lock, LockOptions
 from playspec.conformance._seeds import Seeds
 from playspec.sim import Fault, Game, SaveError
-from playspec.sim._actions import action_text
-from playspec.sim._program import bind, blueprint_of
-from playspec.sim._runs import replay
-from playspec.sim._runtime.port import glimpse
-from playspec.sim._runtime.saves import REPLAY_FORMAT, read_header, write_save
-from playspec.sim._stored import replay_text
+from playspec.sim._shared import (
+    REPLAY_FORMAT,
+    action_text,
+    bind,
+    blueprint_of,
+    glimpse,
+    read_header,
+    replay,
+    replay_text,
+    write_save,
+)
 from playspec.spec import SpecError
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 DEFAULT_RUNS = 1000
 MIN_DEFAULT_RUNS = 30

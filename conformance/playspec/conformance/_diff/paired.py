@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from playspec.balance._statistics import Z, student
+from playspec.balance._shared import Z, student
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from typing import Any
 from playspec.conformance._difference import first_field
 from playspec.conformance._findings import Action
 from playspec.conformance._playing import Step, steps_of
-from playspec.sim._actions import action_text
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import CompiledMachine, action_text
+from playspec.spec._shared import CheckedSpec
 
 Change = tuple[str, Any, Any]
 """A field, with its old value and its new."""

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from playspec._workers.jobs import Kept
-from playspec.balance._sampling.chunks import Chunk, runs_of
+from playspec.balance._shared import Chunk, runs_of
 from playspec.conformance._diff.paired import Pairs
 from playspec.conformance._findings import Action
 from playspec.conformance._playing import steps_of
 from playspec.sim import Fault
-from playspec.sim._protocol import Measurement
-from playspec.sim._runtime.machine import CompiledMachine
+from playspec.sim._shared import CompiledMachine, Measurement
 
 STORED_RUNS = 20
 """Of each case, how many runs are also tried as an old save and an old replay."""

@@ -7,9 +7,9 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._edges.search import runs_near
 from playspec.conformance._playing import steps_of
 from playspec.sim import GaveUp
-from playspec.sim._program import CompiledMachine, bind
+from playspec.sim._shared import CompiledMachine, bind
 from playspec.spec import SpecError
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 WORK = 300_000
 

@@ -10,8 +10,7 @@ from playspec.conformance._edges.ledger import Ledger
 from playspec.conformance._edges.probe import AT_BOUNDS, Edge
 from playspec.conformance._edges.trials import HORIZON, Felt, Player, Trial
 from playspec.conformance._edges.variation import Knobs
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.streams import Stream
+from playspec.sim._shared import Action, Stream
 
 Hits = dict[Edge, list[int]]
 Attempt = Callable[[Trial, Sequence[Action], int], Hits]

@@ -5,21 +5,24 @@ from typing import Any
 
 from playspec.conformance._edges.probe import GAPS, Kind, Site
 from playspec.conformance._edges.variation import bounds_of
-from playspec.spec._analysis import (
+from playspec.spec._shared import (
+    BOOL,
+    INT,
     SECTIONS,
     Analysis,
+    CheckedSpec,
     Owner,
+    RowType,
+    Type,
+    code as c,
     owners_in,
     rewrite,
     rewrite_code,
     rewrite_parts,
     routine_called,
+    sections as s,
     walk,
 )
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import BOOL, INT, RowType, Type
 
 # Calls nest one level for each link of a chain, and a chain may be thousands long.
 _MAX_LINKS = 6

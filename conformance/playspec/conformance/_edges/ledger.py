@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playspec.conformance._edges.probe import MEASURED, Edge, Probe, Site
 from playspec.conformance._edges.runs import EdgeRun, Edges, Missed
 from playspec.conformance._edges.trials import HORIZON, Felt, Trial
-from playspec.sim._runtime.canonical import Action
+from playspec.sim._shared import Action
 
 _FAR = 2**55
 # A mistake that the search did not think of may take a few steps longer to show.

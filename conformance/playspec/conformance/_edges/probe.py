@@ -4,8 +4,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from playspec.sim._runtime.watch import Exhausted
-from playspec.spec._model.code import Expr
+from playspec.sim._shared import Exhausted
+from playspec.spec._shared import Expr
 
 Kind = Literal[
     "line",

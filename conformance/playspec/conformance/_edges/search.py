@@ -18,11 +18,8 @@ from playspec.conformance._edges.runs import EdgeRun, Edges
 from playspec.conformance._edges.trials import HORIZON, Branching, Felt, Player, Trial
 from playspec.conformance._edges.variation import Knobs, style
 from playspec.conformance._findings import Params
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.errors import SettingError
-from playspec.sim._runtime.streams import MODULUS, Stream
-from playspec.spec._analysis import Analysis
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import MODULUS, Action, SettingError, Stream
+from playspec.spec._shared import Analysis, CheckedSpec
 
 MAX_RUN_STEPS = 2000
 _STEPS_FELT_IN_A_RUN = 3

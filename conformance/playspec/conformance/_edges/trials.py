@@ -9,11 +9,8 @@ from playspec.conformance._edges.probe import Edge, Probe, Site
 from playspec.conformance._findings import Params
 from playspec.conformance._playing import Step, step_now
 from playspec.sim import Fault, GaveUp
-from playspec.sim._program import blueprint_of
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.machine import CompiledMachine, Moment
-from playspec.sim._runtime.settings import all_params
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action, CompiledMachine, Moment, all_params, blueprint_of
+from playspec.spec._shared import CheckedSpec
 
 # Work is counted in calls of the probe. These are about what other things cost in the same unit.
 _STEP_WORK = 30

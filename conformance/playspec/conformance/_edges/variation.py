@@ -6,11 +6,8 @@ from playspec.conformance._edges.probe import Site
 from playspec.conformance._edges.trials import Chooser, Player
 from playspec.conformance._findings import Params
 from playspec.sim import Fault
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.sim._runtime.streams import MODULUS, Stream
-from playspec.spec._analysis import Analysis, Owner, owners_in
-from playspec.spec._model.sections import Param
+from playspec.sim._shared import MODULUS, Action, CompiledMachine, Stream
+from playspec.spec._shared import Analysis, Owner, Param, owners_in
 
 # A policy's own code is not instrumented, so a choice is given a round price.
 _POLICY_WORK = 40

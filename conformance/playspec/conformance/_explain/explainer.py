@@ -21,11 +21,11 @@ from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
 from playspec.conformance._ports import PortHost
 from playspec.conformance._shell import command_line
-from playspec.sim._program import bind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import bind
+from playspec.spec._shared import CheckedSpec
 
 if TYPE_CHECKING:
-    from playspec.web._playthrough import Problem
+    from playspec.web._shared import Problem
 
 SHRINK_SEC_EACH = 4.0
 SHRINK_SEC_PER_SPEC = 15.0

@@ -11,12 +11,8 @@ from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Difference, Feeder, Replay
 from playspec.conformance._ports.reference import begin
 from playspec.sim import Fault, GaveUp
-from playspec.sim._interpreter.recorder import Line, Recorder
-from playspec.sim._program import bind
-from playspec.spec._analysis import Analysis
-from playspec.spec._model import code as c
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._spelling import spell
+from playspec.sim._shared import Line, Recorder, bind
+from playspec.spec._shared import Analysis, CheckedSpec, code as c, spell
 
 MAX_LINES = 8
 MAX_VALUES = 8

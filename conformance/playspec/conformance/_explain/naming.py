@@ -13,12 +13,7 @@ from playspec.conformance._likely_edit import EditSearch
 from playspec.conformance._ports import PortHost
 from playspec.conformance._quirks import is_convincing
 from playspec.sim import GaveUp
-from playspec.spec._analysis import rewrite
-from playspec.spec._edits import Edit
-from playspec.spec._hints import plural
-from playspec.spec._model import code
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._spelling import spell
+from playspec.spec._shared import CheckedSpec, Edit, code, plural, rewrite, spell
 
 MAX_SHOWN = 3
 _SCENARIOS_SEARCHED_FROM = 6

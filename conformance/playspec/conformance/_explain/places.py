@@ -9,12 +9,8 @@ from playspec.conformance._difference import Path, differing_fields, field_path
 from playspec.conformance._findings import Difference, Place, Replay
 from playspec.conformance._ports.reference import Reference, begin
 from playspec.sim import Fault, GaveUp
-from playspec.sim._observer import Observer
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.draws import BadDraw
-from playspec.spec._analysis import Analysis, sites
-from playspec.spec._model import code
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action, BadDraw, Observer
+from playspec.spec._shared import Analysis, CheckedSpec, code, sites
 
 _MAX_FIELDS_WEIGHED = 200
 

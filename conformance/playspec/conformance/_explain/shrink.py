@@ -10,8 +10,8 @@ from playspec._workers.errors import HostError
 from playspec.conformance._difference import field_path
 from playspec.conformance._findings import Action, Difference, Replay
 from playspec.sim import Fault, GaveUp
-from playspec.sim._program import bind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import bind
+from playspec.spec._shared import CheckedSpec
 
 MAX_TRIES = 1500
 _MAX_OTHER_ENDINGS = 100

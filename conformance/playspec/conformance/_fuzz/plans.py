@@ -10,12 +10,9 @@ from playspec.conformance._findings import Action, Replay
 from playspec.conformance._ports.probes import illegal_actions
 from playspec.conformance._seeds import BOUNDARY_SEEDS, MAX_SEED
 from playspec.sim import Fault, GaveUp
-from playspec.sim._machine import Machine
-from playspec.sim._program import bind
-from playspec.sim._table_checks import ChecksFailed
+from playspec.sim._shared import ChecksFailed, CompiledMachine, Machine, bind
 from playspec.spec import SpecError
-from playspec.spec._model.sections import Param
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Param
 
 MAX_POLICY_STEPS = 200
 MAX_CHOICE = 2**16
@@ -97,7 +94,7 @@ def _values(param: Param) -> st.SearchStrategy[int | None]:
     )
 
 
-def _bind_allowed(spec: CheckedSpec, settings: dict[str, int]) -> Machine:
+def _bind_allowed(spec: CheckedSpec, settings: dict[str, int]) -> CompiledMachine:
     """Params that the spec's own checks refuse are no fault, so they go back to their defaults."""
     while True:
         try:

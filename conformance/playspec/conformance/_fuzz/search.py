@@ -20,7 +20,7 @@ from playspec.conformance._fuzz.plans import Plan, Played, Trouble, plans, play
 from playspec.conformance._hosts.builtin import BuiltinHost, PythonHost
 from playspec.conformance._hosts.host import Host
 from playspec.sim import GaveUp
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 MAX_SHRINK_PLANS = 300
 MAX_SHRINK_SEC = 20.0

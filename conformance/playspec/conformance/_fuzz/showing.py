@@ -2,11 +2,9 @@
 
 from playspec.conformance._cases import all_policies
 from playspec.conformance._findings import Failure
-from playspec.sim._program import bind
-from playspec.sim._protocol import Trace, fault_of
-from playspec.sim._runs import trace
+from playspec.sim._shared import Trace, bind, fault_of, trace
 from playspec.spec import SpecError
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 def run_flags(spec: CheckedSpec, failure: Failure) -> list[str] | None:

@@ -10,9 +10,7 @@ from playspec.conformance._difference import runs_agree
 from playspec.conformance._findings import Case, Difference, Replay
 from playspec.conformance._hosts.host import Verdict
 from playspec.conformance._hosts.traces import Tracing, first_parting, paged
-from playspec.sim._bots import request_keys
-from playspec.sim._host import Session
-from playspec.sim._protocol import (
+from playspec.sim._shared import (
     Batch,
     BatchRequest,
     Message,
@@ -21,10 +19,12 @@ from playspec.sim._protocol import (
     Run,
     Scenarios,
     ScenariosRequest,
+    Session,
     Trace,
     TraceRequest,
+    request_keys,
 )
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 BUILT_IN_HOSTS = ("py", "ts", "web")
 # A host may take 30 s to give up on one step, and must not be called hung for that.
@@ -174,8 +174,7 @@ class BrowserHost(BuiltinHost):
     name = "web"
 
     def __init__(self) -> None:
-        from playspec.web._browser import Browser
-        from playspec.web._host import PageHost
+        from playspec.web._shared import Browser, PageHost
 
         self.browser: Browser = Browser()
         self._page = PageHost(self.browser)

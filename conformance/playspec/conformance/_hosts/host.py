@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from playspec.conformance._findings import Case, Difference, Replay
-from playspec.sim._protocol import Run
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Run
+from playspec.spec._shared import CheckedSpec
 
 
 @dataclass(frozen=True)

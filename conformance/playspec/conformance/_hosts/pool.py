@@ -10,7 +10,7 @@ from typing import TypeVar
 from playspec._workers.errors import HostError
 from playspec.conformance._hosts.builtin import open_builtin
 from playspec.conformance._hosts.host import Host
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 PORT_TIMEOUT_SEC = 10.0
 # A host that keeps failing is dropped from the check, rather than waited for on every seed.

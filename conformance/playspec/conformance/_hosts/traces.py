@@ -6,8 +6,8 @@ from playspec.conformance._difference import compare_traces
 from playspec.conformance._findings import Action, Difference
 from playspec.conformance._seeds import MAX_SEED
 from playspec.sim import GaveUp
-from playspec.sim._protocol import Frame, Page, Trace, TraceRequest
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Frame, Page, Trace, TraceRequest
+from playspec.spec._shared import CheckedSpec
 
 PAGE_CHARS = 4_000_000
 NO_FRAMES: Page = {"from": MAX_SEED}

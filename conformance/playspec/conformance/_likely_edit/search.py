@@ -19,9 +19,8 @@ from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._quirks.evidence import Witness
 from playspec.sim import GaveUp
-from playspec.sim._program import blueprint_of
-from playspec.spec._edits import KINDS, Edit
-from playspec.spec._model import code as c
+from playspec.sim._shared import blueprint_of
+from playspec.spec._shared import KINDS, Edit, code as c
 
 FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24

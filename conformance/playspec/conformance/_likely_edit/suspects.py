@@ -8,11 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from playspec.conformance._likely_edit.trial import Fact, Player
-from playspec.sim._observer import Observer
-from playspec.sim._program import blueprint_of, reachable_lines
-from playspec.spec._edits import KINDS, Catalogue, Edit, Switched
-from playspec.spec._edits.edit import Kind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Observer, blueprint_of, reachable_lines
+from playspec.spec._shared import KINDS, Catalogue, CheckedSpec, Edit, Kind, Switched
 
 _BATCH = 400
 _SOLVING_COST = 8

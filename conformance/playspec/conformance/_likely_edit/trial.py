@@ -10,13 +10,17 @@ from playspec.conformance._ports.outcome import Outcome, plain
 from playspec.conformance._ports.reference import begin
 from playspec.conformance._quirks.trial import is_garbage
 from playspec.sim import Fault, GaveUp, SaveError
-from playspec.sim._runtime.canonical import canonical
-from playspec.sim._runtime.draws import BadDraw, Dealer
-from playspec.sim._runtime.errors import SettingError
-from playspec.sim._runtime.machine import CompiledMachine, Moment
-from playspec.sim._runtime.port import legal_or_none
-from playspec.sim._runtime.rules import Blueprint
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import (
+    BadDraw,
+    Blueprint,
+    CompiledMachine,
+    Dealer,
+    Moment,
+    SettingError,
+    canonical,
+    legal_or_none,
+)
+from playspec.spec._shared import CheckedSpec
 
 # These come when the step's work is done, and many ports never look for them.
 WATCHING = ("bounds", "invariant")

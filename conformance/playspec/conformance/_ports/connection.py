@@ -7,8 +7,8 @@ from typing import Any
 from playspec._workers.process import JsonLinesProcess
 from playspec.conformance._findings import Replay
 from playspec.conformance._ports.outcome import Outcome, SenselessReply, read_reply
-from playspec.sim._runtime.port import ABILITIES
-from playspec.spec._hints import did_you_mean
+from playspec.sim._shared import ABILITIES
+from playspec.spec._shared import did_you_mean
 
 PROTOCOL = 1
 # An engine, or a command that builds first, takes longer to start than to answer.

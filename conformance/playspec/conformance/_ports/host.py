@@ -11,8 +11,8 @@ from playspec.conformance._ports.examiner import Examiner
 from playspec.conformance._ports.outcome import Outcome
 from playspec.conformance._ports.probes import probes_of
 from playspec.conformance._ports.reference import Reference, actions_of
-from playspec.sim._protocol import Run
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Run
+from playspec.spec._shared import CheckedSpec
 
 # Of each seed's run, where a port sends no trace.
 SHORTER_RUNS_SCREENED = 3

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from playspec.conformance._difference import compare_digests
 from playspec.conformance._findings import Difference
-from playspec.sim._runtime.canonical import canonical
-from playspec.spec._hints import clipped
+from playspec.sim._shared import canonical
+from playspec.spec._shared import clipped
 
 End = Literal["played", "fault", "refused", "error"]
 

@@ -8,10 +8,8 @@ from typing import Any
 
 from playspec.conformance._findings import Replay
 from playspec.sim import Fault, GaveUp
-from playspec.sim._machine import Machine
-from playspec.sim._runtime.canonical import MAX_INT, Action
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import MAX_INT, Action, Machine
+from playspec.spec._shared import CheckedSpec, types as t
 
 STEPS_PROBED = 2
 MAX_CANDIDATES = 32

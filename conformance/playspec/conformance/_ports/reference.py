@@ -8,14 +8,20 @@ from typing import Any
 from playspec.conformance._findings import Action, Params, Replay
 from playspec.conformance._ports.outcome import Outcome
 from playspec.sim import Fault, GaveUp
-from playspec.sim._machine import Machine
-from playspec.sim._observer import Observer
-from playspec.sim._program import bind, blueprint_of
-from playspec.sim._runtime.draws import BadDraw, Dealer
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.sim._runtime.port import legal_or_none
-from playspec.sim._runtime.saves import read_save, take_given, write_given
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import (
+    BadDraw,
+    CompiledMachine,
+    Dealer,
+    Machine,
+    Observer,
+    bind,
+    blueprint_of,
+    legal_or_none,
+    read_save,
+    take_given,
+    write_given,
+)
+from playspec.spec._shared import CheckedSpec
 
 MAX_TRACE_CHARS = 4_000_000
 

@@ -7,15 +7,16 @@ from typing import Any
 
 from playspec.conformance._findings import Action, Replay
 from playspec.sim import Fault
-from playspec.sim._chance import Item
-from playspec.sim._forced import ForcedDraws
-from playspec.sim._program import bind
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.sim._runtime.saves import write_given
-from playspec.sim._runtime.streams import Stream
-from playspec.sim._scenarios import ScenarioPlay
-from playspec.spec._model import sections
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import (
+    CompiledMachine,
+    ForcedDraws,
+    Item,
+    ScenarioPlay,
+    Stream,
+    bind,
+    write_given,
+)
+from playspec.spec._shared import CheckedSpec, sections
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,7 @@ from playspec.conformance._project.toml import Keys, TomlFile
 from playspec.conformance._seeds import Seeds
 from playspec.conformance._shell import split_command
 from playspec.spec import SpecError
-from playspec.spec._hints import did_you_mean
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, did_you_mean
 
 MAX_TIMEOUT_SEC = 86_400
 

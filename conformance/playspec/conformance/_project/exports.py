@@ -10,9 +10,7 @@ from playspec.conformance._project.paths import CONFIG_FILE, find_config, shorte
 from playspec.conformance._project.survey import Outline, outlines
 from playspec.conformance._project.toml import Keys, TomlFile
 from playspec.spec import Problem, SpecError
-from playspec.spec._hints import did_you_mean, listed
-from playspec.spec._load import SPEC_FILE
-from playspec.spec._project import git_root
+from playspec.spec._shared import SPEC_FILE, did_you_mean, git_root, listed
 
 _OPTIONS = sorted({name for target in TARGETS.values() for name in target.options})
 _KEYS = ("spec", "to", "output", *_OPTIONS)

@@ -24,11 +24,9 @@ from playspec.conformance._project.lock_file import (
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._seeds import BOUNDARY_SEEDS, Seeds
 from playspec.sim import Fault, GaveUp, SaveError
-from playspec.sim._program import CompiledMachine, bind
-from playspec.sim._runtime.saves import read_save, write_save
+from playspec.sim._shared import CompiledMachine, bind, read_save, write_save
 from playspec.spec import SpecError
-from playspec.spec._files import spare_spec, write_atomic
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, spare_spec, write_atomic
 
 __all__ = ["Lock", "read_lock"]
 

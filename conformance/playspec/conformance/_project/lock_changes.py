@@ -13,10 +13,9 @@ from playspec.conformance._project.config import Config
 from playspec.conformance._project.lock import edge_hash, locked_run, opened_hash, play_again
 from playspec.conformance._project.lock_file import Lock, LockedPlay
 from playspec.sim import SaveError
-from playspec.sim._program import bind
+from playspec.sim._shared import bind
 from playspec.spec import SpecError
-from playspec.spec._hints import plural
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, plural
 
 
 @dataclass(frozen=True)

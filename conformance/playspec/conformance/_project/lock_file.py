@@ -14,7 +14,7 @@ from playspec.conformance._playing import HASH_LENGTH
 from playspec.conformance._project.paths import confined
 from playspec.conformance._seeds import MAX_SEED, Seeds
 from playspec.spec import SpecError
-from playspec.spec._files import file_error, json_value, read_text
+from playspec.spec._shared import file_error, json_value, read_text
 
 LOCK_FORMATS = ("playspec-lock/1", "playspec-lock/2")
 RUNS_FORMAT = "playspec-lock-runs/2"

@@ -6,9 +6,7 @@ from pathlib import Path
 from playspec.conformance._project.paths import find_config, shortest
 from playspec.conformance._project.survey import Outline, outline_of, outlines
 from playspec.conformance._project.toml import Keys, TomlFile
-from playspec.spec._hints import did_you_mean, suggest
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import git_root
+from playspec.spec._shared import CheckedSpec, did_you_mean, git_root, suggest
 
 
 class Names:

@@ -4,11 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from playspec.sim._program import check_bindings
-from playspec.spec._files import file_error
-from playspec.spec._load import SPEC_FILE, load_file
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import git_root
+from playspec.sim._shared import check_bindings
+from playspec.spec._shared import SPEC_FILE, CheckedSpec, file_error, git_root, load_file
 
 CONFIG_FILE = "playspec.toml"
 _FOREIGN_FOLDERS = {".git", "node_modules", "__pycache__", "site-packages"}

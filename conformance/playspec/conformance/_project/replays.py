@@ -10,12 +10,15 @@ from typing import TypeVar
 from playspec.conformance._findings import Divergence, Failure, Replay
 from playspec.conformance._ports.reference import Reference
 from playspec.sim import SaveError
-from playspec.sim._program import bind
-from playspec.sim._stored import StoredReplay, replay_text, stored_json
-from playspec.sim._stored import read_replay as read_stored
+from playspec.sim._shared import (
+    StoredReplay,
+    bind,
+    read_replay as read_stored,
+    replay_text,
+    stored_json,
+)
 from playspec.spec import SpecError
-from playspec.spec._files import unlinked, write_atomic
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, unlinked, write_atomic
 
 Finding = TypeVar("Finding", Divergence, Failure)
 

@@ -5,13 +5,16 @@ import subprocess
 from pathlib import Path
 
 from playspec.conformance._project.paths import load_checked
-from playspec.sim._program import check_bindings
+from playspec.sim._shared import check_bindings
 from playspec.spec import SpecError
-from playspec.spec._files import file_error
-from playspec.spec._limits import MAX_FILE_BYTES
-from playspec.spec._load import SPEC_FILE, load_from
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import git_root
+from playspec.spec._shared import (
+    MAX_FILE_BYTES,
+    SPEC_FILE,
+    CheckedSpec,
+    file_error,
+    git_root,
+    load_from,
+)
 
 GIT_TIMEOUT_SEC = 60
 

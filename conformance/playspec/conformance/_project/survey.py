@@ -11,12 +11,15 @@ from typing import Any
 from playspec.conformance._cases import BUILT_IN_POLICIES
 from playspec.conformance._project.paths import confined, is_installed, shortest
 from playspec.spec import SpecError
-from playspec.spec._files import read_text
-from playspec.spec._flatten import flatten
-from playspec.spec._hints import listed
-from playspec.spec._load import SPEC_FILE
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._project import ProjectReader, git_root
+from playspec.spec._shared import (
+    SPEC_FILE,
+    CheckedSpec,
+    ProjectReader,
+    flatten,
+    git_root,
+    listed,
+    read_text,
+)
 
 _SPEC_KEY = re.compile(r'"spec_version"\s*:|"extends"\s*:')
 

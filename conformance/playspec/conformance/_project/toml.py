@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playspec.spec import Problem, SpecError
-from playspec.spec._files import file_error, read_text
-from playspec.spec._hints import did_you_mean
-from playspec.spec._sources import SourceFile, pointer
+from playspec.spec._shared import SourceFile, did_you_mean, file_error, pointer, read_text
 
 MAX_TOML_BYTES = 2**20
 

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from playspec.sim._interpreter.order import contested, rules_of
-from playspec.spec._analysis import Analysis
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
-from playspec.spec._model.frozen import Frozen
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import contested, rules_of
+from playspec.spec._shared import Analysis, CheckedSpec, Frozen, code as c, types as t
 
 _GENERATOR = ("int32_generator", "old_multiplier", "draw_before_advance")
 _SHUFFLE = ("shuffle_ascending", "shuffle_off_by_one", "stream_restarts")

@@ -16,8 +16,8 @@ from playspec.conformance._quirks.search import Standing, search
 from playspec.conformance._quirks.spelling import spelling_quirks
 from playspec.conformance._quirks.trial import Laboratory, Moment, Theory
 from playspec.sim import GaveUp
-from playspec.sim._interpreter.quirks import QUIRKS
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import QUIRKS
+from playspec.spec._shared import CheckedSpec
 
 SAMPLES = 24
 DECIDING_SAMPLES = 300

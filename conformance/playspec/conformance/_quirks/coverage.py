@@ -11,10 +11,8 @@ from playspec.conformance._quirks.applicable import applicable_quirks
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.conformance._seeds import BOUNDARY_SEEDS, Seeds
 from playspec.sim import GaveUp
-from playspec.sim._interpreter.quirks import QUIRKS
-from playspec.sim._interpreter.switches import Switch
-from playspec.sim._program import bind
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import QUIRKS, Switch, bind
+from playspec.spec._shared import CheckedSpec
 
 # In the interpreter's units, of which it does roughly a million a second.
 COVERAGE_WORK = 8_000_000

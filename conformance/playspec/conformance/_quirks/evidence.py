@@ -13,9 +13,8 @@ from playspec.conformance._ports.outcome import (
 from playspec.conformance._ports.prefixes import Ask, fill_trace
 from playspec.conformance._ports.reference import Reference, actions_of
 from playspec.sim import GaveUp
-from playspec.sim._program import bind
-from playspec.sim._runtime.streams import batch_seed
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import batch_seed, bind
+from playspec.spec._shared import CheckedSpec
 
 MAX_SAMPLE_STEPS = 100
 MAX_CRASHES = 2

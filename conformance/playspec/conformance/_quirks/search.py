@@ -6,8 +6,7 @@ from itertools import islice
 
 from playspec.conformance._quirks.evidence import Sighting
 from playspec.conformance._quirks.trial import Laboratory, Theory
-from playspec.sim._interpreter.quirks import QUIRKS, RULES, Form
-from playspec.sim._interpreter.switches import Switch
+from playspec.sim._shared import QUIRKS, RULES, Form, Switch
 
 MAX_SWITCHES = 5
 LEADS_FOLLOWED = 4

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from playspec.sim._runtime.canonical import canonical
+from playspec.sim._shared import canonical
 
 _TEXT = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = r"-?\d[\d.eE+-]*"

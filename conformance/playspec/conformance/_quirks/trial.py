@@ -11,9 +11,8 @@ from typing import Any
 from playspec.conformance._findings import Replay
 from playspec.conformance._quirks.evidence import Sighting
 from playspec.sim import Fault, GaveUp
-from playspec.sim._interpreter.quirks import Form
-from playspec.sim._interpreter.switches import QuirkyInterpreter, Switch
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Form, QuirkyInterpreter, Switch
+from playspec.spec._shared import CheckedSpec
 
 Theory = tuple[Switch, ...]
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from playspec.balance._render import wording as w
-from playspec.balance._render.table import Table
+from playspec.balance._shared import Table, wording as w
 from playspec.conformance._diff.edits import Edit
 from playspec.conformance._diff.effects import Diff, PlayDiff, Stored
 from playspec.conformance._diff.paired import Movement
@@ -14,8 +13,7 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Params, case_label
 from playspec.conformance._render.markdown import escaped, fenced, table
 from playspec.conformance._render.wording import shown
-from playspec.spec._hints import plural
-from playspec.spec._render import printable
+from playspec.spec._shared import plural, printable
 
 _METRIC_HEAD = ("metric", "old", "new", "change", "95% interval")
 _MAX_MARKDOWN_EDITS = 100

@@ -7,7 +7,7 @@ from pathlib import Path
 from playspec.conformance._findings import Report
 from playspec.conformance._render.markdown import escaped, fenced, table
 from playspec.conformance._render.wording import caveats, coverage_lines, summary, tell
-from playspec.spec._render import printable
+from playspec.spec._shared import printable
 
 # GitHub drops a summary of more than 1 MiB whole.
 _MAX_SUMMARY_BYTES = 900_000

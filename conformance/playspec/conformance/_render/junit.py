@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from playspec.conformance._findings import Failure, Finding, Report, SpecResult
 from playspec.conformance._render.wording import Told, caveats, tell
-from playspec.spec._render import printable_lines
+from playspec.spec._shared import printable_lines
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

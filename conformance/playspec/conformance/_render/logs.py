@@ -6,7 +6,7 @@ from typing import Any
 
 from playspec.conformance._render.wording import shown, where
 from playspec.conformance._verify import Mismatch, Verdict, Verification
-from playspec.spec._hints import plural
+from playspec.spec._shared import plural
 
 _RESULTS = {"trace": "the digest after each step", "digest": "the last digest"}
 

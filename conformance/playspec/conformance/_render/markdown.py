@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from playspec.spec._render import printable
+from playspec.spec._shared import printable
 
 
 def escaped(text: str) -> str:

@@ -7,10 +7,8 @@ from typing import Any
 
 from playspec.conformance._mutate import Mutation, Survivor
 from playspec.conformance._render.diff import parting_text
-from playspec.sim._stored import replay_text
-from playspec.spec._hints import plural
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._render import printable
+from playspec.sim._shared import replay_text
+from playspec.spec._shared import CheckedSpec, plural, printable
 
 
 def score(mutation: Mutation) -> str:

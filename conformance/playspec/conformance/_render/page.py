@@ -33,7 +33,7 @@ class StateRow(NamedTuple):
 
 
 def html_page(report: Report) -> str:
-    from playspec.balance._render.templates import templates_in
+    from playspec.balance._shared import templates_in
 
     environment = templates_in(Path(__file__).parent)
     return environment.get_template("report.html.jinja").render(

@@ -6,8 +6,7 @@ from rich.text import Text
 
 from playspec.conformance._findings import Report, SpecResult
 from playspec.conformance._render.wording import coverage_lines, gaps, summary, tell
-from playspec.spec._hints import plural
-from playspec.spec._render import printable
+from playspec.spec._shared import plural, printable
 
 
 def report_lines(report: Report) -> Iterator[Text]:

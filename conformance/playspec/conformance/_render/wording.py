@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from playspec.balance._render.wording import is_known_miss
+from playspec.balance._shared import is_known_miss
 from playspec.conformance._difference import field_path
 from playspec.conformance._findings import (
     Coverage,
@@ -17,8 +17,8 @@ from playspec.conformance._findings import (
     Place,
     SpecResult,
 )
-from playspec.sim._bots import policy_label
-from playspec.spec._hints import clipped, plural
+from playspec.sim._shared import policy_label
+from playspec.spec._shared import clipped, plural
 
 _MAX_VALUE_CHARS = 200
 _MAX_READ_CHARS = 60

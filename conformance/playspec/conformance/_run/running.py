@@ -12,12 +12,9 @@ from playspec.conformance._hosts.traces import NO_FRAMES, whole_trace
 from playspec.conformance._project.replays import read_replay
 from playspec.conformance._seeds import Seeds
 from playspec.sim import Game, SaveError
-from playspec.sim._actions import action_text
-from playspec.sim._program import bind
-from playspec.sim._protocol import Frame, Run, Trace, TraceRequest
-from playspec.sim._stored import stored_json
+from playspec.sim._shared import Frame, Run, Trace, TraceRequest, action_text, bind, stored_json
 from playspec.spec import Problem, SpecError
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 _MAX_BATCH = 4096
 _BATCH_SEC = 0.2

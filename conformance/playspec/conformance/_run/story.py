@@ -10,12 +10,8 @@ from playspec.conformance._findings import Params, Replay
 from playspec.conformance._ports.reference import Reference, begin
 from playspec.conformance._run.running import Played
 from playspec.sim import Fault
-from playspec.sim._actions import action_text
-from playspec.sim._observer import Observer
-from playspec.sim._runtime.canonical import Action, canonical
-from playspec.sim._runtime.draws import BadDraw
-from playspec.sim._runtime.showing import shown_event
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action, BadDraw, Observer, action_text, canonical, shown_event
+from playspec.spec._shared import CheckedSpec
 
 Change = TypedDict("Change", {"field": str, "from": Any, "to": Any})
 

@@ -13,10 +13,14 @@ from urllib.request import url2pathname
 from playspec.conformance._project.lock import write_lock
 from playspec.conformance._project.lock_file import runs_path
 from playspec.spec import Problem, SpecError
-from playspec.spec._files import file_error, write_atomic
-from playspec.spec._load import SPEC_FILE, load_file
-from playspec.spec._project import git_root
-from playspec.spec._schema import SCHEMA_PATH
+from playspec.spec._shared import (
+    SCHEMA_PATH,
+    SPEC_FILE,
+    file_error,
+    git_root,
+    load_file,
+    write_atomic,
+)
 
 _HERE = Path(__file__).parent
 _PARTS = ("rules.play", "finds.csv")

@@ -15,9 +15,7 @@ from playspec._codegen.csharp.spelling import (
     string,
 )
 from playspec._codegen.program import Program
-from playspec.spec._analysis import Analysis
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import Analysis, sections as s, types as t
 
 _GAME = """\
 /// <summary>A run just after its setup. What is not given is as the spec has it.</summary>

@@ -13,7 +13,7 @@ from playspec._codegen.csharp.spelling import (
     strings,
 )
 from playspec._codegen.program import Lift, Program
-from playspec.spec._model import sections as s
+from playspec.spec._shared import sections as s
 
 
 def shapes_class(program: Program, spelling: Spelling) -> list[str]:

@@ -20,7 +20,7 @@ from playspec._codegen.csharp.signatures import wanted_types
 from playspec._codegen.csharp.spelling import Compound, Spelling, camel, string
 from playspec._codegen.ir import Const, Expr, Op, Var
 from playspec._codegen.names import Names
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 _FEW = 8
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}

@@ -6,7 +6,7 @@ from typing import assert_never
 from playspec._codegen import ir
 from playspec._codegen.csharp.expressions import Expressions
 from playspec._codegen.csharp.spelling import Spelling, braced, string
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 
 def switch(header: str, key: str, cases: Mapping[str, str], otherwise: str) -> list[str]:

@@ -14,9 +14,7 @@ from playspec._codegen.csharp.spelling import (
     runtime_file,
     spaced,
 )
-from playspec.spec._files import file_error
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, deep_recursion, file_error
 
 # A method may have 65,534 locals, the compiler's own among them.
 CSHARP = Target(writes_lists=True, max_depth=60, max_loops=60, max_locals=10_000)

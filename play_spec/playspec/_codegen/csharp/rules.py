@@ -7,7 +7,7 @@ from playspec._codegen.csharp.expressions import Expressions
 from playspec._codegen.csharp.functions import UNREACHABLE, function_lines, switch
 from playspec._codegen.csharp.spelling import Compound, Spelling, braced, spaced, string
 from playspec._codegen.program import Program
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 # A method of the runtime's Machine, its table of functions, and what it gives without an entry.
 _BY_COMPOUND = (

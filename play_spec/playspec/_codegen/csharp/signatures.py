@@ -1,7 +1,7 @@
 """The types that C# wants of an operation's arguments. `ir.most_decided` says how they differ."""
 
 from playspec._codegen import ir
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 _FIXED: dict[str, ir.Type] = {"bool": t.BOOL, "text": t.TEXT}
 _FIXED |= {f"[{name}]": ir.list_of(it) for name, it in _FIXED.items()}

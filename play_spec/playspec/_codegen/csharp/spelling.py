@@ -9,8 +9,7 @@ from typing import NamedTuple, assert_never
 from playspec._codegen import ir
 from playspec._codegen.names import UNPRINTED, Names
 from playspec._codegen.program import Program
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import sections as s, types as t
 
 _KEYWORDS = """abstract as base bool break byte case catch char checked class const continue decimal
 default delegate do double else enum event explicit extern false finally fixed float for foreach

@@ -8,7 +8,7 @@ from playspec._codegen.lowering.routines import write_routines
 from playspec._codegen.lowering.scope import Unit
 from playspec._codegen.lowering.view import write_view
 from playspec._codegen.program import Options, Program, Target
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 def lower(spec: CheckedSpec, target: Target, options: Options) -> tuple[Program, Helpers]:

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 from playspec._codegen import ir
 from playspec._codegen.ir import Const, Expr, Op, Var
 from playspec._codegen.operations import OPERATIONS
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 TRUE, FALSE = Const(t.BOOL, True), Const(t.BOOL, False)
 ABSENT = Const(t.TEXT, None)

@@ -5,9 +5,7 @@ from playspec._codegen.ir import Expr
 from playspec._codegen.lowering import expressions, lists
 from playspec._codegen.lowering.builder import call, depth_over, number, op
 from playspec._codegen.lowering.scope import Scope, copied
-from playspec.spec._analysis import routine_called
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, routine_called, types as t
 
 
 def builtin(scope: Scope, node: c.BuiltinCall) -> Expr:

@@ -8,9 +8,7 @@ from playspec._codegen.ir import Expr, Op, Var
 from playspec._codegen.lowering.builder import ABSENT, op, text
 from playspec._codegen.lowering.expressions import OPERATORS, concatenated, expression, operands
 from playspec._codegen.lowering.scope import Scope, copied, spliced
-from playspec.spec._analysis import routine_called
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, routine_called, types as t
 
 
 class _Place(NamedTuple):

@@ -5,10 +5,14 @@ from playspec._codegen.ir import Const, Var
 from playspec._codegen.lowering.builder import FALSE, number, op
 from playspec._codegen.lowering.expressions import constant, expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
-from playspec.spec._limits import MAX_INT, MAX_LENGTH, MAX_METRIC_RANGE
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import (
+    MAX_INT,
+    MAX_LENGTH,
+    MAX_METRIC_RANGE,
+    code as c,
+    sections as s,
+    types as t,
+)
 
 _LITERAL_DEPTH = 8
 

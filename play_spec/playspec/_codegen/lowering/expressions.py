@@ -9,8 +9,7 @@ from playspec._codegen.ir import Const, Expr
 from playspec._codegen.lowering import calls, lists, queue, seats
 from playspec._codegen.lowering.builder import FALSE, call, negation, op
 from playspec._codegen.lowering.scope import Scope, copied, spliced
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, types as t
 
 OPERATORS = {"+": "add", "-": "sub", "*": "mul", "//": "div", "/": "div", "%": "mod"}
 ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}

@@ -18,9 +18,7 @@ from playspec._codegen.lowering.builder import (
     text,
 )
 from playspec._codegen.program import Target
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import MAX_LENGTH, CheckedSpec, types as t
 
 _RECORD_WEIGHT = 8
 _TEXT_WEIGHT = 10_000

@@ -8,9 +8,7 @@ from playspec._codegen.ir import Const, Expr, Var
 from playspec._codegen.lowering import expressions
 from playspec._codegen.lowering.builder import FALSE, TRUE, call, negation, number, op
 from playspec._codegen.lowering.scope import Scope, copied
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_LENGTH, code as c, types as t
 
 
 def row_count(scope: Scope, node: c.AllRows) -> Const:

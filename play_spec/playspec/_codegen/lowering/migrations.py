@@ -4,7 +4,7 @@ from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit, copied
 from playspec._codegen.lowering.statements import block
 from playspec._codegen.program import Lift
-from playspec.spec._model import sections as s
+from playspec.spec._shared import sections as s
 
 
 def lift(unit: Unit, migration: s.Migration) -> Lift:

@@ -17,9 +17,7 @@ from playspec._codegen.lowering.builder import (
 )
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit, copied
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_LENGTH, sections as s, types as t
 
 _TEXTS = t.ListType(t.TEXT)
 

@@ -4,9 +4,7 @@ from playspec._codegen import ir
 from playspec._codegen.ir import Expr, Var
 from playspec._codegen.lowering.builder import negation, number, op, text
 from playspec._codegen.lowering.scope import Queue, Scope, Unit
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, sections as s, types as t
 
 MAX_QUESTIONS = 1000
 

@@ -9,10 +9,7 @@ from playspec._codegen.lowering import lists, seats
 from playspec._codegen.lowering.expressions import expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.statements import block
-from playspec.spec._analysis import CURRENT
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import CURRENT, code as c, sections as s, types as t
 
 
 def write_routines(unit: Unit) -> None:

@@ -9,10 +9,7 @@ from playspec._codegen.ir import Expr, Function, Var
 from playspec._codegen.lowering.builder import FALSE, Builder, depth_over, number, op, text
 from playspec._codegen.lowering.helpers import Helpers
 from playspec._codegen.program import Options, Seating
-from playspec.spec._analysis import Analysis, Owner
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import Analysis, CheckedSpec, Owner, sections as s, types as t
 
 MAX_SEATS = 16
 

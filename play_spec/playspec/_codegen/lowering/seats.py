@@ -8,9 +8,7 @@ from playspec._codegen.ir import Expr, Var
 from playspec._codegen.lowering import expressions, queue
 from playspec._codegen.lowering.builder import call, negation, number, op
 from playspec._codegen.lowering.scope import Scope, Unit
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, sections as s, types as t
 
 
 def write_current(unit: Unit) -> ir.Function:

@@ -6,8 +6,7 @@ from playspec._codegen.lowering import queue, verbs
 from playspec._codegen.lowering.builder import FALSE, TRUE, call, number, op
 from playspec._codegen.lowering.routines import write_function
 from playspec._codegen.lowering.scope import Scope, Unit
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import sections as s, types as t
 
 
 def write_settle(unit: Unit, drain: Function | None) -> Function:

@@ -9,10 +9,7 @@ from playspec._codegen.lowering.builder import ABSENT, call, formatted, negation
 from playspec._codegen.lowering.expressions import expression, formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.verbs import check_arguments, unless
-from playspec.spec._analysis import Owner
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import Owner, code as c, sections as s, types as t
 
 
 def write_shown(unit: Unit) -> None:

@@ -9,8 +9,7 @@ from playspec._codegen.lowering import changes, lists, queue, seats
 from playspec._codegen.lowering.builder import TRUE, call, negation, number, op
 from playspec._codegen.lowering.expressions import expression, operands
 from playspec._codegen.lowering.scope import Scope, Unit, copied
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, types as t
 
 
 def block(scope: Scope, statements: c.Block) -> None:

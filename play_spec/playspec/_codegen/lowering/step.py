@@ -23,9 +23,7 @@ from playspec._codegen.lowering.scope import Scope, Unit, copied
 from playspec._codegen.lowering.settling import write_settle
 from playspec._codegen.lowering.statements import block
 from playspec._codegen.operations import MAX_EVENTS
-from playspec.spec._analysis import CURRENT
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import CURRENT, sections as s, types as t
 
 _BREAKS = {"conserved": None, "never_falls": "lt", "never_rises": "gt"}
 

@@ -9,8 +9,7 @@ from playspec._codegen.lowering.expressions import expression, operands
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.statements import block
 from playspec._codegen.program import sides_of
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
+from playspec.spec._shared import code as c, sections as s
 
 
 def write_probes(unit: Unit) -> None:

@@ -11,11 +11,7 @@ from playspec._codegen.lowering.builder import FALSE, TRUE, call, negation, numb
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.statements import block
-from playspec.spec._analysis import routine_called
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, code as c, routine_called, sections as s, types as t
 
 _DRAWING = (c.Draw, c.HandOver)
 _ACTIONS = ir.list_of(ir.ACTION)

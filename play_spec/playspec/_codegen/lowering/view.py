@@ -11,9 +11,7 @@ from playspec._codegen.lowering.builder import call, formatted, json_list, op, t
 from playspec._codegen.lowering.expressions import formula
 from playspec._codegen.lowering.scope import Scope, Unit
 from playspec._codegen.lowering.shown import template, written
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, sections as s, types as t
 
 _TEXTS = t.ListType(t.TEXT)
 

@@ -8,8 +8,7 @@ from playspec._codegen.lua.expressions import literal
 from playspec._codegen.lua.source import Source, list_of, table_of
 from playspec._codegen.lua.spelling import Spelling
 from playspec._codegen.program import Lift, Program
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import sections as s, types as t
 
 Data: TypeAlias = "Mapping[str, Data] | list[Data] | ir.Function | int | str | None"
 

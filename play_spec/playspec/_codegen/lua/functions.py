@@ -7,7 +7,7 @@ from playspec._codegen.lua.expressions import Expressions, negation, plus
 from playspec._codegen.lua.operations import Form
 from playspec._codegen.lua.source import Source, list_of, member, string, table_of
 from playspec._codegen.lua.spelling import MAX_ARGUMENTS, Spelling, helper
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 # Each `continue` that becomes an `if` nests the rest of its loop.
 _MAX_SKIPS = 3

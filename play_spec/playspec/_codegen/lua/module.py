@@ -12,8 +12,7 @@ from playspec._codegen.lua.functions import function_lines
 from playspec._codegen.lua.operations import HELPERS
 from playspec._codegen.lua.source import Source, member, pieces, string, table_of
 from playspec._codegen.lua.spelling import LOCAL_HELPERS, Spelling
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, deep_recursion
 
 # Lua allows 200 levels of syntax, and expressions need some. See LOCAL_HELPERS for the locals.
 LUA = Target(max_depth=24, max_loops=8, max_locals=38, max_size=6000)

@@ -5,7 +5,7 @@ from playspec._codegen.lua.operations import HELPERS
 from playspec._codegen.lua.source import KEYWORDS, Source, member, string
 from playspec._codegen.names import Names
 from playspec._codegen.program import Program
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 MAX_ARGUMENTS = 24
 """A function with more takes them as one list. `runtime/machine.lua` knows this too."""

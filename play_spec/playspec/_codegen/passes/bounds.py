@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from playspec._codegen.ir import ALL, ANY, HIGH, LOW, Bounds, Op
-from playspec.spec._limits import MAX_INT, MAX_LENGTH
+from playspec.spec._shared import MAX_INT, MAX_LENGTH
 
 NO_VALUE = Bounds(MAX_INT, -MAX_INT, 0, 0)
 """What nothing has been stored in, or an empty list."""

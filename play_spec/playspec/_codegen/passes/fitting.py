@@ -7,7 +7,7 @@ from playspec._codegen import ir
 from playspec._codegen.ir import Function, Var
 from playspec._codegen.lowering.builder import call, number, op
 from playspec._codegen.program import Program, Target
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 _GO_ON, _RETURN = 0, 1
 _JUMPS = {"break": 2, "continue": 3}

@@ -5,8 +5,7 @@ from playspec._codegen.ir import TICK_WORK, Const, Expr, Op, Var
 from playspec._codegen.lowering.helpers import Helpers
 from playspec._codegen.operations import OPERATIONS
 from playspec._codegen.passes.bounds import result_of
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_LENGTH, types as t
 
 _NODE_WORK = 0.2
 _FEW_PASSES = 16

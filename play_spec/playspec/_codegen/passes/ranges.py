@@ -10,9 +10,7 @@ from playspec._codegen import ir
 from playspec._codegen.ir import ANY, Bounds, Const, Expr, Op, Var
 from playspec._codegen.passes.bounds import NO_VALUE, either, holding, part, result_of
 from playspec._codegen.passes.writes import Writes
-from playspec.spec._limits import MAX_INT, MAX_LENGTH
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import MAX_INT, MAX_LENGTH, CheckedSpec, types as t
 
 # A host gives up long before a local that moves by small steps could overflow.
 _COUNTER_STEP, _COUNTER_START, _COUNTER_BOUND = 1000, 2**40, 2**50

@@ -6,7 +6,7 @@ from playspec._codegen import ir
 from playspec._codegen.program import Lift, Program
 from playspec._codegen.python.functions import Line
 from playspec._codegen.python.spelling import Spelling, dict_of, string, tuple_of
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 
 def _function(header: str, lines: Sequence[str], rebound: Sequence[str] = ()) -> list[Line]:

@@ -17,8 +17,7 @@ from playspec._codegen.python.operations import (
     Source,
 )
 from playspec._codegen.python.spelling import Spelling, string, tuple_of
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_LENGTH, types as t
 
 # CPython compares ints of one 30-bit digit much faster than longer ones.
 _ONE_DIGIT = 2**30 - 1

@@ -6,8 +6,7 @@ from playspec._codegen import ir
 from playspec._codegen.operations import MAX_EVENTS
 from playspec._codegen.python.expressions import Expressions
 from playspec._codegen.python.spelling import Spelling, dict_of, list_of, string
-from playspec.spec._limits import MAX_LENGTH
-from playspec.spec._model import types as t
+from playspec.spec._shared import MAX_LENGTH, types as t
 
 _LIMITS = {"push": MAX_LENGTH, "emit": MAX_EVENTS}
 

@@ -9,8 +9,7 @@ from playspec._codegen.python.access import access_functions, migration_function
 from playspec._codegen.python.expressions import Expressions
 from playspec._codegen.python.functions import Line, function_lines
 from playspec._codegen.python.spelling import Spelling, dict_of, list_of, string
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, deep_recursion
 
 # Python refuses 20 nested loops and 100 indents.
 PYTHON = Target(deep_equality=True, writes_lists=True, max_depth=40, max_loops=15)

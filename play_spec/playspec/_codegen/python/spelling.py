@@ -8,7 +8,7 @@ from typing import assert_never
 from playspec._codegen import ir
 from playspec._codegen.names import UNPRINTED, Names
 from playspec._codegen.program import Program
-from playspec.spec._model import types as t
+from playspec.spec._shared import types as t
 
 # What the printer's own text defines, besides names that begin with an underscore.
 _OWN = """BLUEPRINT Game build look observer old params progress pulse read restore saved seat

@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from .._components import components
-from .._model import code as c
-from .._model import sections as s
-from .._model import types as t
+from .._model import code as c, sections as s, types as t
 from .._model.spec import CheckedSpec
 from .sections import CURRENT, Owner, code_of, owners_in
 from .tree import children

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._hints import listed
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.origins import placed
 from .._model.types import BOOL, INT, RowType, Type
 from .._schema.definition import INVARIANT_KINDS

@@ -9,8 +9,7 @@ from .._model.types import BOOL, INT, ListType, RecordType, RowType, Type
 from .._syntax.tree import Syntax
 from . import expressions, places, questions
 from .builtins import builtin_call, match_form
-from .effects import CONSTANT, DRAWS_POLICY, STANDS_ALONE_HINT, Key
-from .effects import DRAWS as DRAWING
+from .effects import CONSTANT, DRAWS as DRAWING, DRAWS_POLICY, STANDS_ALONE_HINT, Key
 from .inference import BROKEN, BROKEN_EXPR, spelled
 from .scope import Scope
 from .signatures import (

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import BOOL, INT, TEXT, ListType, MapType, RecordType, RowType, Type
 from .._sources import pointer
 from .._syntax.tree import Snippet, Syntax

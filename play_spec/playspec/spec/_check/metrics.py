@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._limits import MAX_SEATS
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import BOOL, INT, RowType
 from .._sources import pointer
 from .._syntax.tree import Snippet

@@ -1,7 +1,6 @@
 """The `players` and `search` sections."""
 
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import BOOL, INT, ListType
 from .effects import CONSTANT, READS_ME, READS_MOVER, REDEAL, pure, shown
 from .expressions import literal

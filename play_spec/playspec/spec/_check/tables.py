@@ -3,8 +3,7 @@
 from typing import Any
 
 from .._hints import closest, listed
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import RowType
 from .._sources import pointer
 from .constants import Constants

@@ -6,8 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from .._hints import plural
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import BOOL, RowType, Type
 from .._settings import setting_problem
 from .calls import event_arguments

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import INT, REAL, Type
 from .._sources import pointer
 from .._syntax.tree import Snippet, Syntax

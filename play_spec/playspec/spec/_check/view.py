@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.types import BOOL, INT
 from .._schema.view import WIDGET_TYPES
 from .effects import shown

@@ -5,9 +5,7 @@ from typing import Any, TypeAlias
 
 from .._analysis import Analysis, places_written, rewrite, rewrite_parts
 from .._check.statements import always_returns
-from .._model import code as c
-from .._model import sections as s
-from .._model import types as t
+from .._model import code as c, sections as s, types as t
 from .._model.frozen import Frozen
 from .nodes import constant, nothing, row_literal, unused_name
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from .._analysis import Analysis, Owner, Site, rewrite
 from .._check.statements import always_returns
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.spec import CheckedSpec
 from .._model.types import Type
 from .nodes import nothing

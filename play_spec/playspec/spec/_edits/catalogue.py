@@ -7,8 +7,7 @@ from typing import Any
 
 from .._analysis import Analysis, Owner, Site, owners_in, rewrite, sites
 from .._limits import MAX_INT
-from .._model import code as c
-from .._model import types as t
+from .._model import code as c, types as t
 from .._model.frozen import Frozen
 from .._model.spec import CheckedSpec
 from .._spans import span_of

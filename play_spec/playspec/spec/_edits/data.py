@@ -7,8 +7,7 @@ from .._analysis.sections import with_constants
 from .._errors import SpecError
 from .._hints import did_you_mean
 from .._limits import MAX_INT
-from .._model import code as c
-from .._model import types as t
+from .._model import code as c, types as t
 from .._model.sections import Metric
 from .._model.spec import CheckedSpec
 from .._sources import pointer

@@ -5,9 +5,7 @@ from typing import Any
 
 from .._analysis import SECTIONS, Owner, rewrite, rewrite_code, rewrite_parts
 from .._limits import deep_recursion
-from .._model import code as c
-from .._model import sections as s
-from .._model import types as t
+from .._model import code as c, sections as s, types as t
 from .._model.frozen import Frozen
 from .._model.origins import origin_of
 from .._model.spec import CheckedSpec

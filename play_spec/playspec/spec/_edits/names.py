@@ -7,9 +7,7 @@ from typing import Any
 
 from .._analysis import Analysis, Owner, Site, owners_in
 from .._check.world import RUN_VALUES
-from .._model import code as c
-from .._model import sections as s
-from .._model import types as t
+from .._model import code as c, sections as s, types as t
 from .._model.frozen import Frozen
 from .blocks import place_in_block, signature_of
 from .nodes import is_written, row_literal

@@ -1,8 +1,7 @@
 """Small pieces of code that edits put in."""
 
 from .._analysis import Site, places_written
-from .._model import code as c
-from .._model import types as t
+from .._model import code as c, types as t
 from .._model.spec import CheckedSpec
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._analysis import Site
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.frozen import Frozen
 from .._model.spec import CheckedSpec
 from .._model.types import BOOL, INT

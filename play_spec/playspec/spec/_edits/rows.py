@@ -5,8 +5,7 @@ from typing import Any
 from .._analysis import SECTIONS, Analysis, Owner, rewrite, rewrite_code, rewrite_parts
 from .._check.values import default_digest
 from .._limits import deep_recursion
-from .._model import code as c
-from .._model import sections as s
+from .._model import code as c, sections as s
 from .._model.frozen import Frozen
 from .._model.spec import CheckedSpec
 from .._sources import pointer

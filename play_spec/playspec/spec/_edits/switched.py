@@ -7,8 +7,7 @@ from typing import Any
 
 from .._analysis import Analysis, Owner, rewrite, rewrite_code, rewrite_parts
 from .._analysis.sections import with_constants
-from .._model import code as c
-from .._model import types as t
+from .._model import code as c, types as t
 from .._model.frozen import Frozen
 from .._model.sections import Param
 from .._model.spec import CheckedSpec

@@ -9,8 +9,7 @@ import io
 import pickle
 from typing import Any
 
-from playspec.spec._load import load_from
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, load_from
 
 _SPECS_KEPT = 4
 

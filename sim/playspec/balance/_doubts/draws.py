@@ -9,11 +9,8 @@ from typing import NamedTuple, TypeVar
 from playspec.balance._playing import Playing
 from playspec.balance._setting import Setting
 from playspec.sim import Fault
-from playspec.sim._chance import Source
-from playspec.sim._observer import Observer
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.streams import Stream
-from playspec.spec._analysis.odds import draws_in
+from playspec.sim._shared import Action, Observer, Source, Stream
+from playspec.spec._shared import draws_in
 
 Item = TypeVar("Item")
 _MAX_KEPT_DRAWS = 5000

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from playspec.balance._doubts.draws import Drawn, DrawWatcher, Forcing, Record
 from playspec.balance._results import Result
-from playspec.spec._analysis.sections import code_of
-from playspec.spec._model import code as c
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, code as c, code_of
 
 _RARE = 0.01
 _NEVER = 1e-12

@@ -8,9 +8,8 @@ from playspec.balance._doubts.rare import Jackpot, JackpotSearch, numbers_named
 from playspec.balance._render import wording as w
 from playspec.balance._results import Result, place_json
 from playspec.balance._setting import Setting
-from playspec.sim._bots import searches
-from playspec.sim._runtime.streams import batch_seed
-from playspec.spec._analysis.odds import GENERATOR_STATES, UNEVEN_HINT, draws_in, uneven
+from playspec.sim._shared import batch_seed, searches
+from playspec.spec._shared import GENERATOR_STATES, UNEVEN_HINT, draws_in, uneven
 
 _WATCHED_RUNS = 32
 _WATCHED_WORK = 30_000

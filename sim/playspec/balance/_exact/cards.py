@@ -8,8 +8,7 @@ from copy import copy
 from random import Random
 from typing import Any
 
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, types as t
 
 
 def is_scalar(type_: t.Type) -> bool:

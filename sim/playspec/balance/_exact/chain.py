@@ -7,7 +7,7 @@ from playspec.balance._exact.graph import ROOT, End, Graph, Move, Reading
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.linear import System
 from playspec.balance._exact.odds import Ratio, add_to, reduced
-from playspec.spec._components import components
+from playspec.spec._shared import components
 
 
 class Basin:

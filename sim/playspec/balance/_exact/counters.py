@@ -9,10 +9,7 @@ from collections.abc import Collection, Mapping
 from math import lcm
 
 from playspec.balance._exact.uses import Uses, constant_of
-from playspec.spec._analysis import Owner, Site
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
+from playspec.spec._shared import Owner, Site, code as c, sections as s, types as t
 
 _DEEPEST_DERIVED = 20
 

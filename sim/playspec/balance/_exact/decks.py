@@ -11,11 +11,8 @@ from playspec.balance._exact.ordering import PEEKS, Ordering
 from playspec.balance._exact.streams import BranchingStream, alike
 from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
-from playspec.sim._runtime.errors import Trap
-from playspec.spec._analysis import Owner, rewrite
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Trap
+from playspec.spec._shared import CheckedSpec, Owner, code as c, rewrite, types as t
 
 # Counting the hands takes about as many additions as the hand's size times the deck's.
 _DEAREST_DEAL = 1_000_000

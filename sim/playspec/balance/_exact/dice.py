@@ -25,10 +25,8 @@ from playspec.balance._exact.stepper import (
 )
 from playspec.balance._exact.throws import Throws
 from playspec.balance._exact.tree import TooLong, Tree
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.errors import Trap
-from playspec.sim._runtime.streams import MODULUS
-from playspec.spec._analysis import SETUP, Owner
+from playspec.sim._shared import MODULUS, Action, Trap
+from playspec.spec._shared import SETUP, Owner
 
 LEFT_OUT = Failure("left_out", "/verbs")
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from playspec.balance._exact.limits import Limits
 from playspec.balance._exact.reach import BEFORE_SETUP, Reach, Step
 from playspec.balance._exact.stepper import OVER
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.sim._shared import MAX_STEPS, Action
 
 _FEWEST_STEPS, _MOST_STEPS = 2_000, 50_000
 _SHARE_OF_THE_LIMITS = 0.15

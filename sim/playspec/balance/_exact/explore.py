@@ -11,10 +11,8 @@ from playspec.balance._exact.reach import DEPTH_FLAG, Reach, Step
 from playspec.balance._exact.reports import CounterFell
 from playspec.balance._exact.stepper import OVER, WINNERS, WON, Failure, State
 from playspec.balance._exact.witness import Witness
-from playspec.sim._program import bind
-from playspec.sim._runtime.canonical import Json
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Json, bind
+from playspec.spec._shared import CheckedSpec, deep_recursion
 
 
 class Finding(NamedTuple):

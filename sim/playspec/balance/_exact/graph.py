@@ -10,9 +10,8 @@ from playspec.balance._exact.merging import Exemptions, Merging
 from playspec.balance._exact.reuse import Reuse
 from playspec.balance._exact.stepper import OVER, STEPS, Failure, State
 from playspec.balance._exact.tree import Tree
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.machine import Players
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action, Players
+from playspec.spec._shared import CheckedSpec
 
 ROOT = 0
 """The node before setup."""

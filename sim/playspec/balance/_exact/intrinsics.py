@@ -4,10 +4,16 @@ from collections.abc import Callable, Collection
 from types import SimpleNamespace
 from typing import Any
 
-from playspec.spec._analysis import Analysis, Owner, rewrite_code, routine_called, walk
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import (
+    Analysis,
+    CheckedSpec,
+    Owner,
+    code as c,
+    rewrite_code,
+    routine_called,
+    types as t,
+    walk,
+)
 
 _NEVER_BRANCH = ("in_any_order", "lazy_shuffle", "rising", "fire", "knows", "recall", "remember")
 

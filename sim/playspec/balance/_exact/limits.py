@@ -4,7 +4,7 @@ import sys
 import time
 from typing import NamedTuple
 
-from playspec.sim._runtime.watch import memory_in_use
+from playspec.sim._shared import memory_in_use
 
 _MEGABYTE = 2**20
 _LEAST_BYTES = 1000 * _MEGABYTE

@@ -3,8 +3,7 @@
 from typing import NamedTuple, assert_never
 
 from playspec.balance._exact.uses import Uses
-from playspec.spec._analysis import Owner, routine_called, walk
-from playspec.spec._model import code as c
+from playspec.spec._shared import Owner, code as c, routine_called, walk
 
 _NOTHING: frozenset[str] = frozenset()
 

@@ -13,12 +13,18 @@ from playspec.balance._exact.intrinsics import Branching, intrinsic, rewrite_own
 from playspec.balance._exact.ordering import IGNORE_ORDER
 from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
-from playspec.sim._runtime.canonical import MAX_INT
-from playspec.spec._analysis import Owner, places_written, rewrite, rewrite_parts, walk
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import MAX_INT
+from playspec.spec._shared import (
+    CheckedSpec,
+    Owner,
+    code as c,
+    places_written,
+    rewrite,
+    rewrite_parts,
+    sections as s,
+    types as t,
+    walk,
+)
 
 _Item = TypeVar("_Item")
 _Scope = Sequence[c.LocalRef]

@@ -11,7 +11,7 @@ from playspec.balance._exact.reports import with_rising
 from playspec.balance._exact.stepper import Failure, State, Stepper, sort_piles, with_shortcuts
 from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 
 class Exemptions(NamedTuple):

@@ -13,7 +13,7 @@ from playspec.balance._exact.graph import ROOT, Move
 from playspec.balance._exact.limits import Budget
 from playspec.balance._exact.linear import System
 from playspec.balance._exact.odds import Ratio, reduced, weighted_sum
-from playspec.spec._components import components
+from playspec.spec._shared import components
 
 Options = Sequence[Sequence[Move]]
 """The moves open to each node."""

@@ -10,10 +10,16 @@ from typing import TypeAlias
 
 from playspec.balance._exact.cards import holds_cards
 from playspec.balance._exact.uses import Uses
-from playspec.spec._analysis import Owner, Site, children, routine_called, walk
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
-from playspec.spec._model.sections import Verb
+from playspec.spec._shared import (
+    Owner,
+    Site,
+    Verb,
+    children,
+    code as c,
+    routine_called,
+    types as t,
+    walk,
+)
 
 Deck: TypeAlias = tuple[Owner | None, str]
 """A local of that owner, or state."""

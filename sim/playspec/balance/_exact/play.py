@@ -10,8 +10,7 @@ from playspec.balance._exact.optimal import Optimum, sure_to_reach
 from playspec.balance._exact.solution import BestMove, Play
 from playspec.balance._exact.stepper import QUESTIONS, State
 from playspec.balance._exact.values import json_of
-from playspec.sim._runtime.actions import write_action
-from playspec.sim._runtime.canonical import Json
+from playspec.sim._shared import Json, write_action
 
 SCORES = ("score.0", "score.1")
 

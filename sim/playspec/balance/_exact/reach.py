@@ -21,8 +21,8 @@ from playspec.balance._exact.stepper import (
 )
 from playspec.balance._exact.tree import Tree
 from playspec.balance._exact.uses import Uses
-from playspec.sim._runtime.canonical import Action
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action
+from playspec.spec._shared import CheckedSpec
 
 BEFORE_SETUP = -1
 DEADLOCK = Failure("deadlock", "/verbs")

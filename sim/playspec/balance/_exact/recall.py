@@ -8,22 +8,22 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from playspec.balance._exact.cards import is_flat, is_scalar
 from playspec.balance._exact.intrinsics import intrinsic, rewrite_owners
-from playspec.spec._analysis import (
+from playspec.spec._shared import (
     SETUP,
     Analysis,
+    CheckedSpec,
     Owner,
     children,
+    code as c,
     owners_in,
     place_root,
     places_written,
     rewrite,
     rewrite_parts,
     routine_called,
+    types as t,
     walk,
 )
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
 
 _COSTLY_LOOP_DEPTH = 2
 _MAX_REMEMBERED_CHARS = 20_000_000

@@ -5,11 +5,7 @@ from typing import Any, TypeVar
 
 from playspec.balance._exact.counters import added
 from playspec.balance._exact.intrinsics import intrinsic, rewrite_owners
-from playspec.spec._analysis import Owner, rewrite
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Owner, code as c, rewrite, sections as s, types as t
 
 _Firing = TypeVar("_Firing", s.Rule, s.Verb)
 

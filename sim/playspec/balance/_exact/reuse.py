@@ -14,10 +14,8 @@ from playspec.balance._exact.dice import Dice
 from playspec.balance._exact.merging import Merging
 from playspec.balance._exact.stepper import State
 from playspec.balance._exact.uses import Uses
-from playspec.sim._runtime.canonical import Action
-from playspec.spec._analysis import Owner, place_root, walk
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.sim._shared import Action
+from playspec.spec._shared import Owner, code as c, place_root, types as t, walk
 
 _Move = TypeVar("_Move")
 _MAX_ITEMS = 12

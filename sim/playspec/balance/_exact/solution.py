@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from playspec.balance._exact.odds import fraction_text
 from playspec.balance._exact.stepper import Failure
-from playspec.sim._runtime.canonical import Json
+from playspec.sim._shared import Json
 
 MOVES_IN_JSON = 10_000
 # A stream has some 2 * 10^9 positions to start from.

@@ -26,19 +26,27 @@ from playspec.balance._exact.solution import Measure, Play, Solution
 from playspec.balance._exact.spread import Spread, fractions_of, spread_of
 from playspec.balance._exact.stepper import Failure, State, rules_only
 from playspec.balance._exact.uses import Uses
-from playspec.sim._program import bind, settings_checked
-from playspec.sim._runtime.errors import SettingError
-from playspec.sim._runtime.machine import CompiledMachine, Players
-from playspec.sim._runtime.settings import unknown
-from playspec.sim._scenarios import machine_after
-from playspec.sim._sizes import Sizes
+from playspec.sim._shared import (
+    CompiledMachine,
+    Players,
+    SettingError,
+    Sizes,
+    bind,
+    machine_after,
+    settings_checked,
+    unknown,
+)
 from playspec.spec import SpecError
-from playspec.spec._analysis import SETUP, Analysis, Owner
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import (
+    SETUP,
+    Analysis,
+    CheckedSpec,
+    Owner,
+    code as c,
+    deep_recursion,
+    sections as s,
+    types as t,
+)
 
 _ALWAYS_THERE = {
     name: s.Metric(name, c.Formula(c.RunRef(type_, name), "/metrics", name), None)

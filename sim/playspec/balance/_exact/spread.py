@@ -9,7 +9,7 @@ from typing import NamedTuple
 from playspec.balance._exact.chain import Basin, Chain
 from playspec.balance._exact.graph import ROOT, Move, Reading, common_slopes
 from playspec.balance._exact.odds import Ratio, add_to, total
-from playspec.spec._components import components
+from playspec.spec._shared import components
 
 NEGLIGIBLE = 1e-6
 MAX_ENDLESS_VALUES = 1000

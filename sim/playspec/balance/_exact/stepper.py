@@ -11,12 +11,8 @@ from playspec.balance._exact.recall import Memory, with_recall
 from playspec.balance._exact.reports import Reports
 from playspec.balance._exact.streams import BranchingStream
 from playspec.balance._exact.tree import Tree
-from playspec.sim._program import bind
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.errors import Fault
-from playspec.sim._runtime.machine import CompiledMachine, Players
-from playspec.sim._runtime.streams import Stream
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Action, CompiledMachine, Fault, Players, Stream, bind
+from playspec.spec._shared import CheckedSpec
 
 State: TypeAlias = tuple[Any, ...]
 """A machine's snapshot, which ends in `over` and `won`, followed by `steps`."""

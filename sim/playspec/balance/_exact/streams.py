@@ -5,8 +5,7 @@ from math import comb
 from typing import Any, TypeVar
 
 from playspec.balance._exact.tree import Tree
-from playspec.sim._runtime.errors import Trap
-from playspec.sim._runtime.streams import MODULUS, Stream, total_weight
+from playspec.sim._shared import MODULUS, Stream, Trap, total_weight
 
 _Item = TypeVar("_Item")
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from playspec.balance._exact.limits import DEFAULT, Limits, TooLarge
 from playspec.balance._exact.solution import Measure
 from playspec.balance._exact.solve import Question, solve
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, sections as s
 
 
 class ExactValue(NamedTuple):

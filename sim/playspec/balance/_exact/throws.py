@@ -12,20 +12,20 @@ from playspec.balance._exact.cards import is_flat, is_scalar
 from playspec.balance._exact.intrinsics import Branching, intrinsic, rewrite_owners
 from playspec.balance._exact.ordering import IGNORE_ORDER
 from playspec.balance._exact.recall import free_locals
-from playspec.spec._analysis import (
+from playspec.spec._shared import (
     Analysis,
+    CheckedSpec,
     Owner,
+    code as c,
     owners_in,
     rewrite,
     rewrite_parts,
     routine_called,
+    sections as s,
     sites,
+    types as t,
     walk,
 )
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
 
 _Variable = c.LocalRef | c.StateRef
 _INTS = t.ListType(t.INT)

@@ -3,9 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from playspec.spec._analysis import CURRENT, SETUP, Analysis, Owner, Site, owners_in, sites
-from playspec.spec._model import code as c
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import (
+    CURRENT,
+    SETUP,
+    Analysis,
+    CheckedSpec,
+    Owner,
+    Site,
+    code as c,
+    owners_in,
+    sites,
+)
 
 
 class Uses:

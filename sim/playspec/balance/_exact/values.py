@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from playspec.balance._exact.cards import face_up
-from playspec.sim._runtime.canonical import Json
-from playspec.spec._model import types as t
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import Json
+from playspec.spec._shared import CheckedSpec, types as t
 
 
 class Unwritable(Exception):

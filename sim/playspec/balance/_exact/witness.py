@@ -16,13 +16,17 @@ from playspec.balance._exact.limits import TooWide
 from playspec.balance._exact.reach import DEADLOCK, Reach, Step
 from playspec.balance._exact.stepper import QUESTIONS, Failure, State
 from playspec.balance._exact.values import Unwritable, assignments, literal
-from playspec.sim._actions import action_text
-from playspec.sim._forced import ForcedDraws, ScenarioFailed
-from playspec.sim._program import bind
-from playspec.sim._runtime.canonical import Action, Json
-from playspec.sim._runtime.errors import Fault
-from playspec.sim._runtime.streams import batch_seed
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import (
+    Action,
+    Fault,
+    ForcedDraws,
+    Json,
+    ScenarioFailed,
+    action_text,
+    batch_seed,
+    bind,
+)
+from playspec.spec._shared import CheckedSpec
 
 _STEPS_OF_SEARCH = 30_000
 _MIN_SEEDS = 20

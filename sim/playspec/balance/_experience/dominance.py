@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from playspec.balance._playing import Playing, Position
 from playspec.sim import Fault
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import Action, batch_seed
 
 MAX_ACTIONS = 12
 MIN_DECISIONS = 5

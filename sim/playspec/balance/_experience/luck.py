@@ -7,8 +7,7 @@ from statistics import variance
 from playspec.balance._experience.jackknife import Estimates, Values, jackknifed
 from playspec.balance._playing import Playing, Position
 from playspec.sim import Fault
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.streams import first_position, mixed
+from playspec.sim._shared import Action, first_position, mixed
 
 _Outcomes = tuple[int, dict[str, int | None]]
 

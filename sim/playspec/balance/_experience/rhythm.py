@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from playspec.balance._experience.jackknife import Estimates, Values, jackknifed
 from playspec.balance._experience.traces import Trace
 from playspec.balance._statistics import wilson
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 PERIODS = np.arange(2, 33)
 _AS_STRONG = 0.8

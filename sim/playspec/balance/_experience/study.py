@@ -27,10 +27,9 @@ from playspec.balance._statistics import (
     wilson,
 )
 from playspec.balance._variants import focused
-from playspec.sim._actions import action_text
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import action_text, batch_seed
 from playspec.spec import SpecError
-from playspec.spec._hints import did_you_mean
+from playspec.spec._shared import did_you_mean
 
 FRUSTRATION_BUDGET = 3
 MAX_RUNS = 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from playspec.balance._playing import Playing
 from playspec.sim import Fault
-from playspec.sim._runtime.canonical import Action
+from playspec.sim._shared import Action
 
 
 @dataclass

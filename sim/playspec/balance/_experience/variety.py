@@ -7,7 +7,7 @@ from itertools import chain
 
 from playspec.balance._experience.jackknife import Estimates, Values, jackknifed
 from playspec.balance._experience.traces import Trace
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 PHRASE_STEPS = 3
 

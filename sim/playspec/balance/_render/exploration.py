@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from playspec.balance._exact.explore import Exploration, Finding
-from playspec.spec._hints import plural
+from playspec.spec._shared import plural
 
 _FLAGS = {
     "--max-states": "--max-states, and --max-seconds with it",

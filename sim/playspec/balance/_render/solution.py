@@ -7,7 +7,7 @@ from math import floor, log10
 
 from playspec.balance._exact.odds import fraction_text, total
 from playspec.balance._exact.solution import Measure, Play, Solution, as_float
-from playspec.sim._runtime.canonical import canonical
+from playspec.sim._shared import canonical
 
 _MOVES_SHOWN = 12
 _MOST_ROWS = 24

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from playspec.spec._render import printable
+from playspec.spec._shared import printable
 
 
 def templates_in(folder: Path) -> jinja2.Environment:

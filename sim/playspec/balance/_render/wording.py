@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from playspec.sim._bots import policy_flags, policy_label
-from playspec.spec._hints import plural as plural
+from playspec.sim._shared import policy_flags, policy_label
+from playspec.spec._shared import plural as plural
 
 Data = Mapping[str, Any]
 

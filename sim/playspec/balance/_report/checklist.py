@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from playspec.balance._render import wording as w
 from playspec.balance._results import Result
 from playspec.balance._targets import fails
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 _BROKEN_PROMISES = ("invariant", "bounds")
 

@@ -26,9 +26,9 @@ from playspec.balance._watching.batches import Batch
 from playspec.balance._watching.choices import choices
 from playspec.balance._watching.over_time import over_time
 from playspec.sim import Fault, GaveUp
-from playspec.sim._bots import names_in, players_of, searches
+from playspec.sim._shared import names_in, players_of, searches
 from playspec.spec import SpecError
-from playspec.spec._model.types import INT
+from playspec.spec._shared import INT
 
 LINES_A_SECTION = 600_000_000
 MIN_RUNS = 50

@@ -8,7 +8,7 @@ from playspec.balance._sampling.chunks import Job
 from playspec.balance._seats import play_seats, rotations
 from playspec.balance._setting import Setting
 from playspec.balance._sweep.bench import Bench
-from playspec.sim._bots import names_in, searches
+from playspec.sim._shared import names_in, searches
 from playspec.spec import SpecError
 
 _SEARCH_SIZES = ((100, 1000), (20, 200), (5, 50), (4, 16))

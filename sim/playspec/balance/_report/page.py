@@ -5,13 +5,12 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from playspec.balance._render import experience, seats, simulation, sweep, watching
-from playspec.balance._render import wording as w
+from playspec.balance._render import experience, seats, simulation, sweep, watching, wording as w
 from playspec.balance._render.table import Table
 from playspec.balance._render.templates import templates_in
 from playspec.balance._render.wording import Data
 from playspec.balance._report.plots import Plotter
-from playspec.sim._runtime.machine import MAX_STEPS
+from playspec.sim._shared import MAX_STEPS
 
 MAX_PLOTS = 12
 _LONGEST_FRACTION = 60

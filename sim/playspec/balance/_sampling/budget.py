@@ -6,9 +6,7 @@ from statistics import fmean
 from playspec.balance._playing import Playing
 from playspec.balance._setting import Setting
 from playspec.sim import Fault
-from playspec.sim._bots import names_in, playouts_of, searches
-from playspec.sim._observer import Observer
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import Observer, batch_seed, names_in, playouts_of, searches
 
 _TRIAL_RUNS = 16
 _TRIAL_LINES = 200_000

@@ -17,10 +17,7 @@ from playspec.balance._sampling.tally import (
 )
 from playspec.balance._setting import Setting
 from playspec.sim import GaveUp
-from playspec.sim._bots import names_in
-from playspec.sim._measure import measure
-from playspec.sim._protocol import Measurement, MeasureRequest
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import Measurement, MeasureRequest, batch_seed, measure, names_in
 
 HostName = Literal["py", "ts"]
 

@@ -19,8 +19,7 @@ from playspec.balance._sampling.chunks import (
 )
 from playspec.balance._sampling.tally import MAX_CHUNK_RUNS, Tally
 from playspec.balance._setting import Setting
-from playspec.sim._bots import searches
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import batch_seed, searches
 from playspec.spec import SpecError
 
 Progress = Callable[[str, int, int], None]

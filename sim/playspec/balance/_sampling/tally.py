@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from playspec.sim._protocol import MeasuredAccount, Measurement
+from playspec.sim._shared import MeasuredAccount, Measurement
 
 Ints = NDArray[np.int64]
 

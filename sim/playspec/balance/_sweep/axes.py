@@ -7,12 +7,9 @@ from typing import Any, NamedTuple
 
 from playspec.balance._knobs import Knob, cells_of, is_cell
 from playspec.balance._setting import Setting, bad_input, unknown_name
-from playspec.sim._bots import playouts_of
+from playspec.sim._shared import playouts_of
 from playspec.spec import SpecError
-from playspec.spec._edits import with_cells
-from playspec.spec._limits import MAX_INT
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._settings import setting_problem
+from playspec.spec._shared import MAX_INT, CheckedSpec, setting_problem, with_cells
 
 NO_PRESET = "none"
 _INT = r"\s*([-+]?\d{1,30}(?:_\d{1,30}){0,9})\s*"

@@ -11,7 +11,7 @@ from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._sampling.tally import Sample, Tally
 from playspec.balance._setting import Setting
 from playspec.balance._statistics import contrast, estimate_json, is_rate
-from playspec.sim._bots import searches
+from playspec.sim._shared import searches
 
 DEFAULT_BUDGET = 400
 DEFAULT_LINES = 3_000_000_000

@@ -7,8 +7,7 @@ from playspec.balance._setting import Setting, bad_input, unknown_name
 from playspec.balance._statistics import metric_of
 from playspec.balance._variants import ALWAYS_THERE, measuring
 from playspec.spec import SpecError
-from playspec.spec._edits import RowNeeded, only_play, without_row, without_rule
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, RowNeeded, only_play, without_row, without_rule
 
 RULES = "rules"
 

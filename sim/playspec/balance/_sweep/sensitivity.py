@@ -10,8 +10,7 @@ from playspec.balance._setting import bad_input, unknown_name
 from playspec.balance._statistics import contrast, estimate_json
 from playspec.balance._sweep.axes import as_declared, whole_range
 from playspec.balance._sweep.bench import Bench, Point, by_size, interaction
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import INT
+from playspec.spec._shared import INT, CheckedSpec
 
 DEFAULT_NUDGE = 10
 PAIRED_PARAMS = 6

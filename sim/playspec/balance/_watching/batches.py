@@ -7,7 +7,7 @@ from playspec._workers.jobs import Kept
 from playspec.balance._sampling.budget import lines_per_run
 from playspec.balance._sampling.sampler import Sampler
 from playspec.balance._setting import Setting
-from playspec.sim._runtime.streams import batch_seed
+from playspec.sim._shared import batch_seed
 
 Found = TypeVar("Found")
 

@@ -18,7 +18,7 @@ from playspec.balance._variants import focused
 from playspec.balance._watching.batches import Batch, watched
 from playspec.balance._watching.offers import RowArgument, row_arguments
 from playspec.sim import Fault
-from playspec.sim._bots import names_in
+from playspec.sim._shared import names_in
 
 _FEWEST_RUNS = 5
 # Standard deviations from a fair share of the picks, beyond which a policy favours a row.

@@ -4,12 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from playspec.sim._runtime.canonical import Action
-from playspec.sim._runtime.machine import CompiledMachine
-from playspec.spec._model import code as c
-from playspec.spec._model.sections import Verb, VerbArgument
-from playspec.spec._model.spec import CheckedSpec
-from playspec.spec._model.types import ListType, RowType
+from playspec.sim._shared import Action, CompiledMachine
+from playspec.spec._shared import CheckedSpec, ListType, RowType, Verb, VerbArgument, code as c
 
 
 class RowList(NamedTuple):

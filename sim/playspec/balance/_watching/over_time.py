@@ -16,9 +16,7 @@ from playspec.balance._setting import Setting, unknown_name
 from playspec.balance._statistics import percentile
 from playspec.balance._watching.batches import Batch, watched
 from playspec.sim import Fault
-from playspec.spec._model import code as c
-from playspec.spec._model.sections import Metric
-from playspec.spec._model.types import BOOL, INT, ListType
+from playspec.spec._shared import BOOL, INT, ListType, Metric, code as c
 
 _BAND = {"p10": 10, "median": 50, "p90": 90}
 _VALUE, _COUNTS = "value", "counts"

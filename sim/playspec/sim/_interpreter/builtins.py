@@ -8,8 +8,7 @@ from itertools import accumulate
 from playspec.sim._interpreter.primitives import Generator, Value
 from playspec.sim._interpreter.run import Run
 from playspec.sim._runtime.streams import MODULUS
-from playspec.spec._model import code as c
-from playspec.spec._model import types as t
+from playspec.spec._shared import code as c, types as t
 
 MAX_EXPONENT = 10_000
 

@@ -12,10 +12,7 @@ from playspec.sim._interpreter.questions import Asked
 from playspec.sim._interpreter.run import Locals, Run
 from playspec.sim._runtime.canonical import MAX_LENGTH, Action
 from playspec.sim._runtime.machine import MAX_QUESTIONS
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model import types as t
-from playspec.spec._model.frozen import Frozen
+from playspec.spec._shared import Frozen, code as c, sections as s, types as t
 
 MAX_EVENTS = 1000
 

@@ -23,10 +23,7 @@ from playspec.sim._interpreter.run import Locals, Run
 from playspec.sim._runtime.canonical import Action, Json, canonical
 from playspec.sim._runtime.errors import GaveUp
 from playspec.sim._runtime.machine import MAX_QUESTIONS, Players
-from playspec.spec._limits import deep_recursion
-from playspec.spec._model import code as c
-from playspec.spec._model import sections as s
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, code as c, deep_recursion, sections as s
 
 _Args = ParamSpec("_Args")
 _Result = TypeVar("_Result")

@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from playspec.spec._analysis import children
-from playspec.spec._model import code as c
-from playspec.spec._model.frozen import Frozen
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, Frozen, children, code as c
 
 _contested: WeakKeyDictionary[CheckedSpec, frozenset[int]] = WeakKeyDictionary()
 

@@ -11,9 +11,7 @@ from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._interpreter.primitives import Value, copy
 from playspec.sim._interpreter.questions import Asked
 from playspec.sim._interpreter.run import Locals, Run
-from playspec.spec._analysis import children, places_written
-from playspec.spec._model import code as c
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, children, code as c, places_written
 
 _PARTS = (c.FieldOf, c.ItemOf, c.EntryOf, c.CellOf)
 _NAMES = (c.StateRef, c.LocalRef, c.ParamRef, c.DerivedRef, c.RunRef, c.AskedValue)

@@ -9,7 +9,7 @@ from playspec.sim._interpreter.primitives import Generator, Primitives, Value
 from playspec.sim._interpreter.questions import Queue
 from playspec.sim._runtime.canonical import MAX_INT, MAX_LENGTH
 from playspec.sim._runtime.errors import Fault, GaveUp
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 Locals = dict[str, Value]
 

@@ -7,7 +7,7 @@ from typing import Any
 from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._interpreter.primitives import Primitives, Value
 from playspec.sim._interpreter.quirks import Form
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec
 
 # These change a generator or a list, so they cannot be tried twice to compare their results.
 _ACTING = frozenset({"roll", "shuffler", "shuffle"})

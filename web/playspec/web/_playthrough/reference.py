@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playspec.sim import Event, Fault, Game
-from playspec.sim._actions import action_text
-from playspec.sim._bots import chooser
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import action_text, chooser
+from playspec.spec._shared import CheckedSpec
 from playspec.web._playthrough.findings import Plan
 
 

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from playspec.sim import Fault, GaveUp
-from playspec.sim._actions import action_text
-from playspec.spec._files import unlinked
-from playspec.spec._model.spec import CheckedSpec
+from playspec.sim._shared import action_text
+from playspec.spec._shared import CheckedSpec, unlinked
 from playspec.web._browser import Browser, Tab
 from playspec.web._page import build_page
 from playspec.web._playthrough.comparison import compare

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from playspec.spec._hints import clipped
-from playspec.spec._model.spec import CheckedSpec
+from playspec.spec._shared import CheckedSpec, clipped
 from playspec.web._playthrough.findings import Flaw
 from playspec.web._playthrough.reference import Moment, Sight
 
