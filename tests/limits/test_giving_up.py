@@ -82,7 +82,8 @@ def test_a_command_gives_up_once(give_ups, command, place):
     write_spec(".", **GAME | PLACES[place])
     name, *flags = COMMANDS[command][0]
     result = playspec(name, ".", *flags)
-    assert (result.status, len(give_ups)) == (1, 1), result
+    # With no lock, the search for edge runs tries a param's bounds before the fuzzer does.
+    assert (result.status, len(give_ups)) == (1, 2 if command == "fuzz" else 1), result
     assert SPIN in result.out + result.err
 
 
