@@ -26,7 +26,7 @@ MECHANICS = lasting(
     tables={"Gem": ["dust", "ruby", "opal"]},
     state={"score": "int", "bag": "[Gem] = [Gem.ruby, Gem.opal, Gem.ruby]"},
     verbs={"go": {"do": "score = len([gem for gem in bag if gem != Gem.opal])"}},
-    derived={"worthless": "Gem.dust.id"},
+    derived={"worthless": "[1, 2, 3][int(Gem.dust)]"},
     rules=[
         {"id": "plus", "when": "steps > 0", "do": "score += 3"},
         {"id": "twice", "do": "score *= 2"},
@@ -121,7 +121,20 @@ def test_rows_that_are_only_looked_for_are_ranked(tmp_path, host):
 def test_a_row_that_is_still_needed_names_the_line(tmp_path):
     error = result_of("sweep", tmp_path, MECHANICS, "--without", "Gem.dust", status=2)["errors"][0]
     assert error["at"] == "/derived/worthless"
-    assert "Gem.dust.id" in (tmp_path / "play_spec.json").read_text().split("\n")[error["line"] - 1]
+    assert "which would be another row's" in error["message"]
+    assert "Gem.dust" in (tmp_path / "play_spec.json").read_text().split("\n")[error["line"] - 1]
+
+
+def test_the_row_that_takes_over_a_start_value_is_named(tmp_path):
+    state = {"worn": {"type": "Hat = Hat.fez", "hidden": True}}
+    hats = {"columns": {"worth": "int = 1"}, "rows": ["cap", {"id": "fez", "worth": 8}]}
+    game = lasting(
+        1, tables={"Hat": hats}, state=state, verbs={"go": {}}, metrics={"score": "worn.worth"}
+    )
+    flags = ("--without", "Hat.fez", "--runs", 2)
+    [found] = result_of("sweep", tmp_path, game, *flags, "--host", "ts")["without"]
+    assert (found["adds"], [*found["stand_ins"].values()]) == (7, ["cap"])
+    assert "cap takes its place at /state/worn" in playspec("sweep", tmp_path, *flags).out
 
 
 def test_a_goal_is_found_by_halving(tmp_path):

@@ -178,13 +178,15 @@ def game_with(lines):
     return spec_of(
         tables={
             "Gem": {
-                "columns": {"worth": "int = 2", "next": "[Gem] = []"},
+                "columns": {"worth": "int = 2", "next": "[Gem] = []", "twin": "Gem = Gem.ruby"},
                 "rows": [{"id": "ruby", "worth": 5}, {"id": "opal", "next": ["ruby", "opal"]}],
             }
         },
         records={"Slot": ["gem: Gem"]},
-        state={"n": "int", "bag": "[Gem] = [Gem.ruby, Gem.opal]", "seen": "{Gem: int}", "g": "Gem"},
+        state={"n": "int", "bag": "[Gem] = [Gem.ruby, Gem.opal]", "seen": "{Gem: int}", "g": "Gem"}
+        | {"held": "Gem = Gem.ruby", "slot": "Slot = Slot(gem=Gem.ruby)"},
         functions={
+            "prize": {"returns": "Gem", "do": ["if n == 0: return Gem.ruby", "return Gem.opal"]},
             "has": {"args": ["it: Gem"], "returns": "bool", "do": "return it in bag"},
             "gain": {"args": ["it: Gem", "k: int"], "do": ["bag.push(it)", "n += k"]},
         },
@@ -208,6 +210,12 @@ def game_with(lines):
         (["if not Gem.ruby in bag:", "  n = 8", "  return", "g = Gem.ruby"], 8),
         (["g = Gem.ruby", "n = g.worth"], 2),
         (["n = int(main.pick(Gem) != Gem.ruby)"], 1),
+        (["n = int(Gem.ruby.id == 'ruby') + int(text(Gem.ruby) == g.id) + int(Gem.ruby)"], 1),
+        (["n = int(int(g) == int(Gem.ruby)) + 2 * int(int(Gem.ruby) < int(g) < 5)"], 2),
+        (["n = int(int(g) <= int(Gem.ruby)) + 2 * int(int(g) >= int(Gem.ruby))"], 2),
+        (["let best = Gem.ruby", "if n > 0: best = g", "n = best.worth"], 2),
+        (["g = Gem.ruby if main.chance(1, 2) else Gem.opal", "n = g.worth"], 2),
+        (["n = prize().worth + held.worth + Gem.opal.twin.worth + slot.gem.worth"], 8),
     ],
 )
 def test_a_row_can_go_however_it_is_mentioned(lines, n, kernel):
@@ -216,7 +224,7 @@ def test_a_row_can_go_however_it_is_mentioned(lines, n, kernel):
     assert json.loads(Session(edited).answer(TRACE)["frames"][0]["digest"])["n"] == n
 
 
-@pytest.mark.parametrize("line", ["n = int(Gem.ruby)", "seen[Gem.ruby] = main.roll(1, 2)"])
+@pytest.mark.parametrize("line", ["n = [4, 5][int(Gem.ruby)]", "seen[Gem.ruby] = main.roll(1, 2)"])
 def test_a_line_that_needs_the_row_is_named(line):
     with pytest.raises(RowNeeded) as raised:
         without_row(only_play(game_with(["n = 1", line])), "Gem", "ruby")

@@ -13,13 +13,17 @@ Specialise: TypeAlias = Callable[[str, tuple[int, ...]], s.Function]
 """Gives a copy of a function in which the arguments at these positions are the row."""
 
 _LEAVING = (c.Return, c.Break, c.Continue)
+# The next row moves up into the place of the one that is gone, and still comes after it.
+_AGAINST_THE_GAP = {">": ">=", "<=": "<"}
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 class RowNeeded(Exception):
-    """The code at a pointer cannot do without the row."""
+    """The code at a pointer cannot do without the row. `why` follows that place in a sentence."""
 
-    def __init__(self, at: str = "") -> None:
-        super().__init__(at)
+    def __init__(self, why: str, at: str = "") -> None:
+        super().__init__(why, at)
+        self.why = why
         self.at = at
 
 
@@ -28,13 +32,17 @@ def _truth(expr: c.Expr) -> bool | None:
 
 
 class Absence:
-    """Rewrites one owner's code. `aliases` are its locals that stand for the row."""
+    """Rewrites one owner's code. `aliases` are its locals that stand for the row.
+
+    `stand_in` gives the row to start with, at a pointer, in the place of this one.
+    """
 
     def __init__(
         self,
         analysis: Analysis,
         row: c.RowLiteral,
         specialise: Specialise,
+        stand_in: Callable[[str], c.RowLiteral],
         returns: t.Type | None = None,
         aliases: Sequence[str] = (),
     ) -> None:
@@ -42,7 +50,9 @@ class Absence:
         self._spec = analysis.spec
         self._row = row
         self._specialise = specialise
+        self._stand_in = stand_in
         self._returns = returns
+        self._has_other_answer = False
         self._aliases = set(aliases)
         self._in_json = False
 
@@ -51,8 +61,23 @@ class Absence:
         if not any(map(self._is_row, c.walk(root))) and not self._has_entry(root):
             return root
         if isinstance(root, tuple) and isinstance(root[0], c.Statement):
+            last = root[-1].value if isinstance(root[-1], c.Return) else None
+            self._has_other_answer = isinstance(last, c.RowLiteral) and not self._is_row(last)
             return self._block(root)
         return rewrite(root, self._change)
+
+    def started(self, value: c.Expr, at: str) -> c.Expr:
+        """A start value cannot be left out, so another row takes this one's place in it."""
+        if self._is_row(value):
+            return self._stand_in(at)
+        if not isinstance(value, c.RecordLiteral | c.MapLiteral):
+            return value
+        is_record = isinstance(value, c.RecordLiteral)
+        parts = value.fields if isinstance(value, c.RecordLiteral) else value.entries
+        started = tuple((name, self.started(part, at)) for name, part in parts)
+        if started == parts:
+            return value
+        return value.replace(**{"fields" if is_record else "entries": started})
 
     def _is_row(self, node: object) -> bool:
         if isinstance(node, c.LocalRef):
@@ -68,6 +93,9 @@ class Absence:
         if isinstance(expr, c.RecordLiteral):
             return any(self._holds_row(value) for _, value in expr.fields)
         return self._is_row(expr)
+
+    def _is_position(self, node: object) -> bool:
+        return isinstance(node, c.BuiltinCall) and node.name == "int" and self._is_row(node.args[0])
 
     def _draws(self, *exprs: c.Expr) -> bool:
         return bool(self._analysis.facts(exprs).streams)
@@ -86,12 +114,20 @@ class Absence:
                 return self._change(node.replace(given=None)).replace(given=self._block(node.given))
             return rewrite_parts(node, self._change)
         except RowNeeded as need:
-            raise RowNeeded(need.at or getattr(node, "at", "")) from None
+            raise RowNeeded(need.why, need.at or getattr(node, "at", "")) from None
 
     def _expr(self, node: c.Expr) -> c.Expr:
         if self._is_row(node):
-            raise RowNeeded
+            raise RowNeeded("must give a row, and has no other to give")
         match node:
+            case c.IdOf(row=row) | c.BuiltinCall(name="text", args=[row]) if self._is_row(row):
+                return c.Literal(t.TEXT, self._row.id)
+            case c.BuiltinCall() if self._is_position(node):
+                return constant(self._row.index)
+            case c.ItemOf() if any(map(self._is_position, c.walk(node.index))):
+                raise RowNeeded("finds an item by its position, which would be another row's")
+            case c.Comparison() if any(map(self._is_position, _operands(node))):
+                return self._positions_compared(node)
             case c.Comparison() if any(map(self._holds_row, _operands(node))):
                 return self._comparison(node)
             case c.Logic():
@@ -146,7 +182,7 @@ class Absence:
         operands = _operands(node)
         if self._draws(*operands):
             if node.rest[1:] or node.rest[0][0] not in ("==", "!="):
-                raise RowNeeded
+                raise RowNeeded("compares it in a chain that also draws")
             # The draw must still be made.
             other = self._expr(next(it for it in operands if not self._holds_row(it)))
             none = c.ListLiteral(t.ListType(other.type), ())
@@ -161,6 +197,27 @@ class Absence:
             else:
                 links.append(c.Comparison(t.BOOL, left, ((operator, right),)))
         return self._logic(c.Logic(t.BOOL, "and", tuple(links)))
+
+    def _positions_compared(self, node: c.Comparison) -> c.Expr:
+        """Beside another row's position, the row's own lies between its two neighbours."""
+        operands = _operands(node)
+        if self._draws(*operands[1:-1]):
+            raise RowNeeded("compares it in a chain that also draws")
+        links: list[c.Expr] = []
+        for left, (written, right) in zip(operands, node.rest, strict=False):
+            other, operator, own = left, written, right
+            if self._is_position(left) and written not in ("in", "not in"):
+                other, operator, own = right, _MIRRORED.get(written, written), left
+            if (
+                self._is_position(own)
+                and not self._is_position(other)
+                and isinstance(other, c.BuiltinCall)
+                and (other.name, other.args[0].type) == ("int", self._row.type)
+            ):
+                own = constant(-1) if operator in ("==", "!=") else own
+                operator = _AGAINST_THE_GAP.get(operator, operator)
+            links.append(c.Comparison(t.BOOL, self._expr(other), ((operator, self._expr(own)),)))
+        return c.Logic(t.BOOL, "and", tuple(links)) if links[1:] else links[0]
 
     def _logic(self, node: c.Logic) -> c.Expr:
         """What follows a deciding operand never runs, so it may name the row in any way."""
@@ -187,8 +244,12 @@ class Absence:
                 otherwise = value
                 break
             if truth is None:
-                branches.append((condition, self._expr(value)))
-        otherwise = self._expr(otherwise)
+                branches.append((condition, value))
+        # A choice of the row falls to the last other one. Its condition stays, as it may draw.
+        values = [*(value for _, value in branches), otherwise]
+        spare = next((it for it in reversed(values) if not self._holds_row(it)), otherwise)
+        *chosen, otherwise = (self._expr(spare if self._holds_row(it) else it) for it in values)
+        branches = [(it[0], value) for it, value in zip(branches, chosen, strict=True)]
         return (
             node.replace(branches=tuple(branches), otherwise=otherwise) if branches else otherwise
         )
@@ -197,7 +258,7 @@ class Absence:
         cell = self._spec.tables[node.table].columns[node.column].cells[self._row.index].expr
         # Its loop variables might shadow the locals here, and a map cannot be spelled.
         if any(isinstance(it, c.ForClause | c.MapLiteral) for it in c.walk(cell)):
-            raise RowNeeded
+            raise RowNeeded("reads a cell of it that holds a map or a loop")
         return self._expr(cell)
 
     def _default(self, type_: t.Type) -> c.Expr:
@@ -210,7 +271,7 @@ class Absence:
             case t.ListType():
                 return c.ListLiteral(type_, ())
             case t.MapType():
-                raise RowNeeded
+                raise RowNeeded("would be left with no map to give")
         return c.Literal(type_, "" if type_ == t.TEXT else False if type_ == t.BOOL else 0)
 
     def _body(self, block: c.Block, is_dead: bool) -> c.Block:
@@ -232,7 +293,7 @@ class Absence:
                     continue
                 changed = self._statement(statement)
             except RowNeeded as need:
-                raise RowNeeded(need.at or statement.at) from None
+                raise RowNeeded(need.why, need.at or statement.at) from None
             left += filter(None, [changed])
             if rest and _surely_leaves(changed):
                 left += self._body(rest, is_dead=True)
@@ -244,7 +305,7 @@ class Absence:
         if not (isinstance(statement, c.Let) and self._is_row(statement.value)):
             return False
         if statement.name in self._analysis.changed_by(rest):
-            raise RowNeeded
+            return False
         self._aliases.add(statement.name)
         return True
 
@@ -256,8 +317,10 @@ class Absence:
             # A right side that draws or changes something must still run.
             facts = self._analysis.facts(node.value if isinstance(node, c.Assign) else ())
             if facts.streams or facts.writes or facts.events:
-                raise RowNeeded
+                raise RowNeeded("changes its entry of a map by code that has effects of its own")
             return True
+        if isinstance(node, c.Return):
+            return self._has_other_answer and self._is_row(node.value)
         if isinstance(node, c.Assign):
             return self._holds_row(node.value) and not self._draws(node.value)
         if isinstance(node, c.ListMethod | c.Emit | c.Ask | c.Choose):
@@ -283,6 +346,9 @@ class Absence:
                 head = rewrite_parts(statement.replace(body=()), self._change)
                 is_dead = isinstance(head, c.While) and _truth(head.condition) is False
                 return head.replace(body=self._body(statement.body, is_dead))
+            case c.Let():
+                value = self.started(statement.value, statement.at)
+                return statement.replace(value=self._expr(value))
             case c.Perform():
                 call = self._expr(statement.call)
                 is_idle = isinstance(call, c.Literal)

@@ -1,5 +1,7 @@
 """Takes a row out of its table, and out of all code that mentions it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from .._analysis import SECTIONS, Analysis, Owner, rewrite, rewrite_code, rewrite_parts
@@ -17,6 +19,7 @@ from .nodes import row_literal, unused_name
 __all__ = ["RowNeeded", "only_play", "without_row"]
 
 _SCENARIO_PLAY = ("id", "seed", "preset", "params", "given", "draws", "play")
+_START_VALUES = ("cells", "defaults", "starts")
 
 
 def only_play(spec: CheckedSpec, target: s.Target | None = None) -> CheckedSpec:
@@ -62,20 +65,26 @@ def only_play(spec: CheckedSpec, target: s.Target | None = None) -> CheckedSpec:
     return draft.done()
 
 
-def without_row(spec: CheckedSpec, table: str, row: str) -> CheckedSpec:
+def without_row(
+    spec: CheckedSpec, table: str, row: str, note: Callable[[str, str], None] = lambda *_: None
+) -> CheckedSpec:
     """Takes a spec that `only_play` gave. Metrics that need the row go with it.
 
-    Raises RowNeeded, with a pointer into `spec`.
+    `note` is told each pointer at which another row takes this one's place, and that row's id.
+    Raises RowNeeded. The pointers are into `spec`.
     """
     rows = spec.tables[table].rows
     if len(rows) == 1:
-        raise RowNeeded(spec.tables[table].at)
+        raise RowNeeded("has no other row", spec.tables[table].at)
     with deep_recursion():
-        return _Removal(spec, row_literal(table, rows, rows.index(row))).result()
+        return _Removal(spec, row_literal(table, rows, rows.index(row)), note).result()
 
 
 class _Removal:
-    def __init__(self, spec: CheckedSpec, row: c.RowLiteral) -> None:
+    def __init__(
+        self, spec: CheckedSpec, row: c.RowLiteral, note: Callable[[str, str], None]
+    ) -> None:
+        self._note = note
         self._row = row
         self._analysis = Analysis(spec)
         self._draft = Draft(spec)
@@ -83,9 +92,7 @@ class _Removal:
 
     def result(self) -> CheckedSpec:
         draft = self._draft
-        draft.spec = rewrite_code(
-            draft.spec, self._with_new_defaults, ["cells", "defaults", "starts"]
-        )
+        draft.spec = rewrite_code(draft.spec, self._with_new_defaults, _START_VALUES)
         self._leave_table()
         self._drop_metrics()
         draft.change_code(self._absent, SECTIONS)
@@ -96,9 +103,26 @@ class _Removal:
 
     def _absence(self, owner: Owner, aliases: tuple[str, ...] = ()) -> Absence:
         returns = returned_type(self._analysis.spec, owner)
-        return Absence(self._analysis, self._row, self._specialised, returns, aliases)
+        stand_in = partial(self._stand_in, owner)
+        return Absence(self._analysis, self._row, self._specialised, stand_in, returns, aliases)
+
+    def _stand_in(self, owner: Owner, at: str) -> c.RowLiteral:
+        """What leaving the value out gives: a column's default, else the first row that is left."""
+        row, tables = self._row, self._analysis.spec.tables
+        other = row_literal(row.table, tables[row.table].rows, int(row.index == 0))
+        if owner.section == "cells":
+            table, _, name = owner.name.partition(".")
+            column = tables[table].columns[name]
+            usual = next((it.expr for it in column.cells if it.at == column.at), row)
+            if isinstance(usual, c.RowLiteral) and usual != row:
+                other = usual
+        self._note(at, other.id)
+        return other
 
     def _absent(self, owner: Owner, root: Any) -> Any:
+        if owner.section in _START_VALUES:
+            value = self._absence(owner).started(root.expr, root.at)
+            root = root if value is root.expr else root.replace(expr=value)
         if owner.section not in ("feedback", "refusals"):
             return self._absence(owner).code(root)
 

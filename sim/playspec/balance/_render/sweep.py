@@ -8,6 +8,7 @@ from playspec.balance._render import wording as w
 from playspec.balance._render.ranking import rank_text, ranking_lines
 from playspec.balance._render.table import Table, text_of
 from playspec.balance._render.wording import Data
+from playspec.spec._hints import listed
 
 _BAR_WIDTH = 24
 _RELATIONS = {
@@ -34,6 +35,7 @@ def sweep_text(result: Data) -> str:
         parts += [sensitivity_table(result), still_sentence(result) or order_notes(result)]
     elif "without" in result:
         parts += [mechanics_table(result) if result["without"] else "", order_notes(result)]
+        parts.append(stand_in_notes(result))
         parts.append([f"Left out, as {it['reason']}." for it in result["skipped"]])
     else:
         parts.append(points_table(result))
@@ -51,6 +53,16 @@ def order_notes(result: Data) -> list[str]:
     if "sensitivity" in result:
         return ranking_lines(result["ranking"], result["sensitivity"], "param")
     return ranking_lines(result["ranking"], result["without"], "name")
+
+
+def stand_in_notes(result: Data) -> list[str]:
+    return [
+        f"Without {found['name']}, {row} takes its place at "
+        + listed([at for at, it in found["stand_ins"].items() if it == row])
+        + "."
+        for found in result["without"]
+        for row in dict.fromkeys(found["stand_ins"].values())
+    ]
 
 
 def _given(settings: Data) -> str:

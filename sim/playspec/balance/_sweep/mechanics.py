@@ -19,11 +19,12 @@ _SCREENING_RUNS = 20
 def sweep_mechanics(bench: Bench, names: Sequence[str]) -> Result:
     """What the game cannot do without is left out of its group, and listed under `skipped`."""
     points: list[Point] = [({"without": []}, bench.base)]
-    skipped = []
+    skipped, stand_ins = [], {}
     mechanics = mechanics_named(bench.base.spec, names)
     for name, is_named in mechanics.items():
         try:
-            points.append(_point(bench, [name]))
+            reduced, stand_ins[name] = without(bench.base, [name], bench.metric)
+            points.append(({"without": [name]}, reduced))
         except SpecError as error:
             if is_named:
                 raise
@@ -41,6 +42,7 @@ def sweep_mechanics(bench: Bench, names: Sequence[str]) -> Result:
             **estimate_json(contrast(tally, {0: 1, i: -1}), "adds"),
             "faulted": played[i]["faulted"],
             "unfinished": played[i]["unfinished"],
+            "stand_ins": stand_ins[changed["without"][0]],
         }
         for i, (changed, _) in enumerate(points[1:], 1)
     ]
@@ -75,7 +77,7 @@ def _endless(bench: Bench, points: Sequence[Point]) -> dict[str, str]:
 
 
 def _point(bench: Bench, mechanics: list[str]) -> Point:
-    return {"without": mechanics}, without(bench.base, mechanics, bench.metric)
+    return {"without": mechanics}, without(bench.base, mechanics, bench.metric)[0]
 
 
 def _pairs(

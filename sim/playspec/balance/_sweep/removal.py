@@ -34,21 +34,28 @@ def mechanics_named(spec: CheckedSpec, names: Sequence[str]) -> dict[str, bool]:
     return found
 
 
-def without(setting: Setting, mechanics: Sequence[str], metric: str) -> Setting:
-    """Raises SpecError, at the line that still needs a row."""
+def without(
+    setting: Setting, mechanics: Sequence[str], metric: str
+) -> tuple[Setting, dict[str, str]]:
+    """Also gives, by pointer, the id of each row that takes the place of one that is out.
+
+    Raises SpecError, at the line that still needs a row.
+    """
+    stand_ins: dict[str, str] = {}
     refusal = f"the game cannot be played without {' and '.join(mechanics)}"
     spec = only_play(setting.spec, setting.part)
     rules = {f"{RULES}.{rule.id}": rule.id for rule in spec.rules}
     try:
         # A rule that is out cannot need a row, so rules go first.
         for name in sorted(mechanics, key=lambda name: name not in rules):
+            table, _, row = name.partition(".")
             spec = (
                 without_rule(spec, rules[name])
                 if name in rules
-                else without_row(spec, *name.split("."))
+                else without_row(spec, table, row, stand_ins.__setitem__)
             )
     except RowNeeded as need:
-        raise SpecError([spec.problem(need.at, f"{refusal}, which {need.at} names")]) from None
+        raise SpecError([spec.problem(need.at, f"{refusal}: {need.at} {need.why}")]) from None
     if metric not in ALWAYS_THERE and not metric_of(spec, metric):
         raise bad_input(spec, f"{refusal}: the metric {metric} needs it")
     part = spec.targets[0] if setting.part else None
@@ -60,4 +67,4 @@ def without(setting: Setting, mechanics: Sequence[str], metric: str) -> Setting:
         raise SpecError(
             [spec.problem(cause.at, f"{refusal}, which gives: {cause.message}")]
         ) from None
-    return reduced
+    return reduced, stand_ins
