@@ -119,6 +119,25 @@ def test_a_branch_that_only_the_remote_has_is_named(tmp_path, monkeypatch):
     assert not diffed("origin/trunk:play_spec.json", ".", "--runs", "1")["play_changed"]
 
 
+@pytest.mark.parametrize(
+    ("old", "hint"),
+    [
+        ("trunk", "as in trunk:game"),
+        ("trunk:", "it has game/play_spec.json"),
+        (":nowhere", "it has game/play_spec.json"),
+        ("develop:game", "the branches here are: trunk"),
+    ],
+)
+def test_a_misnamed_old_version_gets_what_to_write(tmp_path, monkeypatch, old, hint):
+    write_spec(tmp_path / "game", **COUNTDOWN)
+    commit_all(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    subprocess.run(["git", "branch", "-M", "trunk"], check=True)
+    outcome = playspec("diff", old, "game")
+    assert outcome.status == 2
+    assert hint in outcome.err
+
+
 def test_a_new_special_case_is_found_with_no_lock(tmp_path):
     game = COUNTDOWN | {"params": {"luck": {"value": 0, "min": 0, "max": 5000}}}
     before, after = (write_spec(tmp_path / name, **game) for name in ("a", "b"))

@@ -15,6 +15,19 @@ from support.paths import EXAMPLES
 ASHDECK = EXAMPLES / "ashdeck"
 NUNIT = "/usr/lib/cli/nunit.framework-2.6.3/nunit.framework.dll"
 
+# Its generator is not the spec's, and it prints as it plays.
+OTHER_MAIN = """
+static class Other {
+    static void Main() {
+        PlayspecHost.Host.OwnGenerator = true;
+        PlayspecHost.Host.Serve("ashdeck", () => {
+            System.Console.WriteLine("a new fight");
+            return new AshdeckPort.FightPort();
+        });
+    }
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def command(tmp_path_factory):
@@ -28,6 +41,21 @@ def test_it_passes_check_with_every_ability(command):
     result = check_as_port(ASHDECK, {"mono": command}, "--seeds", "1..5")
     assert result["divergences"] + result["failures"] == []
     assert [line for line in result["not_checked"] if "mono" in line] == []
+
+
+def test_a_game_may_keep_its_generator_and_print(tmp_path):
+    folder = ASHDECK / "ports" / "csharp"
+    fight = (folder / "Fight.cs").read_text("utf-8")
+    assert "48271" in fight
+    (tmp_path / "Fight.cs").write_text(fight.replace("48271", "69621") + OTHER_MAIN, "utf-8")
+    sources = [
+        tmp_path / "Fight.cs",
+        *(folder / f"{it}.cs" for it in ("FightPort", "Host", "Json")),
+    ]
+    port = compile_csharp(tmp_path / "port.dll", sources, "-main:Other")
+    result = check_as_port(ASHDECK, {"own": port}, "--seeds", "1", "--policy", "first")
+    assert result["divergences"] + result["failures"] == []
+    assert [line for line in result["not_checked"] if "its generator" in line]
 
 
 def test_nunit_plays_each_recorded_case_and_fails_a_wrong_one(command, tmp_path):

@@ -19,6 +19,7 @@ from playspec.cli._output import warn
 
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+_HELP_FLAGS = ["-h", "--help"]
 
 
 def main() -> NoReturn:
@@ -82,12 +83,14 @@ def _dispatch_with_typer(name: str, arguments: list[str]) -> int:
         callback=options,
         add_completion=False,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP_FLAGS},
     )
     names = [module.name for module in pkgutil.iter_modules(_commands.__path__)]
     for each in [name] if name in names else names:
         app.command(each)(importlib.import_module(f"{_commands.__name__}.{each}").command)
     command = typer.main.get_command(app)
+    for one in (command, *command.commands.values()):  # type: ignore[attr-defined]
+        _unlabel_flags(one)
     # Typer's own main loop would turn a broken pipe into status 1, which blames the game.
     try:
         with command.make_context("playspec", arguments[:] or ["--help"]) as context:
@@ -96,6 +99,14 @@ def _dispatch_with_typer(name: str, arguments: list[str]) -> int:
             return int(command.invoke(context))
     except typer.Exit as stop:
         return stop.exit_code if arguments else BAD_INPUT
+
+
+def _unlabel_flags(command: Any) -> None:
+    """Typer's help puts <bool> after a flag, as if it took a value."""
+    context = command.context_class(command, help_option_names=_HELP_FLAGS)
+    for option in command.get_params(context):
+        if getattr(option, "is_flag", False):
+            option.metavar = ""
 
 
 def _check_repeats(command: Any, parent: Any, arguments: list[str]) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 
 from playspec.conformance._findings import Difference
 from playspec.sim._shared import Frame, Run, Trace, fault_of
-from playspec.spec._shared import CheckedSpec
+from playspec.spec._shared import CheckedSpec, clipped
 
 Path = tuple[str | int, ...]
 
 _TURNS = ("questions", "winners")
+_MAX_KEYS_CHARS = 120
 
 
 def differing_fields(expected: Any, actual: Any, path: Path = ()) -> Iterator[tuple[str, Any, Any]]:
@@ -58,8 +59,19 @@ def compare_digests(step: int, expected: str, actual: str) -> Difference | None:
     except (ValueError, RecursionError):
         ours = theirs = None
     if isinstance(ours, dict) and isinstance(theirs, dict) and (found := first_field(ours, theirs)):
-        return Difference(step, *found, ours, theirs)
+        return Difference(step, *found, ours, theirs, _keys_note(ours, theirs))
     return Difference(step, "digest", expected, actual, note=note)
+
+
+def _keys_note(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str | None:
+    """A key that one side lacks is shown as null, which would pass for a wrong value."""
+    sides = {"lacks": ours.keys() - theirs.keys(), "also has": theirs.keys() - ours.keys()}
+    parts = [
+        f"{says} {clipped(', '.join(map(json.dumps, sorted(keys))), _MAX_KEYS_CHARS)}"
+        for says, keys in sides.items()
+        if keys
+    ]
+    return f"its digest {', and '.join(parts)}" if parts else None
 
 
 def flat_state(full: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ._analysis.odds import uneven_draws
 from ._analysis.secrets import unkept_secrets
 from ._errors import Problem, SpecError
-from ._files import FilePath
+from ._files import FilePath, file_error
 from ._flatten import Reader, flatten
 from ._limits import deep_recursion
 from ._model.spec import CheckedSpec, Spec
@@ -37,7 +37,12 @@ def load(path: FilePath) -> Spec:
 
 
 def load_file(path: FilePath) -> CheckedSpec:
-    reader = ProjectReader(spec_file(path))
+    file = spec_file(path)
+    if os.path.isdir(path) and not os.path.lexists(file):  # noqa: PTH112
+        least = '{"spec_version": 1, "id": "game", "include": ["rules.play"]}'
+        hint = f"name a game's folder, run `playspec init`, or create the file with {least}"
+        raise file_error(file, "there is no such file", hint)
+    reader = ProjectReader(file)
     return load_from(reader.root, reader)
 
 

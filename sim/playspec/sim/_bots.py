@@ -67,7 +67,10 @@ def _require_redeal(spec: CheckedSpec) -> None:
     secrets = [name for name, it in spec.state.items() if it.hidden]
     if secrets and not (spec.search and spec.search.redeal):
         name = next((name for name in secrets if not spec.state[name].own), "deck")
-        example = f'"search": {{"redeal": "{name} = main.shuffle(sorted({name}))"}}'
+        redeal = f"{name} = main.shuffle(sorted({name}))"
+        example = f'"search": {{"redeal": "{redeal}"}}'
+        if spec.locate(spec.state[secrets[0]].at).file.endswith(".play"):
+            example = f"`search: {redeal}`"
         message = f"search would see the hidden {', '.join(secrets)}"
         raise SettingError(f"{message}; say how to deal that anew, such as {example}", "/search")
 

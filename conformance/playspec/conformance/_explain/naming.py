@@ -11,6 +11,7 @@ from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import LikelyEdit, Replay, SpecResult
 from playspec.conformance._likely_edit import EditSearch
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.reference import Reference
 from playspec.conformance._quirks import is_convincing
 from playspec.sim import GaveUp
 from playspec.spec._shared import CheckedSpec, Edit, code, plural, rewrite, spell
@@ -46,10 +47,27 @@ def name_edits(
         for number in concerned:
             if edits or not found[number].likely_cause:
                 named = replace(found[number], likely_edits=edits, edit_note=note)
+                if not (edits or named.note):
+                    named = replace(named, note=_generator_note(spec, port, replays[number]))
                 result.divergences[number] = replace(named, likely_cause=None)
         for number, _ in failed if not concerned else ():
             failure = result.failures[number]
             result.failures[number] = replace(failure, likely_edits=edits, edit_note=note)
+
+
+def _generator_note(spec: CheckedSpec, port: PortHost, replay: Replay) -> str | None:
+    """A game that keeps its generator, and has not said so, differs at its first draws."""
+    if port.own_generator:
+        return None
+    reference = Reference(spec)
+    if not any(reference.outcome(replay, ["draws"]).lists.get("asked", ())):
+        return None
+    cure = 'put "generator": "own" in its hello'
+    if "draws" not in port.can:
+        return f"this run draws: if the port has its own generator, {cure} and take the draws sent"
+    if port.compare(reference.with_draws(replay)) is None:
+        return f"it agrees on this run when it is handed the draws: if its generator stays, {cure}"
+    return None
 
 
 def _likely(spec: CheckedSpec, edit: Edit) -> LikelyEdit:

@@ -1,5 +1,6 @@
 """Specs as they were in a git revision."""
 
+import os
 import posixpath
 import subprocess
 from pathlib import Path
@@ -13,6 +14,7 @@ from playspec.spec._shared import (
     CheckedSpec,
     file_error,
     git_root,
+    listed,
     load_from,
 )
 
@@ -22,6 +24,9 @@ GIT_TIMEOUT_SEC = 60
 def load_version(argument: str) -> CheckedSpec:
     """A file, a folder, or `REV:path`: from the repository's top, else from the working folder."""
     revision, colon, path = argument.partition(":")
+    if not colon and not os.path.lexists(argument) and _is_revision(argument):
+        hint = f"add the spec's folder after a colon, as in {argument}:game or {argument}:."
+        raise file_error(argument, "this is a git revision, and not a file", hint)
     if not colon or Path(argument).exists() or Path(argument).drive:
         return load_checked(argument)
     root = git_root(Path(path) if Path(path).is_absolute() else Path.cwd())
@@ -36,7 +41,17 @@ def load_version(argument: str) -> CheckedSpec:
         for file in (place, posixpath.normpath(f"{place}/{SPEC_FILE}")):
             if repository.size(file) is not None:
                 return repository.load(file)
-    raise file_error(argument, f"there is no such spec in {revision or 'the index'}")
+    specs = repository.specs()
+    hint = f"it has {listed(specs)}" if specs else None
+    raise file_error(argument, f"there is no such spec in {revision or 'the index'}", hint)
+
+
+def _is_revision(name: str) -> bool:
+    try:
+        root = git_root(Path.cwd())
+        return bool(root and _tree(root, name))
+    except SpecError:
+        return False
 
 
 def spec_when_locked(spec: CheckedSpec, lock: Path) -> tuple[str, CheckedSpec] | None:
@@ -61,12 +76,16 @@ class _Revision:
     def __init__(self, root: Path, name: str) -> None:
         self._root = root
         self._name = name
-        self._tree = ""
-        if name:
-            tree = _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{tree}}")
-            if not tree:
-                raise _unknown_revision(root, name)
-            self._tree = tree.decode().strip()
+        self._tree = _tree(root, name) if name else ""
+        if name and not self._tree:
+            raise _unknown_revision(root, name)
+
+    def specs(self) -> list[str]:
+        command = (
+            ("ls-tree", "-rz", "--name-only", self._tree) if self._tree else ("ls-files", "-z")
+        )
+        files = (_git(self._root, *command) or b"").decode(errors="replace").split("\0")
+        return [file for file in files if posixpath.basename(file) == SPEC_FILE]
 
     def size(self, path: str) -> int | None:
         """None unless the path is a file."""
@@ -98,11 +117,21 @@ def _unknown_revision(root: Path, name: str) -> SpecError:
     """CI checks out one branch, and has the others only as a remote's."""
     for remote in (_git(root, "remote") or b"").decode(errors="replace").split() or ["origin"]:
         theirs = f"{remote}/{name}"
-        if _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{theirs}^{{tree}}"):
+        if _tree(root, theirs):
             message = f"git knows no such revision: this checkout has only {theirs}"
             return file_error(name, message, f"write {theirs}:PATH")
     hint = "a shallow clone may lack it: fetch with `fetch-depth: 0`"
+    if _git(root, "rev-parse", "--is-shallow-repository") != b"true\n":
+        found = _git(root, "for-each-ref", "--format=%(refname:short)", "refs/heads") or b""
+        branches = found.decode(errors="replace").split()
+        hint = f"the branches here are: {listed(branches)}" if branches else "fetch or commit it"
     return file_error(name, "git knows no such revision", hint)
+
+
+def _tree(root: Path, revision: str) -> str:
+    """Empty if git knows no such revision."""
+    found = _git(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{tree}}")
+    return (found or b"").decode().strip()
 
 
 def _git(root: Path, *arguments: str) -> bytes | None:

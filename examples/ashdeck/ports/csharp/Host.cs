@@ -58,10 +58,14 @@ namespace PlayspecHost
         /// <summary>Leave out what your port cannot do yet.</summary>
         public static string[] Abilities = { "refuse", "legal", "events", "save", "given", "draws", "params" };
 
+        /// <summary>Set it if your game keeps its own generator. <see cref="Draws.Ask"/> then gives every result.</summary>
+        public static bool OwnGenerator = false;
+
         /// <summary>Answers each line of stdin with a line on stdout.</summary>
         public static void Serve(string specId, Func<IPort> newPort)
         {
             var utf8 = new UTF8Encoding(false);
+            Console.SetOut(Console.Error); // What the game prints must not pass for a reply.
             var input = new StreamReader(Console.OpenStandardInput(), utf8);
             var output = new StreamWriter(Console.OpenStandardOutput(), utf8) { NewLine = "\n", AutoFlush = true };
             while (input.ReadLine() is string line)
@@ -69,13 +73,20 @@ namespace PlayspecHost
                 var request = (Entries)Json.Parse(line);
                 output.WriteLine(Json.Write(request["cmd"] switch
                 {
-                    "hello" => new Entries { ["protocol"] = 1, ["name"] = specId + "-csharp", ["can"] = Abilities },
+                    "hello" => Hello(specId),
                     "load" when specId.Equals(((Entries)request["spec"])["id"]) => new Entries { ["ok"] = true },
                     "load" => new Entries { ["skip"] = "this port plays only " + specId },
                     "run" => Run(newPort(), request),
                     _ => new Entries { ["error"] = "unknown command" },
                 }));
             }
+        }
+
+        private static Entries Hello(string specId)
+        {
+            var reply = new Entries { ["protocol"] = 1, ["name"] = specId + "-csharp", ["can"] = Abilities };
+            if (OwnGenerator) reply["generator"] = "own";
+            return reply;
         }
 
         /// <summary>The reply to <c>run</c>. It is filled in step by step, so an error shows how far the run came.</summary>

@@ -232,7 +232,7 @@ class _Reader:
     def key(self, tokens: list[Token], form: Form, keys: dict[str, Node]) -> None:
         key, *value = tokens
         if key.kind != "word" or key.text[0].isdigit():
-            hint = "after each comma comes a key and its value, as in ', min 0'"
+            hint = f"a value follows a comma and its key, as in: {form.example}"
             raise Misread(key.start, f"expected a key, but found {key.text!r}", hint)
         if "object" not in kinds_of(form.schema):
             hint = f"write it as in: {form.example}"

@@ -134,6 +134,8 @@ def _missing_keys(members: Any, schema: dict[str, Any], at: str, report: Report)
             hint = f"add it. {schema['properties'][key]['description']}"
             if key == "spec_version":
                 hint = 'add "spec_version": 1'
+            elif key == "verbs":
+                hint = 'declare a verb, or name the file that does: "include": ["rules.play"]'
             report.error(at, f"the required key '{key}' is missing", hint)
 
 

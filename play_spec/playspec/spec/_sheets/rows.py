@@ -143,6 +143,8 @@ class _Reader:
                 continue
             if key == self.id_key:
                 cure = 'name the column of the ids in "rows": {"from": ..., "id": HEADER}'
+                if self.link.node.locate().file.endswith(".play"):
+                    cure = 'name the column of the ids: rows {from: "FILE", id: "HEADER"}'
             else:
                 name = next(name for name in self.keys if self.keys[name] == key)
                 cure = f'give it a default, or its header: "read": {{"{name}": {{"from": HEADER}}}}'
