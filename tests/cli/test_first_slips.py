@@ -61,6 +61,25 @@ def test_a_hint_is_written_as_its_file_takes_it(tmp_path, main, rules, hint):
     assert hint in outcome.err
 
 
+def test_an_unknown_seat_gets_all_that_could_sit_there(tmp_path):
+    (tmp_path / "play_spec.json").write_text(MAIN)
+    (tmp_path / "rules.play").write_text(f"{VERB}players, count 2, current n % 2\n")
+    built = playspec("build", tmp_path, "-o", tmp_path / "page.html", "--seats", "me,random")
+    assert "person, random, first or search:N" in built.err
+    assert "search:N" in playspec("simulate", tmp_path, "--seats", "bot,random").err
+
+
+def test_a_key_of_the_default_digest_is_blamed_on_no_line(tmp_path):
+    (tmp_path / "play_spec.json").write_text(MAIN)
+    (tmp_path / "rules.play").write_text(VERB)
+    port = shlex.join([sys.executable, "-S", "-c", PORT, "{}", "n"])
+    flags = ("--hosts", "py", "--seeds", "1", "--policy", "first", "--json")
+    found = playspec("check", tmp_path, "--host", f"p={port}", *flags).json["specs"][0]
+    first = found["divergences"][0]
+    assert (first["field"], first["at"]) == ("over", None)
+    assert first["note"] == 'its digest lacks "over", "won"'
+
+
 @pytest.mark.parametrize(
     ("hello", "key", "note"),
     [

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import typer
 
-from playspec.conformance._shared import make_case
+from playspec.conformance._shared import all_policies, knows_policy, make_case
 from playspec.sim._shared import names_in, seats_of
 from playspec.spec._shared import CheckedSpec
 
@@ -25,6 +25,11 @@ def page_seats(
         message = f"name person or a bot for each seat: {count}, not {len(names)}"
         raise typer.BadParameter(message, param_hint="--seats")
     people = [name for name in _PERSON if name not in spec.policies]
+    for name in names:
+        if name not in (*people, "default") and not knows_policy(spec, name):
+            known = ", ".join([*people[:1], *all_policies(spec)])
+            message = f"there is no policy {name!r}: a seat takes {known} or search:N"
+            raise typer.BadParameter(message, param_hint="--seats")
     return tuple(
         None if name in people else make_case(spec, name, preset, params).policy for name in names
     )

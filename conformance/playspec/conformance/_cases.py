@@ -45,7 +45,7 @@ def resolve_policy(spec: CheckedSpec, policy: str | None) -> str:
     for name in names:
         if not knows_policy(spec, name):
             known = all_policies(spec)
-            hint = did_you_mean(name, known) or f"it has {', '.join(known)}"
+            hint = did_you_mean(name, known) or f"it has {', '.join(known)} and search:N"
             hint = SEARCH_HINT if name.partition(":")[0] == "search" else hint
             raise SpecError([Problem(f"there is no policy {name!r}", file=spec.path, hint=hint)])
     return ",".join(names)

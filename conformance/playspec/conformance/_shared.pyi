@@ -1,6 +1,11 @@
 # All that the other packages may use of `playspec.conformance`, beyond its public names.
 
-from ._cases import make_case as make_case, resolve_policy as resolve_policy
+from ._cases import (
+    all_policies as all_policies,
+    knows_policy as knows_policy,
+    make_case as make_case,
+    resolve_policy as resolve_policy,
+)
 from ._check.plan import Options as Options, make_plan as make_plan, spec_argument as spec_argument
 from ._check.readiness import checked_items as checked_items
 from ._check.runner import check as check

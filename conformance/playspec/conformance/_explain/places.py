@@ -101,7 +101,9 @@ def _declaration(spec: CheckedSpec, path: Path) -> str | None:
     name = str(path[0]) if path else ""
     if name in spec.variables:
         return spec.variables[name].at
-    return spec.digest[name].at if name in spec.digest else None
+    # The default digest is written nowhere, so it has no line to show.
+    is_written = name in spec.digest and "digest" in spec.flattened
+    return spec.digest[name].at if is_written else None
 
 
 class _History(Observer):
