@@ -269,6 +269,7 @@ def test_coverage_lists_what_no_run_reached(tmp_path):
         goals=[{"id": "done", "when": "n == 2", "won": True}],
     )
     coverage = checked(spec, *QUICK, "--coverage", status=0)["coverage"]
+    assert "/verbs/never/when: `>` with its sides equal" in coverage["unreached"].pop("edges")
     assert coverage["unreached"] == {
         "verbs": ["never"],
         "rules": ["rare"],

@@ -49,7 +49,10 @@ class Seats:
         current = "steps // 3" if write.risky() else f"(steps + {turn} % 2) % seats"
         self.spec["players"] = {"count": "seats", "current": current}
         name, kind = world.fresh_name(choices), write.any_type()
+        # A start value that faults would make the spec invalid.
+        risk, world.risk_percent = world.risk_percent, 0
         start = f"[{kind}] = repeat({write.of(kind, CONSTANT, 1)}, seats)"
+        world.risk_percent = risk
         self.spec["state"][name] = {"type": start, "own": True}
         world.has_players = True
         world.values += [

@@ -61,7 +61,11 @@ def report(spec, command, *flags):
     ("edits", "field", "at"),
     [
         ([('"struck", card.damage', '"struck", card.cost')], "events", "/verbs/play/do/7"),
-        ([("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")], "legal", "/verbs/play"),
+        (
+            [("slot = 0, #game.hand - 1", "slot = 1, #game.hand - 1")],
+            "legal",
+            "/verbs/play/requires/0/that",
+        ),
         (
             [("card.cost <= self", "card.cost - 1 <= self"), only("refuse")],
             "refused",
