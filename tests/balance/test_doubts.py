@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from playspec.balance._doubts.survey import doubts
@@ -6,6 +8,7 @@ from playspec.balance._setting import Setting
 from playspec.spec import load
 from support.balancing import DIE, lasting, result_of
 from support.cli import playspec, write_spec
+from support.paths import EXAMPLES
 
 PRIZES = {
     "Prize": {
@@ -105,6 +108,11 @@ def test_only_a_jackpot_that_could_turn_a_verdict_does(tmp_path, line, target, s
 def test_the_tail_of_a_sum_of_dice_is_no_jackpot(tmp_path):
     game = slot_machine("net -= sum([main.roll(1, 6) for i in range(12)])")
     assert result_of("simulate", tmp_path, game, "--runs", 300)["warnings"] == []
+
+
+def test_an_everyday_ending_of_a_long_game_is_no_jackpot():
+    found = playspec("simulate", EXAMPLES / "deck_builder", "--runs", 100, "--no-targets", "--json")
+    assert json.loads(found.out)["warnings"] == []
 
 
 def test_more_draws_than_the_generator_holds(tmp_path):

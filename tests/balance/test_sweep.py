@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from playspec.balance._sweep.flips import Reading, find_flips
+from playspec.sim import _program
 from support.balancing import DIE, lasting, result_of
 from support.cli import playspec, write_spec
 from support.paths import ASHDECK
@@ -220,6 +221,18 @@ def test_a_cell_is_set_in_solve(tmp_path):
     found = result_of("solve", tmp_path, KIT, "--set", "Tool.awl.kept=false")
     assert found["metrics"]["score"]["mean"] == 30
     assert "params only" in playspec("check", tmp_path, "--set", "Tool.awl.kept=false").err
+
+
+def test_moved_cells_share_one_compiled_spec(tmp_path, monkeypatch):
+    compiled, write = set(), _program.write_module
+    monkeypatch.setattr(
+        _program, "write_module", lambda spec, *rest: compiled.add(spec) or write(spec, *rest)
+    )
+    flags = ("--sensitivity=Tool.size,Tool.awl.worth", "--runs", 2, "--jobs", 1, "--host", "ts")
+    found = result_of("sweep", tmp_path, KIT, *flags)
+    assert [it["effect"] for it in found["sensitivity"]] == [40, 6, 4]
+    assert found["points"][1]["params"] == {"Tool.saw.size": 9}
+    assert len(compiled) == 2  # The spec itself, and the one with dials.
 
 
 def test_a_tables_cells_are_ranked(tmp_path):

@@ -66,7 +66,16 @@ def _dispatch(arguments: list[str]) -> int:
         from playspec.cli._validation import validate
 
         return validate(paths, as_json=len(paths) < len(rest))
-    return _dispatch_with_typer(name, arguments)
+    return _dispatch_with_typer(name, _tables_apart(arguments) if name == "sweep" else arguments)
+
+
+def _tables_apart(arguments: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, so `--sensitivity=Card` is taken apart."""
+    flag = "--sensitivity"
+    if not (joined := [it for it in arguments if it.startswith(f"{flag}=")]):
+        return arguments
+    name, *others = (it for it in arguments if it != flag and it not in joined)
+    return [name, flag, *others, *filter(None, (it.partition("=")[2] for it in joined))]
 
 
 def _dispatch_with_typer(name: str, arguments: list[str]) -> int:

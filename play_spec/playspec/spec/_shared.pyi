@@ -41,6 +41,7 @@ from ._edits import (
     Switched as Switched,
     edits_of as edits_of,
     only_play as only_play,
+    with_cell_params as with_cell_params,
     with_cells as with_cells,
     with_run_metrics as with_run_metrics,
     without_row as without_row,

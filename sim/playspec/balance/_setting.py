@@ -29,6 +29,7 @@ from playspec.spec._shared import (
     Target,
     did_you_mean,
     listed,
+    with_cell_params,
     with_cells,
 )
 
@@ -40,7 +41,8 @@ class Setting:
     """`params` go over the preset's. With `part`, runs keep to that target's `from` and `until`.
 
     `policy` may be `search:N`, or name a policy for each seat, as in `greedy,random`.
-    `cells` only says which cells were set: `spec` already holds their values.
+    `cells` says which cells were set. `spec` already holds their values, but for a cell in
+    `dials`, which names the param that it reads.
     """
 
     spec: CheckedSpec
@@ -50,11 +52,22 @@ class Setting:
     max_steps: int = MAX_STEPS
     part: Target | None = None
     cells: Params = field(default_factory=dict)
+    dials: Mapping[str, str] = field(default_factory=dict)
+
+    def with_dials(self, names: Iterable[str]) -> "Setting":
+        """Plays alike, and can set the cells among these names with no new spec to compile."""
+        cells = cells_of(self.spec)
+        spec, dials = with_cell_params(self.spec, {it: cells[it] for it in names if it in cells})
+        return replace(self, spec=spec, dials={**self.dials, **dials})
 
     def with_params(self, values: Params) -> "Setting":
         """Sets params and cells. Raises SpecError for a bad cell."""
         params, cells = split(values)
-        fresh = {name: value for name, value in cells.items() if self.cells.get(name) != value}
+        fresh = {
+            name: value
+            for name, value in cells.items()
+            if name not in self.dials and self.cells.get(name) != value
+        }
         return replace(
             self,
             spec=with_cells(self.spec, fresh),
@@ -65,10 +78,11 @@ class Setting:
     def knobs(self, names: Iterable[str]) -> dict[str, Knob]:
         """These params and cells, with the values that they have in this setting."""
         cells, params, declared = cells_of(self.spec), self.machine().params, self.spec.params
+        read = Sizes(self.spec, params).constant
         return {
             name: Knob(params[name], declared[name].min, declared[name].max)
             if name in declared
-            else Knob(self.constant(cells[name]))
+            else Knob(read(cells[name]))
             for name in names
         }
 
@@ -81,14 +95,15 @@ class Setting:
         self, observer: Observer | None = None, source: Source | None = None
     ) -> CompiledMachine:
         """Stands where `from` ends, or is yet to start. Raises SpecError for a bad setting."""
+        params = self._bound
         if self.part and self.part.from_scenario:
             machine = machine_after(
-                self.spec, self.part.from_scenario, self.params, self.preset, source, observer
+                self.spec, self.part.from_scenario, params, self.preset, source, observer
             )
         else:
             probed = self.part is not None
             machine = bind(
-                self.spec, self.params, self.preset, source=source, observer=observer, probed=probed
+                self.spec, params, self.preset, source=source, observer=observer, probed=probed
             )
         with settings_checked(self.spec):
             machine.policy(self.policy)
@@ -102,9 +117,14 @@ class Setting:
         return True
 
     @property
+    def _bound(self) -> Params:
+        dialled = {self.dials[it]: value for it, value in self.cells.items() if it in self.dials}
+        return {**self.params, **dialled}
+
+    @property
     def overrides(self) -> dict[str, int | bool]:
-        """Every param that the preset or `params` set."""
-        return {**(self.spec.presets[self.preset] if self.preset else {}), **self.params}
+        """Every param that the preset, `params` or a dial sets."""
+        return {**(self.spec.presets[self.preset] if self.preset else {}), **self._bound}
 
     @property
     def seats(self) -> int:

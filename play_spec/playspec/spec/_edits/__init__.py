@@ -5,7 +5,7 @@ pointers lead into that JSON, and `locate` still leads from them to the lines of
 """
 
 from .catalogue import Catalogue, edits_of, rules_of_play
-from .data import with_cells, with_param, with_run_metrics, without_rule
+from .data import with_cell_params, with_cells, with_param, with_run_metrics, without_rule
 from .edit import KINDS, Edit
 from .rows import RowNeeded, only_play, without_row
 from .switched import Switched
@@ -19,6 +19,7 @@ __all__ = [
     "edits_of",
     "only_play",
     "rules_of_play",
+    "with_cell_params",
     "with_cells",
     "with_param",
     "with_run_metrics",

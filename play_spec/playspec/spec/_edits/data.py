@@ -8,12 +8,12 @@ from .._errors import SpecError
 from .._hints import did_you_mean
 from .._limits import MAX_INT
 from .._model import code as c, types as t
-from .._model.sections import Metric
+from .._model.sections import Metric, Param
 from .._model.spec import CheckedSpec
 from .._sources import pointer
 from .._spelling import spell
-from .draft import Draft, repointed
-from .nodes import constant
+from .draft import Draft, cell_json, repointed
+from .nodes import constant, unused_name, value_of
 
 
 def cell_at(spec: CheckedSpec, table: str, row: int, column: str) -> str:
@@ -28,19 +28,42 @@ def with_cells(spec: CheckedSpec, values: Mapping[str, int | bool]) -> CheckedSp
     draft = Draft(spec)
     for name, value in values.items():
         _require_cell(spec, name, value)
-        table_name, row, column_name = name.split(".")
-        table = draft.spec.tables[table_name]
-        column, index = table.columns[column_name], table.rows.index(row)
-        at = cell_at(spec, table_name, index, column_name)
-        row_at = at.rpartition("/")[0]
-        if isinstance(draft.json(row_at).value, str):
-            draft.put(row_at, {"id": row})
-        draft.put(at, value)
-        cell = c.Formula(constant(value), at, spell(constant(value)))
-        column = column.replace(cells=(*column.cells[:index], cell, *column.cells[index + 1 :]))
-        table = table.replace(columns={**table.columns, column_name: column})
-        draft.update(tables={**draft.spec.tables, table_name: table})
+        _put_cell(draft, name, constant(value))
     return with_constants(draft.done())
+
+
+def with_cell_params(
+    spec: CheckedSpec, cells: Mapping[str, c.Formula]
+) -> tuple[CheckedSpec, dict[str, str]]:
+    """Each of these cells that is a plain value reads a new param, whose name is given.
+
+    A cell that is worked out stays as it is, so that it still follows what it reads.
+    """
+    draft, params, prefix = Draft(spec), dict(spec.params), unused_name(spec, "cell")
+    names: dict[str, str] = {}
+    for cell, formula in cells.items():
+        if (value := value_of(formula.expr)) is not None:
+            name = names[cell] = f"{prefix}{len(names)}"
+            draft.put(at := pointer("/params", name), value)
+            params[name] = Param(name, at, formula.expr.type, value, None, None)
+            _put_cell(draft, cell, c.ParamRef(formula.expr.type, name))
+    draft.update(params=dict(sorted(params.items())))
+    return with_constants(draft.done()) if names else spec, names
+
+
+def _put_cell(draft: Draft, name: str, expr: c.Expr) -> None:
+    table_name, row, column_name = name.split(".")
+    table = draft.spec.tables[table_name]
+    column, index = table.columns[column_name], table.rows.index(row)
+    at = cell_at(draft.spec, table_name, index, column_name)
+    row_at = at.rpartition("/")[0]
+    if isinstance(draft.json(row_at).value, str):
+        draft.put(row_at, {"id": row})
+    draft.put(at, cell_json(expr))
+    cell = c.Formula(expr, at, spell(expr))
+    column = column.replace(cells=(*column.cells[:index], cell, *column.cells[index + 1 :]))
+    table = table.replace(columns={**table.columns, column_name: column})
+    draft.update(tables={**draft.spec.tables, table_name: table})
 
 
 def _require_cell(spec: CheckedSpec, name: str, value: int | bool) -> None:

@@ -15,6 +15,8 @@ from playspec.spec._shared import CheckedSpec, code as c, code_of
 _RARE = 0.01
 _NEVER = 1e-12
 _ROUNDS = 40
+# A line that fewer runs than this have missed may be an everyday one.
+_ENOUGH_WATCHED = 20
 _MOST_UNDONE = 16
 # The part of an interval's width by which a rare outcome must move the mean.
 _NOTICEABLE = 0.05
@@ -112,7 +114,9 @@ class JackpotSearch:
         is_far = max(value - seen["max"], seen["min"] - value) > seen["max"] - seen["min"]
         width = 0 if seen["rate"] or seen["low"] is None else seen["high"] - seen["low"]
         matters = odds * abs(value - seen["mean"]) > max(_NEVER, width * _NOTICEABLE)
-        if not ((branch and odds > _NEVER) or (is_far and matters and odds <= _RARE)):
+        is_rare = odds <= _RARE and len(self._played) >= _ENOUGH_WATCHED
+        is_new = branch and odds > _NEVER and (is_far or is_rare)
+        if not (is_new or (is_far and matters and odds <= _RARE)):
             return None
         rarest = min(run.forced, key=lambda drawn: drawn.odds(run.forced[drawn]))
         return Jackpot(int(value), odds, rarest.at, branch)

@@ -8,7 +8,7 @@ from playspec.balance._render import wording as w
 from playspec.balance._render.ranking import rank_text, ranking_lines
 from playspec.balance._render.table import Table, text_of
 from playspec.balance._render.wording import Data
-from playspec.spec._hints import listed
+from playspec.spec._shared import listed
 
 _BAR_WIDTH = 24
 _RELATIONS = {

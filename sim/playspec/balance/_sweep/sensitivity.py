@@ -1,6 +1,7 @@
 """`--sensitivity`: nudges each param or cell both ways, and then the strongest two at a time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 
 from playspec.balance._knobs import Knob, cells_of, is_cell
@@ -20,8 +21,9 @@ def sweep_sensitivity(
     bench: Bench, nudge: int = DEFAULT_NUDGE, names: Sequence[str] = ()
 ) -> Result:
     """`nudge` is in per cent of a value. With no `names`, it takes every param."""
-    base = bench.base
-    knobs = base.knobs(_knobs_named(base.spec, names))
+    knobs = bench.base.knobs(_knobs_named(bench.base.spec, names))
+    base = bench.base.with_dials(knobs)
+    bench = replace(bench, base=base)
     values = {name: knob.value for name, knob in knobs.items()}
     points: list[Point] = [({}, base)]
     ends: dict[str, list[int]] = {}
