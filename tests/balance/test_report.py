@@ -134,3 +134,19 @@ def test_each_quoted_command_gives_the_pages_figures(tmp_path):
 
 def test_a_curve_joins_only_neighbouring_values():
     assert str(joined([1, 2, 9], [5, 6, 7])) == "([1, 2, nan, 9], [5, 6, nan, 7])"
+
+
+def test_parts_that_would_take_too_long_are_left_out_and_listed(tmp_path, monkeypatch):
+    monkeypatch.setattr("playspec.balance._report.gather.LINES_A_SECTION", 10)
+    game = lasting(
+        1,
+        params={"size": 3},
+        tables={"Hat": {"columns": {"worth": "int = 1"}, "rows": ["cap", "fez"]}},
+        verbs={"go": {}},
+        metrics={"score": "size * len(Hat)"},
+    )
+    outcome, _, page = report(write_spec(tmp_path, **game), tmp_path, "--runs", 5)
+    assert outcome.json["simulate"]["metrics"]["score"]["mean"] == 6
+    assert {"curves", "sensitivity"} <= outcome.json["skipped"].keys()
+    assert "Which params are touchy: it takes too long for a report" in page.text
+    assert re.search(r"groups adds: Hat\. Start with playspec sweep .* --without Hat", page.text)

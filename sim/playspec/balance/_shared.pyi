@@ -33,7 +33,7 @@ from ._render.wording import (
 )
 from ._report.checklist import checklist as checklist, item as item
 from ._report.gather import gather as gather
-from ._report.page import report_page as report_page
+from ._report.page import left_out as left_out, report_page as report_page
 from ._results import Result as Result
 from ._sampling.chunks import Chunk as Chunk, Job as Job, runs_of as runs_of
 from ._sampling.sampler import Sampler as Sampler

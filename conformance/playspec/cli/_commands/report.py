@@ -31,7 +31,7 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> int:
     """Write every analysis on one page, with plots and a readiness checklist."""
-    from playspec.balance._shared import checklist, focused, gather, report_page
+    from playspec.balance._shared import checklist, focused, gather, left_out, report_page
     from playspec.cli._output import print_json, say
     from playspec.conformance._shared import checked_items, spec_argument
     from playspec.spec._shared import spare_spec, unlinked, write_atomic
@@ -57,5 +57,7 @@ def command(
     else:
         for item in items:
             say(f"{item['status']:<4}  {item['title']}: {item['summary']}")
+        for line, _flags in left_out(report):
+            say(f"left out  {line}")
         say(f"wrote {file}")
     return int(any(item["status"] == "fail" for item in items))

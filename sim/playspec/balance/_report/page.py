@@ -15,6 +15,20 @@ from playspec.sim._shared import MAX_STEPS
 MAX_PLOTS = 12
 _LONGEST_FRACTION = 60
 _MAX_GAPS = 40
+_PARTS = {
+    "run": "A sample run",
+    "over_time": "How a run unfolds",
+    "choices": "Which choices pay",
+    "seats": "Each seat's advantage",
+    "ladder": "The ladder of skill",
+    "players": "Each policy and preset",
+    "curves": "Plots of the params",
+    "sensitivity": "Which params are touchy",
+    "mechanics": "What each mechanic adds",
+    "solve": "Exact figures",
+    "explore": "A search of every state",
+    "experience": "Measures of experience",
+}
 
 
 def report_page(report: Data, path: str) -> str:
@@ -41,6 +55,7 @@ def report_page(report: Data, path: str) -> str:
         plot=Plotter(),
         command=command,
         brief=in_brief(report),
+        left_out=left_out(report),
         charted=_charted(report["simulate"]),
         watching=watching,
         seats=seats,
@@ -80,6 +95,21 @@ def in_brief(report: Data) -> list[str]:
         where = sweep.flip_place(curve["flips"][0])
         lines.append(f"{curve['param']} is {curve['value']:,}, and flips the game {where}.")
     return lines
+
+
+def left_out(report: Data) -> list[tuple[str, list[str]]]:
+    """A sentence for each thing that the report lacks, and the flags of a `sweep` for it."""
+    reasons = dict(report["skipped"])
+    if report["explore"] and not report["explore"]["complete"]:
+        reasons["explore"] = "it could not be finished in a few seconds, so nothing is proved"
+    lines: list[tuple[str, list[str]]] = [
+        (f"{title}: {reasons[name]}.", []) for name, title in _PARTS.items() if name in reasons
+    ]
+    if report["ladder"] and report["ladder"]["no_search"]:
+        lines.append((f"The search bot: {report['ladder']['no_search']}.", []))
+    return lines + [
+        (f"{it['what']}: {', '.join(it['names'])}.", it["flags"]) for it in report["left_out"]
+    ]
 
 
 def _nearness(curve: Data) -> float:
