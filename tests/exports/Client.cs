@@ -49,6 +49,12 @@ internal static class Client
         Fails<FaultException>("fault", () => twin.Save_());
         Say("after", twin.Fault.At, twin.Legal().Count, twin.Digest());
 
+        // Its params are those of the last new game, and its first step is one that nobody watches.
+        var again = new Game(seed: 7, rich);
+        var other = new Game(seed: 7, rich);
+        other.AutoPlay(GamePolicy.First, 2);
+        Say("after AutoPlay", other.Buy(Item.Cup, false)[0].Text, again.State.Gold, again.State.Worth);
+
         var awkward = new Awkward.Game(1);
         Say("text", awkward.Import(Awkward.Object.None)[0].Text == awkward.State.Constructor + awkward.State.ToString_);
         Say("awkward", awkward.AutoPlay());

@@ -150,6 +150,7 @@ def expected_lines(others):
         "metrics: 1 True",
         "fault: division_by_zero fault at /verbs/save/do in step 1",
         'after: /verbs/save/do 0 {"at":"/verbs/save/do","fault":"division_by_zero","step":1}',
+        "after AutoPlay: 48 left 50 50",
         "text: True",
         f"awkward: {Game(others['Awkward'], 1).play()}",
         f"clashing: {Game(others['Clashing'], 3).play('random', 40)}",

@@ -22,8 +22,8 @@ _GAME = """\
 /// <exception cref="global::System.ArgumentException">A value is out of bounds.</exception>
 /// <exception cref="FaultException">Setup faults.</exception>
 public Game(long? seed = null, GameParams parameters = null)
-    : base(GameBlueprint.Value.Bind(parameters?.values)
-        .Start(seed ?? GameBlueprint.Value.Seed), false) { }
+    : base(GameBlueprint.Value
+        .Start(parameters?.values, seed ?? GameBlueprint.Value.Seed), false) { }
 
 private Game(Runtime.Machine restored) : base(restored, true) { }
 

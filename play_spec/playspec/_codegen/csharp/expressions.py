@@ -32,6 +32,13 @@ def _listed(sources: Sequence[Source]) -> str:
     return ", ".join([*texts, *(it.text for it in sources[-1:])])
 
 
+def _is_plain_read(value: Expr) -> bool:
+    if isinstance(value, Op):
+        is_read = value.name in ("entry", "field") and not value.checks
+        return is_read and all(map(_is_plain_read, value.args))
+    return isinstance(value, Var | Const)
+
+
 class Expressions:
     """Those of one function. `at` is the place of the statement that is being printed."""
 
@@ -175,6 +182,8 @@ class Expressions:
                 kind = spelling.compounds[op.type][op.label]
                 if op.name == "action" and [it.type for it in kind.parts.values()] == [t.INT]:
                     return Source(f"{kind.name}.Of({source(args[0])})")
+                if op.name == "event" and self._is_only_shown(op):
+                    return Source(f"IsUnwatched ? null : {self._made(kind, args)}", TERNARY)
                 is_shared = op.name == "action" and not args
                 return Source(f"{kind.name}.Only" if is_shared else self._made(kind, args))
             case "question":
@@ -189,6 +198,11 @@ class Expressions:
             case "attempt":
                 return Source(f"Attempt(() => {source(args[0])}, {source(args[1])})")
         raise KeyError(op.name)
+
+    def _is_only_shown(self, event: Op) -> bool:
+        """No rule listens for it, and working out its arguments can neither fault nor draw."""
+        is_heard = any(rule.on == event.label for rule in self.spelling.spec.rules)
+        return not is_heard and all(map(_is_plain_read, event.args))
 
     def _argument(self, op: Op) -> Source:
         whole = op.args[0]

@@ -10,7 +10,7 @@ namespace Playspec.Runtime
         private const int MaxTraceLength = 4_000_000;
 
         private Machine machine, restoredAt;
-        private List<GameAction> actions = new List<GameAction>(16);
+        private List<Taken> actions = new List<Taken>(16);
         private Exception endedBy;
 
         /// <summary>What the game has made of its present state, until that changes.</summary>
@@ -21,6 +21,14 @@ namespace Playspec.Runtime
             this.machine = machine;
             if (isRestored) restoredAt = machine.Fork();
         }
+
+        // A list of a class tests the type of each item that it stores, and a list of a struct does not.
+        private struct Taken
+        {
+            public GameAction Action;
+        }
+
+        private List<GameAction> ActionsTaken => actions.ConvertAll(it => it.Action);
 
         internal Machine Machine => machine.Wake();
 
@@ -85,10 +93,10 @@ namespace Playspec.Runtime
             catch (Exception error) when (EndsRun(error))
             {
                 endedBy = error;
-                actions.Add(action);
+                actions.Add(new Taken { Action = action });
                 throw;
             }
-            actions.Add(action);
+            actions.Add(new Taken { Action = action });
             foreach (GameEvent emitted in machine.events) machine.Show(emitted, actor);
             return machine.events.ToArray();
         }
@@ -113,12 +121,13 @@ namespace Playspec.Runtime
             foreach (int each in seats ?? Array.Empty<int>()) Known(each);
             if (endedBy != null) throw endedBy;
             Snapshot = null;
+            machine.IsUnwatched = true;
             try
             {
                 while (!machine.over && machine.steps < maxSteps)
                 {
                     GameAction action = Machine.ChoiceOf(seats == null ? policy : seats[machine.me]);
-                    actions.Add(action);
+                    actions.Add(new Taken { Action = action });
                     machine.Act(action);
                 }
                 return Machine.Digest();
@@ -127,6 +136,10 @@ namespace Playspec.Runtime
             {
                 endedBy = error;
                 throw;
+            }
+            finally
+            {
+                machine.IsUnwatched = false;
             }
         }
 
@@ -174,13 +187,13 @@ namespace Playspec.Runtime
             : throw new SaveException("a run that has broken off cannot be saved: " + endedBy.Message);
 
         /// <summary>The seed, params and actions so far, as canonical JSON. A restored game has none.</summary>
-        public string Replay() => restoredAt == null ? Json.Write(Saves.Replay(machine, actions))
+        public string Replay() => restoredAt == null ? Json.Write(Saves.Replay(machine, ActionsTaken))
             : throw new SaveException("a restored game does not know its earlier actions");
 
         /// <summary>A replay with each step's digest, for <c>playspec verify</c>. A restored game has one too.</summary>
         public string Log()
         {
-            var log = Saves.Replay(machine, actions);
+            var log = Saves.Replay(machine, ActionsTaken);
             Machine twin = restoredAt?.Fork() ?? machine.Blank().Start(Seed);
             if (restoredAt != null) log["from"] = new Verbatim(Saves.Write(twin));
             if (endedBy is GaveUpException) return Json.Write(log);
@@ -189,7 +202,7 @@ namespace Playspec.Runtime
             long length = 0;
             try
             {
-                foreach (GameAction action in actions)
+                foreach (GameAction action in ActionsTaken)
                 {
                     twin.Wake().Allows(action); // A guard may be what faulted.
                     twin.Act(action);
@@ -213,7 +226,7 @@ namespace Playspec.Runtime
         {
             var twin = (BaseGame)MemberwiseClone();
             twin.machine = machine.Fork();
-            twin.actions = new List<GameAction>(actions);
+            twin.actions = new List<Taken>(actions);
             twin.Snapshot = null;
             return twin;
         }

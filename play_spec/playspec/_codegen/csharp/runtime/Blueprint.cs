@@ -67,8 +67,8 @@ namespace Playspec.Runtime
         public readonly Dictionary<string, Dictionary<string, object>> Presets = new Dictionary<string, Dictionary<string, object>>();
         public Func<Machine> Build;
 
-        // Neither is ever played or changed, so any thread may copy it.
-        private volatile Machine plain, latest;
+        // None is ever played or changed, so any thread may copy it.
+        private volatile Machine plain, latest, started;
 
         /// <summary>The rules with the spec's own params, to read cells from.</summary>
         public Machine Plain => plain ??= Bound(Values(null));
@@ -82,8 +82,19 @@ namespace Playspec.Runtime
             return bound.Blank();
         }
 
+        /// <summary>A run just after its setup. The constants that setup works out are kept for the next.</summary>
+        public Machine Start(long[] values, long seed)
+        {
+            Machine last = started;
+            if (last != null && Same(last.ParamValues, values ?? Plain.ParamValues)) return last.Blank().Start(seed);
+            Machine run = Bind(values).Start(seed);
+            started = run.Blank();
+            return run;
+        }
+
         private static bool Same(long[] these, long[] those)
         {
+            if (these == those) return true;
             for (int i = 0; i < these.Length; i++)
                 if (these[i] != those[i]) return false;
             return true;

@@ -43,8 +43,10 @@ namespace Playspec.Runtime
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private int Below(int stream, long count) =>
-            (int)(positions[stream] = StreamPosition(stream) * 48271 % Modulus) % (int)count;
+        private static long After(long position) => position * 48271 % Modulus;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private int Below(int stream, long count) => (int)(positions[stream] = After(StreamPosition(stream))) % (int)count;
 
         private bool IsDealt(int stream) => Deal != null && stream < positions.Length - 1;
 
@@ -94,11 +96,14 @@ namespace Playspec.Runtime
 
         private List<T> Mixed<T>(int stream, List<T> items)
         {
+            if (items.Count < 2) return items;
+            long position = StreamPosition(stream);
             for (int i = items.Count - 1; i > 0; i--)
             {
-                int j = Below(stream, i + 1);
+                int j = (int)(position = After(position)) % (i + 1);
                 (items[i], items[j]) = (items[j], items[i]);
             }
+            positions[stream] = position;
             return items;
         }
 

@@ -11,10 +11,11 @@ namespace Playspec.Runtime
     /// </summary>
     internal static class Json
     {
+        private const int LeastSmall = -128;
         private static readonly string[] SmallInts = new string[1024];
 
-        public static string Write(long number) => number >= 0 && number < SmallInts.Length
-            ? SmallInts[number] ??= number.ToString(CultureInfo.InvariantCulture)
+        public static string Write(long number) => number >= LeastSmall && number < LeastSmall + SmallInts.Length
+            ? SmallInts[number - LeastSmall] ??= number.ToString(CultureInfo.InvariantCulture)
             : number.ToString(CultureInfo.InvariantCulture);
 
         public static string Write(object value) => Append(new StringBuilder(), value).ToString();

@@ -41,6 +41,7 @@ namespace Playspec.Runtime
             items.Add(item);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         protected void Emit(List<GameEvent> emitted, GameEvent item, string at)
         {
             if (emitted.Count >= MaxEvents) throw Fault("limit", at);
@@ -60,6 +61,7 @@ namespace Playspec.Runtime
             items.AddRange(more);
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         protected T Take<T>(List<T> items, long index, string at)
         {
             T item = Item(items, index, at);

@@ -30,6 +30,9 @@ namespace Playspec.Runtime
         public List<long> winners;
         public List<GameQuestion> questions;
 
+        /// <summary>Nobody will see these steps, so an event that no rule needs may be null.</summary>
+        public bool IsUnwatched;
+
         private int ticksLeft;
         private long lastLook, timeSpent, memoryFloor;
 
