@@ -213,6 +213,7 @@ def game_with(lines):
         (["n = int(Gem.ruby.id == 'ruby') + int(text(Gem.ruby) == g.id) + int(Gem.ruby)"], 1),
         (["n = int(int(g) == int(Gem.ruby)) + 2 * int(int(Gem.ruby) < int(g) < 5)"], 2),
         (["n = int(int(g) <= int(Gem.ruby)) + 2 * int(int(g) >= int(Gem.ruby))"], 2),
+        (["n = len([Gem.ruby for i in range(3)] + bag)"], 1),
         (["let best = Gem.ruby", "if n > 0: best = g", "n = best.worth"], 2),
         (["g = Gem.ruby if main.chance(1, 2) else Gem.opal", "n = g.worth"], 2),
         (["n = prize().worth + held.worth + Gem.opal.twin.worth + slot.gem.worth"], 8),

@@ -118,7 +118,7 @@ class Absence:
 
     def _expr(self, node: c.Expr) -> c.Expr:
         if self._is_row(node):
-            raise RowNeeded("must give a row, and has no other to give")
+            raise RowNeeded("needs it as a value, and nothing says what would take its place")
         match node:
             case c.IdOf(row=row) | c.BuiltinCall(name="text", args=[row]) if self._is_row(row):
                 return c.Literal(t.TEXT, self._row.id)
@@ -144,6 +144,8 @@ class Absence:
                 entries = tuple(it for it in node.entries if it[0] != self._row.id)
                 return rewrite_parts(node.replace(entries=entries), self._change)
             case c.BuiltinCall(name="repeat", args=[item, _]) if self._holds_row(item):
+                return self._emptied(node.type)
+            case c.Comprehension() if self._holds_row(node.item) and not self._draws(node):
                 return self._emptied(node.type)
             case c.BuiltinCall(name="count" | "index", args=[items, item]):
                 if self._holds_row(item) and not self._draws(items):
