@@ -69,6 +69,7 @@ from ._hints import (
     suggest as suggest,
 )
 from ._json import parse_json as parse_json
+from ._lazy import names_in_stub as names_in_stub
 from ._limits import (
     MAX_FILE_BYTES as MAX_FILE_BYTES,
     MAX_INT as MAX_INT,

@@ -42,8 +42,8 @@ def load_version(argument: str) -> CheckedSpec:
             if repository.size(file) is not None:
                 return repository.load(file)
     specs = repository.specs()
-    hint = f"it has {listed(specs)}" if specs else None
-    raise file_error(argument, f"there is no such spec in {revision or 'the index'}", hint)
+    found = f"it has {listed(specs)}" if specs else None
+    raise file_error(argument, f"there is no such spec in {revision or 'the index'}", found)
 
 
 def _is_revision(name: str) -> bool:
