@@ -1,5 +1,6 @@
 """The C# export on the vectors, on generated specs and on the examples."""
 
+import json
 import os
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -122,6 +123,9 @@ def test_the_vectors_scenarios(tmp_path, name):
     flags = ["--seeds", "1", "--max-steps", "5"]
     result = check_export(tmp_path / SPEC_PATH, tmp_path, ["mono"], *flags)
     passing = sum(case["ok"] for case in GROUPS[name].cases if "scenario" in case)
+    # A `given` that faults leaves no state to hand to a port.
+    written = json.loads(GROUPS[name].files[SPEC_PATH]).get("scenarios", ())
+    passing -= sum("given" in it and "fault" in it and "play" not in it for it in written)
     assert result["divergences"] == []
     assert [it for it in result["failures"] if it.get("host") == "mono"] == []
     assert result["scenarios_run"]["mono"] >= passing
