@@ -1,10 +1,13 @@
 """Specs that strain Lua: its names, its text, its doubles and the sizes that it allows."""
 
 import random
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from exports.luas import wrong_runs
+from playspec._codegen import lua
 from playspec._codegen.lua.spelling import RESERVED
 from playspec.spec import SpecError
 from support import awkward
@@ -147,3 +150,23 @@ def test_arithmetic_is_exact_near_the_largest_int(luas):
             params["c"] = max(-(2**53) + 1, params["b"] - rng.randrange(3))
         requests += [{"cmd": "trace", "params": params, "actions": [[it]]} for it in verbs]
     assert wrong_runs(luas, spec, requests) == []
+
+
+TWO_NAMES = """
+local lists = require("lists")
+local function growth(list, same, i)
+  local before = #list
+  lists.push(same, i)
+  return #list - before
+end
+local list, total = {}, 0
+local names = { list, list }
+for i = 1, 500 do total = total + growth(list, ({ list })[1], i) end
+for i = 1, 500 do total = total + growth(names[1], names[2], i) end
+print(total)
+"""
+
+
+def test_luajit_sees_a_length_that_changed_through_another_name():
+    runtime = Path(lua.__file__).parent / "runtime"
+    assert subprocess.check_output(["luajit", "-e", TWO_NAMES], cwd=runtime) == b"1000\n"

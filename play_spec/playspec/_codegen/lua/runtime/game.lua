@@ -113,7 +113,7 @@ function methods:act(...)
   local m = self._machine
   local action, actor, events = action_of(m, ...), m:mover(), {}
   local ok, problem = pcall(take, self, action)
-  if ok or is_ending(problem) then self._taken[#self._taken + 1] = action end
+  if ok or is_ending(problem) then lists.push(self._taken, action) end
   if not ok then
     if is_ending(problem) then self._ended_by = problem end
     error(problem, 0)

@@ -175,22 +175,32 @@ function lists.fitted(items, at)
   return items
 end
 
+-- LuaJIT 2.1.0-beta3 may keep a list's old length when it was changed through another name. It
+-- forgets every length at a store under a fraction, so each change of length makes one.
+local changes = { [0.5] = 0 }
+local function resized()
+  changes[0.5] = changes[0.5] + 1
+end
+
 function lists.push(items, value, at)
   local count = #items
   if count >= MAX_LENGTH and at then trap("limit", at) end
   items[count + 1] = value
+  resized()
 end
 
 function lists.emit(events, event, at)
   local count = #events
   if count >= MAX_EVENTS then trap("limit", at) end
   events[count + 1] = event
+  resized()
 end
 
 function lists.insert(items, position, value, at)
   if position < 0 or position > #items then trap("index", at) end
   range_stop(0, #items + 1, at)
   table.insert(items, position + 1, value)
+  resized()
 end
 
 local function extend(items, more, at)
@@ -198,6 +208,7 @@ local function extend(items, more, at)
   for i = 1, range_stop(-count, #more, at) do
     items[count + i] = more[i]
   end
+  resized()
   return items
 end
 lists.extend = extend
@@ -228,7 +239,9 @@ end
 
 local function take(items, position, at)
   item(items, position, at)
-  return (table.remove(items, position + 1))
+  local taken = table.remove(items, position + 1)
+  resized()
+  return taken
 end
 lists.take = take
 
@@ -250,6 +263,7 @@ function lists.clear(items)
       items[i] = nil
     end
   end
+  if count > 0 then resized() end
 end
 
 return lists
