@@ -179,9 +179,7 @@ export class Parser {
   }
 
   private postfixed(): Syntax {
-    const isBracketed = this.sees("(");
     let target = this.atom();
-    if (isBracketed && this.sees("(")) this.fail("an operator");
     for (;;) {
       if (this.skip(".")) {
         target = this.node({ kind: "attribute", target, name: this.name() }, target.height + 1);
