@@ -96,7 +96,7 @@ namespace Tested
                     game.Act(Actions.FromJson(blueprint, action).ToString());
                     Completed(action);
                 }
-                reply["digest"] = game.Machine.Digest();
+                reply["digest"] = reply.ContainsKey("refused") ? game.Fork().Digest() : game.Machine.Digest();
                 reply["end"] = reply.ContainsKey("refused") ? "refused" : game.Over ? "over" : "unfinished";
                 (reply["steps"], reply["save"]) = (game.Steps, game.Save());
             }

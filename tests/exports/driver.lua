@@ -67,7 +67,7 @@ local function trace(request)
       game:act(action)
       completed(action)
     end
-    reply.digest = game._machine:digest()
+    reply.digest = reply.refused and game:clone():digest() or game._machine:digest()
   end)
   if ok then
     reply["end"] = reply.refused and "refused" or game.over and "over" or "unfinished"

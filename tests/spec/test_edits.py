@@ -57,7 +57,8 @@ def played(ask):
 def assert_plays_alike(edited, kernel):
     reloaded(edited)
     assert kernel.request({"cmd": "load", "path": edited.path, "files": edited.files})["ok"]
-    assert played(Session(edited).answer) == played(kernel.request)
+    # An edit may fail the spec's `checks`, which the kernel does not run.
+    assert played(Session(edited.replace(checks={})).answer) == played(kernel.request)
 
 
 @pytest.fixture(scope="module")
