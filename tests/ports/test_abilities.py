@@ -44,7 +44,7 @@ def _no_causes(monkeypatch):
     """The search for a cause has its own tests, and takes most of the time."""
     for search in ("_likely_cause", "name_edits"):
         name = f"playspec.conformance._explain.explainer.Explainer.{search}"
-        monkeypatch.setattr(name, lambda *_: None)
+        monkeypatch.setattr(name, lambda *_, **__: None)
 
 
 def check(spec, command, *flags):

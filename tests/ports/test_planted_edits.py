@@ -1,27 +1,30 @@
 """Single edits, planted in the exported Python of the examples, are caught and named.
 
-PLANTED_EDITS is how many, and PLANTED_FIRST the number of the first. Run with -s to see each.
+An edit is made in the `spec` before it is exported, or in the exported `source`. PLANTED_EDITS is
+how many of each, and PLANTED_FIRST the number of the first. Run with -s to see each.
 """
 
 import functools
+import operator
 import os
 import random
 import shlex
 import sys
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import tee
+from typing import NamedTuple
 from unittest import mock
 
 import pytest
 
 from playspec.conformance._cases import make_case
-from playspec.conformance._check.spec_check import SpecCheck
 from playspec.conformance._diff.witness import Pair
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain import naming
 from playspec.conformance._findings import Replay
 from playspec.conformance._hosts.builtin import NodeHost
-from playspec.conformance._ports.reference import Reference, actions_of
+from playspec.conformance._ports.reference import actions_of
 from playspec.conformance._quirks import cause
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
@@ -30,14 +33,25 @@ from playspec.spec import SpecError, load
 from playspec.spec._edits import KINDS, Catalogue
 from support.cli import playspec
 from support.paths import EXAMPLES
+from support.planting import module_of, source_edits, with_edit
+from support.ports import loaded_port
 
 GAMES = sorted(it.parent.name for it in EXAMPLES.glob("*/play_spec.json"))
 RANDOM_RUNS = 100_000
-# To judge whether a named edit plays as the planted one does.
-JUDGING_STEPS = 10_000
+# Python is too slow for as many runs of an edited source.
+SOURCE_STEPS = 100_000
+# To judge whether a named edit plays as the port does.
+JUDGING_STEPS = 5000
 MAX_STEPS = 500
 # Far from any seed that a check plays.
 FIRST_SEED = 7_000_000_000
+
+
+class Planted(NamedTuple):
+    game: str
+    words: str
+    source: str
+    spec: object = None
 
 
 @functools.cache
@@ -48,16 +62,29 @@ def game(name):
     return spec, functools.cache(lambda kind: [] if kind == "param" else [*catalogue.edits(kind)])
 
 
-def planted(number):
+@functools.cache
+def exported(name):
+    source = export_python(game(name)[0])
+    return source, source_edits(source)
+
+
+def planted(where, number):
     """The example, then the kind, then the edit are each chosen evenly."""
     chance = random.Random(number)
     name = chance.choice(GAMES)
-    _, edits = game(name)
+    while where == "source":
+        source, edits = exported(name)
+        source, words = with_edit(source, chance.choice(edits[chance.choice(sorted(edits))]))
+        # An edit such as `[0] // n` is no game, but Python that cannot run.
+        with suppress(TypeError, NameError, KeyError, AttributeError):
+            list(replies_of(source, random_runs(game(name)[0], 300)))
+            return Planted(name, words, source)
     while True:
-        if found := edits(chance.choice(KINDS)):
+        if found := game(name)[1](chance.choice(KINDS)):
             edit = chance.choice(found)
             try:
-                return name, edit, export_python(edit.apply())
+                mutant = edit.apply()
+                return Planted(name, str(edit.to_json()), export_python(mutant), mutant)
             except SpecError:
                 continue
 
@@ -66,33 +93,30 @@ def noted(owner, name):
     return mock.patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
 
 
-def findings_on(name, host, *flags):
-    # The lock's seeds are played on the reference alone, and take long.
-    with mock.patch.object(SpecCheck, "lock"):
-        result = playspec(
-            "check", EXAMPLES / name, "--hosts", "py", "--host", host, "--json", *flags
-        )
+def findings_on(name, command):
+    host = "p=" + shlex.join(command)
+    result = playspec("check", EXAMPLES / name, "--hosts", "py", "--host", host, "--json")
     assert result.status in (0, 1), result.out
     found = result.json["specs"][0]
     return [it for it in found["divergences"] + found["failures"] if it.get("host") == "p"]
 
 
-def outcome(number, folder):
+def outcome(port, folder):
     """`passed`, `unnamed`, `named`, or `wrong`."""
-    name, edit, source = planted(number)
-    spec, mutant = game(name)[0], edit.apply()
-    (folder / "port.py").write_text(source, encoding="utf-8")
-    host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
+    (folder / "port.py").write_text(port.source, encoding="utf-8")
+    command = [sys.executable, "-S", str(folder / "port.py")]
     with noted(naming, "_likely") as edits, noted(cause, "_describe") as quirks:
-        # Most edits show on the first seeds, and the usual check then plays those too.
-        findings = findings_on(name, host, "--seeds", "1..2") or findings_on(name, host)
+        findings = findings_on(port.game, command)
     if not findings:
         return "passed"
     if any(it.get("likely_edit") for it in findings):
-        named = edits.call_args_list[0].args[1]
-        same = named.apply().flattened == mutant.flattened or plays_alike(mutant, named.apply())
+        _, edit, search = edits.call_args_list[0].args
+        named = edit.apply()
+        is_planted = port.spec and named.flattened == port.spec.flattened
+        same = is_planted or plays_as(named, command, search.abilities)
     elif any(it.get("likely_cause") for it in findings):
-        same = quirk_plays_as(spec, quirks.call_args_list[0].args[0].theory, mutant)
+        theory = quirks.call_args_list[0].args[0].theory
+        same = quirk_plays_as(game(port.game)[0], theory, command)
     else:
         return "unnamed"
     return "named" if same else "wrong"
@@ -108,24 +132,26 @@ def random_runs(spec, steps):
     machines = [bind(spec, case.params) for case in cases]
     for seed in range(FIRST_SEED, FIRST_SEED + steps):
         case, machine = cases[seed % len(cases)], machines[seed % len(cases)]
-        run = EdgeRun(seed, case.params, actions_of(machine, seed, case.policy, MAX_STEPS))
+        run = Replay(seed, case.params, actions_of(machine, seed, case.policy, MAX_STEPS))
         yield run
         if (steps := steps - len(run.actions) - 1) < 0:
             return
 
 
-def plays_alike(one, other):
-    return not any(map(Pair(one, other).witness_in, random_runs(one, JUDGING_STEPS)))
+def plays_as(spec, command, abilities):
+    """An edit that is named for refusals alone, or for the legal list alone, is judged so."""
+    with loaded_port(spec, command) as port:
+        port._port.can = abilities
+        return not any(map(port.examiner.without_saves, random_runs(spec, JUDGING_STEPS)))
 
 
-def quirk_plays_as(spec, theory, mutant):
-    lab, reference = Laboratory(spec, True, sys.maxsize), Reference(mutant)
-    for run in random_runs(mutant, JUDGING_STEPS // 10):
-        replay = Replay(run.seed, run.overrides, run.actions)
-        expected = reference.outcome(replay)
-        moments = lab.watch(theory, replay).moments
-        if [it.digest for it in moments[: len(expected.trace)]] != list(expected.trace.values()):
-            return False
+def quirk_plays_as(spec, theory, command):
+    lab = Laboratory(spec, True, sys.maxsize)
+    with loaded_port(spec, command) as port:
+        for run in random_runs(spec, JUDGING_STEPS // 5):
+            shown = list(port.ask(run).trace.values())
+            if [it.digest for it in lab.watch(theory, run).moments[: len(shown)]] != shown:
+                return False
     return True
 
 
@@ -138,30 +164,44 @@ def hashes(spec, first, count):
     return [(run.get("hash"), run["end"]) for run in runs]
 
 
-def told_apart(number, runs=RANDOM_RUNS):
+def told_apart(port, runs=RANDOM_RUNS):
     """The kernel's hash covers hidden state too, so the reference says if a port could show it."""
-    name, edit, _ = planted(number)
-    spec, mutant = game(name)[0], edit.apply()
-    pair, machine = Pair(spec, mutant), bind(spec)
-    for first in range(FIRST_SEED, FIRST_SEED + runs, part := runs // 4):
-        both = zip(hashes(spec, first, part), hashes.__wrapped__(mutant, first, part), strict=False)
+    spec = game(port.game)[0]
+    if port.spec is None:
+        sources = exported(port.game)[0], port.source
+        sides = map(replies_of, sources, tee(random_runs(spec, SOURCE_STEPS)))
+        return any(map(operator.ne, *sides))
+    pair, machine = Pair(spec, port.spec), bind(spec)
+    for first in range(FIRST_SEED, FIRST_SEED + runs, part := runs // 20):
+        ours, theirs = hashes(spec, first, part), hashes.__wrapped__(port.spec, first, part)
+        both = zip(ours, theirs, strict=False)
         for seed in (seed for seed, (one, other) in enumerate(both, first) if one != other):
             if pair.witness_in(EdgeRun(seed, {}, actions_of(machine, seed, "random", MAX_STEPS))):
                 return True
     return False
 
 
+def replies_of(source, runs):
+    module = module_of(source)
+    port = module.Port(module.BLUEPRINT)
+    for run in runs:
+        request = {"seed": run.seed, "params": run.params, "actions": run.actions}
+        reply = port._run(request | dict.fromkeys(("trace", "legal", "events"), True))
+        yield reply | {"legal": [set(it or ()) for it in reply["legal"]]}
+
+
 @pytest.mark.deep
-def test_planted_edits_are_caught_and_named(tmp_path):
+@pytest.mark.parametrize("where", ["spec", "source"])
+def test_planted_edits_are_caught_and_named(where, tmp_path):
     first, size = int(os.environ.get("PLANTED_FIRST", 0)), int(os.environ.get("PLANTED_EDITS", 5))
     counts = Counter()
     for number in range(first, first + size):
-        verdict = outcome(number, tmp_path)
-        if verdict == "passed" and told_apart(number):
+        port = planted(where, number)
+        verdict = outcome(port, tmp_path)
+        if verdict == "passed" and told_apart(port):
             verdict = "missed"
         counts[verdict] += 1
-        name, edit, _ = planted(number)
-        print(number, verdict, name, edit.to_json(), flush=True)
+        print(number, verdict, port.game, port.words, flush=True)
     print(dict(counts))
     assert (counts["missed"], counts["wrong"]) == (0, 0)
     assert counts["named"] >= 0.9 * (counts["named"] + counts["unnamed"]) > 0

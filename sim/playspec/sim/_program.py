@@ -117,9 +117,8 @@ def _binding(
     spec: CheckedSpec, params: Mapping[str, Any] | None, preset: str | None
 ) -> Iterator[None]:
     try:
-        yield
-    except SettingError as error:
-        raise spec_error(spec, error) from None
+        with settings_checked(spec):
+            yield
     except (Fault, GaveUp) as error:
         cause = f"the fault {error.code}" if isinstance(error, Fault) else error.reason
         message = f"a start value or cell cannot be computed{_under(params, preset)}: {cause}"

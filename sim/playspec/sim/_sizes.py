@@ -10,6 +10,13 @@ from playspec.spec._shared import MAX_METRIC_RANGE, CheckedSpec, code as c, sect
 _MAX_WORK = 20_000_000
 
 
+def bounded_interpreter(spec: CheckedSpec, params: Mapping[str, int]) -> Interpreter:
+    """For code that runs when params are bound, and must not hang."""
+    interpreter = Interpreter(spec, params)
+    interpreter.run.max_work = _MAX_WORK
+    return interpreter
+
+
 class Sizes:
     """`params` has every param. Raises Fault or GaveUp for a constant, else SettingError."""
 
@@ -18,9 +25,7 @@ class Sizes:
         self._params = params
 
     def constant(self, formula: c.Formula) -> Any:
-        interpreter = Interpreter(self._spec, self._params)
-        interpreter.run.max_work = _MAX_WORK
-        return interpreter.read(formula)
+        return bounded_interpreter(self._spec, self._params).read(formula)
 
     @property
     def seats(self) -> int:

@@ -2,16 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from playspec.sim._interpreter.code import read
-from playspec.sim._interpreter.machine import Interpreter
 from playspec.sim._interpreter.run import Run
 from playspec.sim._runtime.canonical import canonical
 from playspec.sim._runtime.errors import Fault, GaveUp
+from playspec.sim._sizes import bounded_interpreter
 from playspec.spec import Problem, SpecError
-from playspec.spec._shared import CheckedSpec, RowType, code as c, deep_recursion, sections as s
+from playspec.spec._shared import (
+    Analysis,
+    CheckedSpec,
+    RowType,
+    code as c,
+    deep_recursion,
+    sections as s,
+)
 
-MAX_WORK = 20_000_000
+# The params that a spec's checks read, and the values of those with which they have passed.
+_passed: WeakKeyDictionary[CheckedSpec, tuple[list[str], set[tuple[int, ...]]]] = (
+    WeakKeyDictionary()
+)
 
 
 class ChecksFailed(SpecError):
@@ -20,8 +31,12 @@ class ChecksFailed(SpecError):
 
 def failed_checks(spec: CheckedSpec, params: Mapping[str, int], under: str) -> list[Problem]:
     """Each stands at its row, if it has one. `under` names the settings, for the message."""
-    run = Interpreter(spec, params).run
-    run.max_work = MAX_WORK
+    if spec not in _passed:
+        _passed[spec] = sorted(Analysis(spec).facts(tuple(spec.checks.values())).params), set()
+    names, passed = _passed[spec]
+    if (values := tuple(params[name] for name in names)) in passed:
+        return []
+    run = bounded_interpreter(spec, params).run
     problems: list[Problem] = []
     with deep_recursion():
         for check in spec.checks.values():
@@ -30,6 +45,8 @@ def failed_checks(spec: CheckedSpec, params: Mapping[str, int], under: str) -> l
             except (Fault, GaveUp) as error:
                 message = f"the check '{check.name}' cannot be run{under}: {_cause(error)}"
                 problems.append(spec.problem(check.at, message))
+    if not problems:
+        passed.add(values)
     return problems
 
 

@@ -1,7 +1,7 @@
 """Plays the edge runs on every host."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -18,6 +18,9 @@ from playspec.sim import GaveUp
 from playspec.sim._shared import Observer, bind, replay
 from playspec.spec import SpecError
 from playspec.spec._shared import plural
+
+_Compare = Callable[[Replay], Difference | None]
+_Found = tuple[Replay, Difference]
 
 
 def edge_runs_of(plan: Plan) -> list[EdgeRun]:
@@ -42,6 +45,9 @@ class EdgeCheck:
         self._known = known
         self._explainer = explainer
         self._playable: list[tuple[EdgeRun, Params]] = []
+        self._is_played = False
+        self._settled: set[tuple[str, int]] = set()
+        self._without_saves: dict[str, list[_Found]] = {}
 
     @cached_property
     def runs(self) -> list[EdgeRun]:
@@ -58,6 +64,9 @@ class EdgeCheck:
 
     def on_reference(self, observer: Observer | None) -> None:
         """A fault is behaviour to compare, since no policy may ever come to it."""
+        if self._is_played:
+            return
+        self._is_played = True
         faults: dict[tuple[str, str], list[EdgeRun]] = {}
         for run in self.runs:
             with contextlib.suppress(SpecError):
@@ -73,44 +82,57 @@ class EdgeCheck:
             where = f"{place.file}:{place.line}: {code} fault at {at}"
             self._result.warnings.append(f"{where} in an edge run, {run.label}")
 
-    def on_host(self, host: Host) -> None:
+    def without_saves(self, port: PortHost) -> list[_Found]:
+        """Where a port's rules differ, which is far quicker to find. Raises HostError."""
+        if port.name not in self._without_saves:
+            summary, count = self._result.ports[port.name], len(self._runs_for(port))
+            summary.edge_runs, summary.edge_runs_lacking = count, len(self._playable) - count
+            found = self._differing(port, port.examiner.without_saves, port.probe)
+            self._without_saves[port.name] = list(found)
+        return self._without_saves[port.name]
+
+    def on_host(self, host: Host, *, saves: bool) -> None:
         """Raises HostError."""
-        runs = self._playable
-        if isinstance(host, PortHost):
-            usual = [case.params for case, _ in self._plan.plays]
-            runs = [it for it in runs if "params" in host.can or it[1] in usual]
-            summary = self._result.ports[host.name]
-            summary.edge_runs, summary.edge_runs_lacking = (
-                len(runs),
-                len(self._playable) - len(runs),
-            )
-        differing = list(self._differing(host, runs))
+        if not isinstance(host, PortHost):
+            differing = list(self._differing(host, host.compare, host.compare))
+        elif not (differing := self.without_saves(host)) and saves and "save" in host.can:
+            differing = list(self._differing(host, host.examiner.with_saves, lambda _: None))
         if differing:
             run, difference = min(differing, key=lambda it: it[1].step)
             short = run.showing(difference)
             case = Case("random", None, run.params, len(run.actions))
             found = self._explainer.explain(host, case, short, difference)
             label = next(
-                it.label for it, params in runs if (it.seed, params) == (run.seed, run.params)
+                it.label
+                for it, params in self._playable
+                if (it.seed, params) == (run.seed, run.params)
             )
             note = "; ".join(filter(None, (f"found by the edge run of {label}", found.note)))
             found = replace(found, policy=None, runs=len(differing), note=note)
             self._result.divergences.append(found)
 
-    def _differing(
-        self, host: Host, runs: list[tuple[EdgeRun, Params]]
-    ) -> Iterator[tuple[Replay, Difference]]:
+    def _runs_for(self, host: Host) -> list[tuple[EdgeRun, Params]]:
+        if not isinstance(host, PortHost) or "params" in host.can:
+            return self._playable
+        usual = [case.params for case, _ in self._plan.plays]
+        return [it for it in self._playable if it[1] in usual]
+
+    def _differing(self, host: Host, compare: _Compare, probe: _Compare) -> Iterator[_Found]:
+        """Passes over the runs that an earlier pass excused, or gave up on."""
         unfinished = 0
-        probe = host.probe if isinstance(host, PortHost) else host.compare
-        for run, params in runs:
+        for number, (run, params) in enumerate(self._runs_for(host)):
+            if (host.name, number) in self._settled:
+                continue
             try:
                 whole, *asks = run.replays(params)
-                compared = chain([(whole, host.compare(whole))], ((it, probe(it)) for it in asks))
+                compared = chain([(whole, compare(whole))], ((it, probe(it)) for it in asks))
                 found = next(((it, difference) for it, difference in compared if difference), None)
             except GaveUp:
                 unfinished += 1
+                self._settled.add((host.name, number))
                 continue
             if found and self._known.excuses_edge_run(host.name, run.seed):
+                self._settled.add((host.name, number))
                 self._result.excused[host.name] = self._result.excused.get(host.name, 0) + 1
             elif found:
                 yield found

@@ -87,6 +87,9 @@ class Ledger:
             self.records[entry].note(entry, None, agrees=agrees)
         return bool(entries)
 
+    def names(self, host: str) -> bool:
+        return any(it.host == host for it in self._entries)
+
     def covers_replay(self, host: str, replay: Replay) -> bool:
         return any(it.covers_replay(host, self._spec, replay) for it in self._entries)
 

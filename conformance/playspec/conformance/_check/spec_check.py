@@ -44,14 +44,17 @@ from playspec.conformance._hosts.host import Host
 from playspec.conformance._hosts.pool import HostPool, HostRef, Port, host_name
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import actions_of
+from playspec.conformance._ports.saving import SAVES_NOTE
 from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
 from playspec.sim._shared import bind, run_scenarios
-from playspec.spec._shared import listed
+from playspec.spec._shared import listed, plural
 
 # What a host that plays by other rules cannot explain.
 _PAGE_FLAWS = ("console", "network", "overflow")
 _REDEALT_RUNS = 50
+# In a check that is on its way to more steps, a port gets no more seeds once it is known to differ.
+LONG_CHECK_STEPS = 25_000
 
 
 class SpecCheck:
@@ -103,16 +106,48 @@ class SpecCheck:
     def seeds(self, advance: Callable[[int], None] = lambda _: None) -> None:
         tallies = {case.label: Tally(case) for case, _ in self._plan.plays}
         units = functools.partial(self._plan.units, self._hosts)
-        for tally in run_units(units, self._hosts, self._jobs):
+        spared: set[str] = set()
+        steps = runs = 0
+        for tally in run_units(units, self._hosts, self._jobs, spared):
             advance(tally.runs)
             tallies[tally.case.label].absorb(tally)
             if places := [at for code, at in tally.faults if code == "gave_up"]:
                 self.result.gave_up_at = min(places)
                 break
+            steps, runs = steps + tally.steps, runs + tally.runs
+            if steps * self._plan.runs > LONG_CHECK_STEPS * runs:
+                spared.update(self._ports_to_spare(list(tallies.values())))
+        for name in sorted(spared):
+            if count := sum(it.marked(name, "unplayed").count for it in tallies.values()):
+                why = "as it differs already (with --seeds, all are played)"
+                self.result.not_checked.append(f"{plural(count, 'run')} on {name}, {why}")
         for case, seeds in self._plan.share:
             self._read_tally(tallies[case.label], seeds)
         self._read_host_errors(list(tallies.values()))
         self._strike_idle_hosts(list(tallies.values()))
+
+    def _ports_to_spare(self, tallies: list[Tally]) -> list[str]:
+        """A known failure must be seen to fail still, so its port plays on."""
+        options, names = self._plan.options, []
+        if options.seeds is not None or options.shard.count > 1:
+            return []
+        for port in self._working_hosts():
+            is_erring = any(port.name in it.errors for it in tallies)
+            if isinstance(port, PortHost) and not (is_erring or self._known.names(port.name)):
+                differs = any(it.marked(port.name, "differs").count for it in tallies)
+                with self._noting_errors():
+                    names += [port.name] * (differs or self._has_other_rules(port))
+        return names
+
+    def _has_other_rules(self, host: Host) -> bool:
+        """Whether a port differs without saves, on a scenario or an edge run. Raises HostError."""
+        if not isinstance(host, PortHost):
+            return False
+        failures = (it for it in self.result.failures if it.host == host.name and it.scenario)
+        if any(SAVES_NOTE not in it.details for it in failures):
+            return True
+        self._edges.on_reference(self._reach)
+        return bool(self._edges.without_saves(host))
 
     def saves(self) -> None:
         for host in (self._pool.slot("py").host, *self._agreeing_hosts()):
@@ -121,6 +156,8 @@ class SpecCheck:
                 if isinstance(host, BuiltinHost):
                     found = save_divergences(self._plan, host, self._known, self.result)
                 elif isinstance(host, PortHost) and "save" in host.can:
+                    if self._has_other_rules(host):
+                        continue
                     found = port_save_divergences(self._plan, host, self._known, self._explainer)
                 self.result.divergences += itertools.islice(found, 1)
 
@@ -150,7 +187,7 @@ class SpecCheck:
         self._edges.on_reference(self._reach)
         for host in self._agreeing_hosts():
             with self._noting_errors():
-                self._edges.on_host(host)
+                self._edges.on_host(host, saves=not self._has_other_rules(host))
 
     def replay(self, replay: Replay, file: Path) -> None:
         self.result.runs = 1
@@ -255,6 +292,7 @@ class SpecCheck:
             if isinstance(host, PortHost) and host.name in self.result.hosts:
                 self._summarise(host)
                 self._name_edits(host)
+                self._explainer.name_quirks(host, self.result)
             else:
                 self.result.ports.pop(host.name, None)
         return self.result

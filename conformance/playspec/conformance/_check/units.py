@@ -10,7 +10,7 @@ import itertools
 import math
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -44,7 +44,7 @@ class Unit:
     known_failures: tuple[KnownFailure, ...] = ()
     coverage: bool = False
     dropped: frozenset[str] = frozenset()
-    """The hosts that failed too often in earlier units."""
+    """The hosts that earlier units have settled."""
 
 
 @dataclass
@@ -71,6 +71,7 @@ class Tally:
 
     case: Case
     runs: int = 0
+    steps: int = 0
     compared: Counter[str] = field(default_factory=Counter)
     marks: defaultdict[tuple[str, Mark], Sample] = field(
         default_factory=lambda: defaultdict(Sample)
@@ -102,6 +103,7 @@ class Tally:
 
     def absorb(self, other: "Tally") -> None:
         self.runs += other.runs
+        self.steps += other.steps
         self.compared += other.compared
         self.reached |= other.reached
         for mark, sample in other.marks.items():
@@ -115,12 +117,16 @@ class Tally:
 
 
 def run_units(
-    units: Callable[[], Iterable[Unit]], hosts: Sequence[HostRef], jobs: Jobs
+    units: Callable[[], Iterable[Unit]],
+    hosts: Sequence[HostRef],
+    jobs: Jobs,
+    spared: Set[str] = frozenset(),
 ) -> Iterator[Tally]:
     """Each unit's tally, in order.
 
-    A host that fails too often is dropped from all later units. Any that were played ahead are
-    played again without it, so that the result does not depend on the number of jobs.
+    A host that fails too often, or that the caller adds to `spared`, is dropped from all later
+    units. Any that were played ahead are played again without it, so that the result does not
+    depend on the number of jobs.
     """
     lost_sec = dict.fromkeys(map(host_name, hosts), 0.0)
     dropped: frozenset[str] = frozenset()
@@ -134,8 +140,8 @@ def run_units(
                     lost_sec[name] += seconds
                 yield tally
                 failing = {host_name(r) for r in hosts if lost_sec[host_name(r)] >= max_lost_sec(r)}
-                if failing != dropped:
-                    dropped = frozenset(failing)
+                if failing.union(spared) != dropped:
+                    dropped = frozenset(failing.union(spared))
                     break
             else:
                 return
@@ -169,12 +175,14 @@ def run_unit(unit: Unit, kept: Kept) -> Tally:
 def _reference_slices(unit: Unit, tally: Tally) -> Iterator[list[Run]]:
     case = unit.case
     machine = bind(unit.spec, case.params)
+    hashed = any(isinstance(ref, str) for ref in unit.hosts)  # A port is compared step by step.
     while tally.runs < len(unit.seeds):
         seeds = unit.seeds[tally.runs :]
-        runs = batch(machine, _for_a_slice(seeds), case.policy, case.max_steps, bool(unit.hosts))
+        runs = batch(machine, _for_a_slice(seeds), case.policy, case.max_steps, hashed)
         for index, run in enumerate(runs):
             run["seed"] = seeds[index]
             tally.runs += 1
+            tally.steps += run["steps"]
             if run["end"] != "over":
                 _note_ending(tally, run)
             if run["end"] == "gave_up":

@@ -20,6 +20,7 @@ from playspec.conformance._findings import Case, Difference, Divergence, Failure
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.saving import SAVES_NOTE
 from playspec.conformance._shell import command_line
 from playspec.sim._shared import bind
 from playspec.spec._shared import CheckedSpec
@@ -29,10 +30,10 @@ if TYPE_CHECKING:
 
 SHRINK_SEC_EACH = 4.0
 SHRINK_SEC_PER_SPEC = 15.0
+# For a divergence at a line and in a field that an earlier one has.
+SHRINK_SEC_AGAIN = 0.3
 # No further search for a cause begins once this is spent.
 NAMING_SEC_PER_HOST = 20.0
-# For the quirks and the edits together. The edits get half of it at least.
-NAMING_CPU_SEC = 22.0
 
 _FAULT_MEANINGS = {
     "overflow": "a result is outside ±(2^53 − 1)",
@@ -56,7 +57,8 @@ class Explainer:
         self._spec = plan.spec
         self._seconds_left = SHRINK_SEC_PER_SPEC
         self._causes: dict[tuple[object, ...], str | None] = {}
-        self._naming_cpu: defaultdict[str, float] = defaultdict(float)
+        self._inquiries: dict[tuple[object, ...], tuple[Case, Replay]] = {}
+        self._shrunk: set[tuple[object, ...]] = set()
         self._naming_sec: defaultdict[str, float] = defaultdict(float)
 
     def explain_seeds(self, host: Host, case: Case, differing: Sample) -> Divergence:
@@ -85,11 +87,11 @@ class Explainer:
                 # A policy that chooses wrongly shows only when the policy plays.
                 again = host.locate(case, replay.seed)
                 return replace(found, repeats=again == (replay, difference))
-            short = self._shrink(host, replay, difference)
+            short = self._shrink(host, replay, difference, _kind(found))
             if len(short[0].actions) < len(replay.actions):
                 found = describe(self._spec, host.name, case, *short)
                 found = replace(found, found_at_step=difference.step)
-            return replace(found, likely_cause=self._likely_cause(host, case, replay, found))
+            return self._with_cause(host, case, short[0], found)
         return found
 
     def complete(self, found: Divergence, hosts: Mapping[str, Host]) -> Divergence:
@@ -98,39 +100,69 @@ class Explainer:
         case = Case("random", None, found.params, len(found.actions))
         difference = Difference(*(getattr(found, each.name) for each in fields(Difference)))
         described = describe(self._spec, found.host, case, replay, difference)
-        cause = None
         with contextlib.suppress(HostError):
             if found.host in hosts:
-                cause = self._likely_cause(hosts[found.host], case, replay, described)
-        return replace(described, policy=found.policy, likely_cause=cause)
+                described = self._with_cause(hosts[found.host], case, replay, described)
+        return replace(described, policy=found.policy)
+
+    def _with_cause(self, host: Host, case: Case, replay: Replay, found: Divergence) -> Divergence:
+        """A port gets the long search for quirks only once no edit has been found."""
+        is_port = isinstance(host, PortHost)
+        if is_port:
+            self._inquiries[host.name, found.seed, repr(found.actions)] = case, replay
+        return replace(found, likely_cause=self._likely_cause(host, case, replay, found, is_port))
 
     def _likely_cause(
-        self, host: Host, case: Case, replay: Replay, found: Divergence
+        self, host: Host, case: Case, replay: Replay, found: Divergence, quick: bool
     ) -> str | None:
         from playspec.conformance._quirks import likely_cause
 
         if found.field == "draws" and isinstance(host, PortHost) and host.own_generator:
             return None  # From there on it takes results that were meant for other draws.
-        key = found.host, found.at, field_path(found.field)[:1]
+        key = *_kind(found), quick
         if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
-            began, worked = time.monotonic(), time.process_time()
-            self._causes[key] = likely_cause(self._spec, host, replay, case)
+            began = time.monotonic()
+            self._causes[key] = likely_cause(self._spec, host, replay, case, quick=quick)
             self._naming_sec[found.host] += time.monotonic() - began
-            self._naming_cpu[found.host] += time.process_time() - worked
         return self._causes.get(key)
 
     def name_edits(self, port: PortHost, result: SpecResult, edge_runs: Sequence[EdgeRun]) -> None:
         from playspec.conformance._explain.naming import name_edits
 
-        seconds = max(NAMING_CPU_SEC - self._naming_cpu[port.name], NAMING_CPU_SEC / 2)
-        name_edits(self._plan, port, result, edge_runs, seconds)
+        name_edits(self._plan, port, result, edge_runs)
 
-    def _shrink(self, host: Host, replay: Replay, found: Difference) -> tuple[Replay, Difference]:
+    def name_quirks(self, port: PortHost, result: SpecResult) -> None:
+        """The long search, for a port's divergences that have no cause yet."""
+        for number, found in enumerate(result.divergences):
+            inquiry = self._inquiries.get((found.host, found.seed, repr(found.actions)))
+            if (
+                inquiry
+                and found.host == port.name
+                and not (found.likely_edits or found.likely_cause)
+            ):
+                with contextlib.suppress(HostError):
+                    if cause := self._likely_cause(port, *inquiry, found, quick=False):
+                        result.divergences[number] = replace(
+                            found, likely_cause=cause, edit_note=None
+                        )
+
+    def _shrink(
+        self, host: Host, replay: Replay, found: Difference, kind: tuple[object, ...]
+    ) -> tuple[Replay, Difference]:
+        seconds = SHRINK_SEC_AGAIN if kind in self._shrunk else SHRINK_SEC_EACH
+        self._shrunk.add(kind)
+        compare = host.compare
+        if isinstance(host, PortHost) and found.note != SAVES_NOTE:
+            compare = host.examiner.without_saves
         began = time.monotonic()
-        deadline = began + min(SHRINK_SEC_EACH, self._seconds_left)
-        short = shrink(self._spec, replay, found, host.compare, deadline)
+        short = shrink(self._spec, replay, found, compare, began + min(seconds, self._seconds_left))
         self._seconds_left -= time.monotonic() - began
         return short
+
+
+def _kind(found: Divergence) -> tuple[object, ...]:
+    """What divergences that are likely to be one mistake share."""
+    return found.host, found.at, field_path(found.field)[:1]
 
 
 def describe(

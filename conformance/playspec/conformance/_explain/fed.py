@@ -9,6 +9,7 @@ from typing import Any
 from playspec.conformance._difference import field_path
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Difference, Feeder, Replay
+from playspec.conformance._ports.outcome import disputed_action
 from playspec.conformance._ports.reference import begin
 from playspec.sim import Fault, GaveUp
 from playspec.sim._shared import Line, Recorder, bind
@@ -62,13 +63,12 @@ def _before(spec: CheckedSpec, replay: Replay, step: int) -> Recorder | None:
 def _deciding_guard(spec: CheckedSpec, replay: Replay, found: Difference) -> list[Feeder]:
     """The clause that refuses the action or, if the spec allows it, that comes nearest to it."""
     if found.field == "legal":
-        ours, theirs = found.expected, found.actual
-        disputed = [it for it in (*theirs, *ours) if (it in ours) != (it in theirs)]
-        replay = replace(replay, actions=[*replay.actions[: found.step], *disputed[:1]])
+        disputed = filter(None, [disputed_action(found.expected, found.actual)])
+        replay = replace(replay, actions=[*replay.actions[: found.step], *disputed])
     step = found.step + (found.field == "legal")
     recorder = _before(spec, replay, step)
     action = replay.actions[step - 1] if recorder and step else None
-    if recorder is None or not (action and isinstance(action, list) and type(action[0]) is str):
+    if recorder is None or not action:
         return []
     try:
         is_legal = recorder.allows(tuple(action))

@@ -8,20 +8,26 @@ from playspec._workers.errors import HostError
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.places import place_of
-from playspec.conformance._findings import LikelyEdit, Replay, SpecResult
+from playspec.conformance._findings import Divergence, LikelyEdit, Replay, SpecResult
 from playspec.conformance._likely_edit import EditSearch
+from playspec.conformance._likely_edit.search import MAX_SHOWN
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.outcome import disputed_action
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._quirks import is_convincing
 from playspec.sim import GaveUp
 from playspec.spec._shared import CheckedSpec, Edit, code, plural, rewrite, spell
 
-MAX_SHOWN = 3
 _SCENARIOS_SEARCHED_FROM = 6
+# By the ability that is left out of the search.
+_SIDES = {
+    "legal": ", when it refuses or takes an action, though not when it lists the legal ones",
+    "refuse": ", when it lists the legal actions, though not when it refuses or takes one",
+}
 
 
 def name_edits(
-    plan: Plan, port: PortHost, result: SpecResult, edge_runs: Sequence[EdgeRun], seconds: float
+    plan: Plan, port: PortHost, result: SpecResult, edge_runs: Sequence[EdgeRun]
 ) -> None:
     """One edit has to explain them all. It then takes the place of a quirk that proved less."""
     spec = plan.spec
@@ -36,14 +42,14 @@ def name_edits(
         if failure.scenario and failure.host == port.name
     ]
     with contextlib.suppress(HostError, GaveUp):
-        search = EditSearch(plan, port)
         replays = {n: Replay(it.seed, it.params, it.actions) for n, it in found.items()}
+        search = EditSearch(plan, port, port.can - _right_side(port, list(found.values())))
         concerned = [number for number, replay in replays.items() if search.concerns(replay)]
         failed = [it for it in failed[:_SCENARIOS_SEARCHED_FROM] if search.concerns_scenario(it[1])]
         if not (concerned or failed):
             return
-        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())), seconds)
-        edits, note = [_likely(spec, it) for it in search.fits[:MAX_SHOWN]], _note(search)
+        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())))
+        edits, note = [_likely(port, it, search) for it in search.fits[:MAX_SHOWN]], _note(search)
         for number in concerned:
             if edits or not found[number].likely_cause:
                 named = replace(found[number], likely_edits=edits, edit_note=note)
@@ -53,6 +59,20 @@ def name_edits(
         for number, _ in failed if not concerned else ():
             failure = result.failures[number]
             result.failures[number] = replace(failure, likely_edits=edits, edit_note=note)
+
+
+def _right_side(port: PortHost, found: Sequence[Divergence]) -> set[str]:
+    """A port may write a guard twice, to list actions and to refuse them, and slip in just one."""
+    if not (found and port.can.issuperset(_SIDES)):
+        return set()
+    fields, first = {it.field for it in found}, found[0]
+    if fields == {"refused"}:
+        return {"legal"}  # A wrong list would have shown a step sooner.
+    if fields == {"legal"} and (action := disputed_action(first.expected, first.actual)):
+        probe = Replay(first.seed, first.params, [*first.actions[: first.step], action])
+        if (port.ask(probe, ()).end == "refused") == (action in first.actual):
+            return {"refuse"}
+    return set()
 
 
 def _generator_note(spec: CheckedSpec, port: PortHost, replay: Replay) -> str | None:
@@ -70,9 +90,10 @@ def _generator_note(spec: CheckedSpec, port: PortHost, replay: Replay) -> str | 
     return None
 
 
-def _likely(spec: CheckedSpec, edit: Edit) -> LikelyEdit:
+def _likely(port: PortHost, edit: Edit, search: EditSearch) -> LikelyEdit:
     words = edit.words or f"plays as if {_supposed(edit)}"
-    return LikelyEdit(edit.at, edit.before, edit.after, words, place_of(spec, edit.at))
+    words += "".join(_SIDES[it] for it in port.can - search.abilities)
+    return LikelyEdit(edit.at, edit.before, edit.after, words, place_of(search.spec, edit.at))
 
 
 def _supposed(edit: Edit) -> str:

@@ -1,6 +1,6 @@
 """The runs on which an edit is put to the test."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import replace
 
 from playspec.conformance._check.plan import Plan
@@ -12,7 +12,8 @@ from playspec.conformance._likely_edit.trial import Player
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._ports.scenarios import scenario_runs
-from playspec.conformance._quirks.evidence import Witness
+from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS
+from playspec.sim._shared import batch_seed
 from playspec.spec import SpecError
 
 _MAX_STEPS_TO_GROW_FROM = 200
@@ -21,24 +22,30 @@ _MAX_STEPS_TO_GROW_FROM = 200
 class Runs:
     """Gives only such runs as a check could put to this port."""
 
-    def __init__(self, plan: Plan, port: PortHost, witness: Witness) -> None:
-        self._spec, self._port, self._witness = plan.spec, port, witness
+    def __init__(self, plan: Plan, port: PortHost, can: Set[str]) -> None:
+        self._spec, self._port, self._can = plan.spec, port, can
         self._cases = [case for case, _ in plan.plays]
         self._reference = Reference(plan.spec)
         self._samples = 0
-        self._lists: list[str] = [it for it in ("events", "legal") if it in port.can]
-        self._lists += ["asked"] * ("draws" in port.can) + ["legal"] * ("refuse" in port.can)
+        self._lists: list[str] = [it for it in ("events", "legal") if it in can]
+        self._lists += ["asked"] * ("draws" in can) + ["legal"] * ("refuse" in can)
 
-    def fresh(self, count: int) -> Iterator[Replay]:
-        """Each of them is new."""
+    def fresh(self, count: int, player: Callable[[], Player]) -> Iterator[Replay]:
+        """Each is new, and played by the rules of `player`, by turns under a policy and at random.
+
+        Once a port has parted from the spec, it may refuse the spec's actions and show no more.
+        """
         for _ in range(count):
             index, self._samples = self._samples, self._samples + 1
-            yield self._witness.sample(self._cases[index // 2 % len(self._cases)], index)
+            case = self._cases[index // 2 % len(self._cases)]
+            policy = "random" if index % 2 else case.policy
+            seed, drawn = batch_seed(1, index), self._port.own_generator
+            yield player().play(case, seed, policy, MAX_SAMPLE_STEPS, drawn=drawn)
 
     def scenarios(self, ids: Sequence[str]) -> Iterator[Replay]:
         for _, run in scenario_runs(self._spec, ids):
             if run and not set(self._port.lacks(run.replay)) - {"save"}:
-                probes = run.probes() if "refuse" in self._port.can else []
+                probes = run.probes() if "refuse" in self._can else []
                 yield from (replace(it, reloads=()) for it in (run.replay, *probes))
 
     def of(self, runs: Sequence[EdgeRun]) -> Iterator[Replay]:
@@ -48,7 +55,7 @@ class Runs:
                 params = self._reference.params_with(run.overrides)
             except SpecError:
                 continue
-            if "params" in self._port.can or params in usual:
+            if "params" in self._can or params in usual:
                 yield Replay(run.seed, params, run.actions)
 
     def near(self, lines: Collection[str], shown: Sequence[Replay]) -> Iterator[Replay]:
@@ -69,7 +76,7 @@ class Runs:
                 short = replay.cut(first.number)
                 sides = (it.lists.get("legal", frozenset()) for it in (first, other))
                 disputed = next(sides) ^ next(sides)
-                if disputed and "legal" not in self._port.can:
+                if disputed and "legal" not in self._can:
                     return replace(short, actions=[*short.actions, list(min(disputed, key=repr))])
                 return short
         return None

@@ -29,9 +29,12 @@ NEAR_RUNS_PUT = 60
 # With fewer divergences reproduced than the first, more are looked for. The second is the least.
 CONVINCING, ENOUGH = 12, 3
 MAX_RIVALS = 8
-# In CPU seconds: for rivals once an edit fits, and for testing those that fit.
+MAX_SHOWN = 3
+# In CPU seconds: for the search, for rivals once an edit fits, and for testing those that fit.
+SEARCH_SEC = 15.0
 RIVAL_SEC = 3.0
 TESTING_SEC = 5.0
+LAST_SIFTING_SEC = 0.5
 MAX_PORT_WAIT_SEC = 60.0
 
 
@@ -78,21 +81,22 @@ def _moves_an_edge(edit: Edit) -> bool:
 
 
 class EditSearch:
-    """For one port on one spec."""
+    """For one port on one spec. The port is judged on `abilities` alone."""
 
-    def __init__(self, plan: Plan, port: PortHost) -> None:
+    def __init__(self, plan: Plan, port: PortHost, abilities: frozenset[str]) -> None:
+        self.abilities = abilities
         self.fits: list[Edit] = []
         """Simplest first."""
         self.tried = 0
         self.is_cut_short = False
         self.is_unproven = False
         """Whether edits were left that the runs say too little for."""
-        self._spec, self._port = plan.spec, port
-        wanted = ["trace", *sorted(port.can & {"legal", "events"})]
-        self._witness = Witness(plan.spec, partial(port.ask, wanted=wanted))
-        self._runs = Runs(plan, port, self._witness)
+        self.spec, self._port = plan.spec, port
+        wanted = ["trace", *sorted(abilities & {"legal", "events"})]
+        self._witness = Witness(plan.spec, partial(port.examiner.ask_as_given, wanted=wanted))
+        self._runs = Runs(plan, port, abilities)
         self._reference = Reference(plan.spec)
-        self._judge = Judge(plan.spec, "refuse" in port.can)
+        self._judge = Judge(plan.spec, "refuse" in abilities)
         self._usual = Player(blueprint_of(plan.spec), {})
         self._facts: list[Fact] = []
         self._asked: dict[str, Fact | None] = {}
@@ -121,25 +125,37 @@ class EditSearch:
     def concerns_scenario(self, name: str) -> bool:
         return any(map(self.concerns, self._runs.scenarios([name])))
 
-    def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str], seconds: float) -> None:
+    def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str]) -> None:
         """After `concerns` has been true of some run."""
-        deadline = time.process_time() + seconds - TESTING_SEC
-        for replay in _until(time.process_time() + 1, self._runs.fresh(FIRST_SAMPLES)):
+        deadline = time.process_time() + SEARCH_SEC
+        for replay in _until(
+            time.process_time() + 1, self._runs.fresh(FIRST_SAMPLES, self._leader)
+        ):
             self._put(replay)
         # A wrong edit falls soonest on a short run that diverges.
         self._facts.sort(key=lambda fact: (fact.parts_at is None, fact.usual.step))
-        waiting = suspects(self._spec, self._facts)
+        waiting = suspects(self.spec, self._facts)
         known = chain(self._runs.of(edge_runs), self._runs.scenarios(scenarios))
         while self._search(waiting, deadline):
             self._test(known)
             if self._candidates:
                 break
-        proven = [it for it in self._candidates if it.explained >= ENOUGH]
+        proven = [it for it in self._held() if it.explained >= ENOUGH]
         if self.is_cut_short and self._only_faults and len({it.edit.at for it in proven}) > 1:
             proven = []
         self.is_unproven = bool(self._candidates) and not proven
         least_lost = min((it.lost for it in proven), default=0)
         self.fits = _distinct(it.edit for it in proven if it.lost == least_lost)
+
+    def _held(self) -> list[_Candidate]:
+        """Those that meet every fact, as far as there is time to see."""
+        deadline = time.process_time() + LAST_SIFTING_SEC
+        held: list[_Candidate] = []
+        for candidate in self._candidates:
+            if held[MAX_SHOWN:] and time.process_time() > deadline:
+                break
+            held += [] if self._miss(candidate) else [candidate]
+        return sorted(held, key=lambda it: it.rank)
 
     def _search(self, waiting: Iterator[Suspect], deadline: float) -> bool:
         """Goes on through the suspects, and says whether any fit."""
@@ -193,19 +209,21 @@ class EditSearch:
         began = time.process_time()
         solved = [it.suspect for it in self._candidates if it.suspect.lead.solves]
         self._sift([])
-        for replay in _until(
-            began + TESTING_SEC / 3, chain(self._runs.fresh(FRESH_SAMPLES), known)
-        ):
+        first = _by_turns(self._runs.fresh(FRESH_SAMPLES, self._leader), known)
+        for replay in _until(began + TESTING_SEC / 2, first):
             self._try(replay, solved, is_wanted=True)
             if not self._candidates:
                 return
         lines = {it.edit.at for it in self._candidates[:MAX_RIVALS]}
         shown = self.diverging[:CONVINCING]
         near = self._runs.near(lines, shown)
-        further = chain(shown, near, self._runs.fresh(DECIDING_SAMPLES))
+        further = chain(shown, _by_turns(near, self._runs.fresh(DECIDING_SAMPLES, self._leader)))
         for count, replay in enumerate(_until(began + TESTING_SEC, further)):
             if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
                 return
+
+    def _leader(self) -> Player:
+        return self._candidates[0].player if self._candidates else self._usual
 
     def _try(self, replay: Replay, solved: list[Suspect], is_wanted: bool) -> bool:
         """Says whether further runs could still decide anything."""
@@ -217,17 +235,22 @@ class EditSearch:
         telling = [self._runs.telling_apart(group, replay) for group in groups]
         for each in filter(None, [*telling, replay if is_wanted else None]):
             self._put(each)
-        self._sift(solved)
+        self._sift(solved, rivals if any(telling[:1]) else [])
         return bool(self._candidates) and (is_wanted or bool(groups))
 
-    def _sift(self, solved: list[Suspect]) -> None:
-        """An int whose value falls may yet have another."""
-        before = self._candidates
-        self._candidates = [it for it in before if not self._miss(it)]
-        fallen = {it.suspect for it in before} - {it.suspect for it in self._candidates}
-        for suspect in dict.fromkeys(it for it in solved if it in fallen):
-            self._candidates += self._fitting(suspect)
-        self._candidates.sort(key=lambda it: it.rank)
+    def _sift(self, solved: list[Suspect], due: Sequence[_Candidate] = ()) -> None:
+        """Holds those that are `due`, and the simplest, to every fact. The rest can wait."""
+        while True:
+            fallen = [it for it in due if self._miss(it)]
+            self._candidates = [it for it in self._candidates if it not in fallen]
+            left = {it.suspect for it in self._candidates}
+            # An int whose value falls may yet have another.
+            for suspect in dict.fromkeys(it.suspect for it in fallen):
+                if suspect in solved and suspect not in left:
+                    self._candidates += self._fitting(suspect)
+            self._candidates.sort(key=lambda it: it.rank)
+            if not (due := [it for it in self._candidates[:1] if it.held < len(self._facts)]):
+                return
 
     def _put(self, replay: Replay, is_reported: bool = False) -> Fact | None:
         key = repr(replay)
@@ -240,7 +263,7 @@ class EditSearch:
         return self._asked.get(key)
 
     def _fact(self, replay: Replay, is_reported: bool) -> Fact | None:
-        if self._port.own_generator:
+        if self._port.own_generator and replay.draws is None:
             try:
                 self._reference.outcome(replay)
             except GaveUp:
@@ -268,6 +291,10 @@ def _distinct(edits: Iterable[Edit]) -> list[Edit]:
         spots.setdefault((edit.at, edit.offset, edit.before), {}).setdefault(edit.after, edit)
     turns = zip_longest(*(spot.values() for spot in spots.values()))
     return [edit for turn in turns for edit in turn if edit]
+
+
+def _by_turns(*series: Iterable[Replay]) -> Iterator[Replay]:
+    return filter(None, chain.from_iterable(zip_longest(*series)))
 
 
 def _until(deadline: float, replays: Iterator[Replay]) -> Iterator[Replay]:

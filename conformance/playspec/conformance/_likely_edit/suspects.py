@@ -54,9 +54,9 @@ class Suspect:
 
     @property
     def line(self) -> str | None:
-        """The one line that it changes. A swap matters as soon as the first of the two runs."""
-        edit = self.lead.edit
-        return edit.at if edit.site else None
+        """The first line that it changes, which runs before any other that it changes."""
+        site = self.lead.edit.site
+        return site.at if site else None
 
     def edit(self, value: int | None) -> Edit:
         """Raises ValueError for a value out of bounds."""

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from playspec.conformance._findings import Params, Replay
+from playspec.conformance._findings import Case, Params, Replay
 from playspec.conformance._ports.outcome import Outcome, plain
-from playspec.conformance._ports.reference import begin
+from playspec.conformance._ports.reference import actions_of, begin
 from playspec.conformance._quirks.trial import is_garbage
 from playspec.sim import Fault, GaveUp, SaveError
 from playspec.sim._shared import (
@@ -62,6 +62,16 @@ class Player:
             if self._settings:
                 self._machines[key].give_up_after(_EDITED_STEP_SEC)
         return self._machines[key]
+
+    def play(self, case: Case, seed: int, policy: str, max_steps: int, *, drawn: bool) -> Replay:
+        """A run by its own rules. If `drawn`, with the results of its draws."""
+        self._dealer.begin()
+        try:
+            actions = actions_of(self.machine(case.params), seed, policy, max_steps)
+        except (Fault, GaveUp, SettingError):
+            actions = []
+        draws = {it: self._dealer.results.get(it, []) for it in self._blueprint.streams}
+        return Replay(seed, case.params, actions, draws=draws if drawn else None)
 
     def steps(
         self,

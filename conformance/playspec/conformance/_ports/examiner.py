@@ -39,10 +39,15 @@ class Examiner:
 
     def compare(self, replay: Replay) -> Difference | None:
         """A port that can save also plays the replay with saves, if it agrees without them."""
-        found = self._first_parting(replace(replay, reloads=()))
-        if found is None and "save" in self._port.can:
-            return difference_after_saves(replay, self._first_parting)
-        return found
+        return self.without_saves(replay) or self.with_saves(replay)
+
+    def without_saves(self, replay: Replay) -> Difference | None:
+        return self._first_parting(replace(replay, reloads=()))
+
+    def with_saves(self, replay: Replay) -> Difference | None:
+        """For a replay that agrees without them."""
+        can_save = "save" in self._port.can
+        return difference_after_saves(replay, self._first_parting) if can_save else None
 
     def probe(self, replay: Replay) -> Difference | None:
         """A quicker `compare`, for a replay of which only the last action is new."""
@@ -68,6 +73,10 @@ class Examiner:
         if self._hands_draws(replay):
             self._oracle.outcome(replay)
         return self._port.run(self._as_sent(replay), wanted)
+
+    def ask_as_given(self, replay: Replay, wanted: Sequence[str]) -> Outcome:
+        """With the replay's own draws, which need not be those that the oracle would take."""
+        return self._port.run(replay, wanted)
 
     def _hands_draws(self, replay: Replay) -> bool:
         return self._port.own_generator or replay.draws is not None

@@ -99,8 +99,10 @@ def _digest_difference(expected: Outcome, actual: Outcome) -> Difference | None:
 
 
 def _list_difference(name: str, expected: Outcome, actual: Outcome) -> Difference | None:
-    entries = actual.lists.get(name, ())
-    for step, pair in enumerate(zip(expected.lists.get(name, ()), entries, strict=False)):
+    right, entries = expected.lists.get(name, ()), actual.lists.get(name, ())
+    if canonical(right) == canonical(entries):
+        return None
+    for step, pair in enumerate(zip(right, entries, strict=False)):
         if pair[0] is None or canonical(pair[0]) == canonical(pair[1]):
             continue
         ours, theirs = ([canonical(plain(item)) for item in entry] for entry in pair)
@@ -113,6 +115,12 @@ def _list_difference(name: str, expected: Outcome, actual: Outcome) -> Differenc
             note = _legal_note(ours, theirs) if name == "legal" else None
             return Difference(step, "draws" if name == "asked" else name, *sides, note=note)
     return None
+
+
+def disputed_action(ours: list[Any], theirs: list[Any]) -> list[Any] | None:
+    """The first that only one of two lists of legal actions has, if a port sent an action."""
+    action = next((it for it in (*theirs, *ours) if (it in ours) != (it in theirs)), None)
+    return action if action and isinstance(action, list) and type(action[0]) is str else None
 
 
 def _legal_note(ours: list[str], theirs: list[str]) -> str:

@@ -12,7 +12,7 @@ from playspec.conformance._ports.host import PortHost
 from playspec.conformance._ports.outcome import by_value, read_reply
 from playspec.conformance._ports.prefixes import Ask
 from playspec.conformance._quirks.evidence import Sighting, Witness
-from playspec.conformance._quirks.search import Standing, search
+from playspec.conformance._quirks.search import Standing, is_promising, search
 from playspec.conformance._quirks.spelling import spelling_quirks
 from playspec.conformance._quirks.trial import Laboratory, Moment, Theory
 from playspec.sim import GaveUp
@@ -27,6 +27,7 @@ MAX_SEARCHES = 5
 CONVINCING = 6
 # In the interpreter's units, of which it does roughly a million a second.
 SEARCH_WORK = 8_000_000
+QUICK_WORK = 500_000
 SAMPLE_WORK = 1_000_000
 DECIDING_WORK = 1_500_000
 
@@ -35,7 +36,9 @@ _ONLY_BREAKS = "The evidence is that the port breaks at just the steps where thi
 _inquiries: WeakKeyDictionary[Host, dict[CheckedSpec, "_Inquiry"]] = WeakKeyDictionary()
 
 
-def likely_cause(spec: CheckedSpec, host: Host, replay: Replay, case: Case) -> str | None:
+def likely_cause(
+    spec: CheckedSpec, host: Host, replay: Replay, case: Case, *, quick: bool = False
+) -> str | None:
     """Why `replay` diverges: a quirk's name and then the fix, or None if no quirk explains it."""
     witness = Witness(spec, _asking(host))
     digests = witness.first_wrong_digest(replay)
@@ -43,7 +46,8 @@ def likely_cause(spec: CheckedSpec, host: Host, replay: Replay, case: Case) -> s
         return ". Also ".join(map(_advice, spelling_quirks(*digests))) or None
     refuses = not isinstance(host, PortHost) or "refuse" in host.can
     inquiry = _inquiries.setdefault(host, {}).setdefault(spec, _Inquiry(spec, refuses))
-    return ". Or ".join(map(_describe, inquiry.explain(witness, replay, case))) or None
+    fits = inquiry.explain(witness, replay, case, QUICK_WORK if quick else SEARCH_WORK)
+    return ". Or ".join(map(_describe, fits)) or None
 
 
 def is_convincing(spec: CheckedSpec, host: Host) -> bool:
@@ -59,23 +63,28 @@ class _Inquiry:
         self._lab = Laboratory(spec, refuses, 0)
         self._sightings: list[Sighting] = []
         self._fits: list[Standing] = []
+        self._in_vain = 0
+        """The work that has been found too little for any theory."""
+        self._is_gathered = False
 
     @property
     def is_convincing(self) -> bool:
         return any(fit.exact >= CONVINCING and fit.exact == fit.diverging for fit in self._fits)
 
-    def explain(self, witness: Witness, replay: Replay, case: Case) -> list[Standing]:
+    def explain(self, witness: Witness, replay: Replay, case: Case, work: int) -> list[Standing]:
         """One theory for each set of quirks that fits every run seen."""
+        if work <= self._in_vain:
+            return []  # More facts cannot make a theory fit where none did.
         sighting = witness.see(replay)
         if sighting is None or sighting.parts_at is None:
             return []
-        if self._sightings and not self._fits:
-            return []  # More facts cannot make a theory fit where none did.
         self._sightings.insert(0, sighting)
         try:
-            if len(self._sightings) == 1:
+            self._lab.work_left = work
+            if not self._is_gathered:
+                if work < SEARCH_WORK and not is_promising(self._lab, sighting):
+                    raise GaveUp("")
                 self._gather(witness, case, replay.seed)
-            self._lab.work_left = SEARCH_WORK
             self._drop_contradicted(sighting)
             for _ in range(MAX_SEARCHES):
                 if self._fits:
@@ -84,12 +93,14 @@ class _Inquiry:
                 if not self._fits:
                     break
                 self._test_further(witness, case)
+            self._in_vain = 0 if self._fits else SEARCH_WORK
         except GaveUp:
-            self._fits = []
+            self._fits, self._in_vain = [], work
         return _best([fit for fit in self._fits if fit.proven])
 
     def _gather(self, witness: Witness, case: Case, seed: int) -> None:
         """One step can fit a quirk by chance, so a theory is held to whole runs as well."""
+        self._is_gathered = True
         samples = (witness.sample(case, index) for index in range(SAMPLES))
         with self._lab.allowance(SAMPLE_WORK):
             for replay in chain([witness.play(case, seed, case.policy)], samples):

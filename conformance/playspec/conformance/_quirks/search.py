@@ -88,6 +88,13 @@ def search(lab: Laboratory, sightings: Sequence[Sighting]) -> list[Standing]:
     return fits
 
 
+def is_promising(lab: Laboratory, sighting: Sighting) -> bool:
+    """Whether some one quirk reproduces the step at which the sighting parts."""
+    step = sighting.parts_at or 0
+    theories = _extensions(lab, (), sighting, step)
+    return any(not lab.trial(it, sighting, step).contradicted for it in theories)
+
+
 def _fits(lab: Laboratory, sightings: Sequence[Sighting]) -> Iterator[Standing]:
     """Each round adds a switch to each lead, to mend its first contradiction."""
     leads = [_weigh(lab, (), sightings)]

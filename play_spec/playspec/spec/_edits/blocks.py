@@ -1,6 +1,7 @@
-"""Which statements can be dropped, or swapped with the next."""
+"""Which statements can be dropped, and how far they can be moved."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from .._analysis import Analysis, Owner, Site, rewrite
 from .._check.statements import always_returns
@@ -10,6 +11,7 @@ from .._model.types import Type
 from .nodes import nothing
 
 _JUMPS = (c.Return, c.Break, c.Continue, c.Choose, c.HandOver)
+_FURTHEST = 8
 
 
 def place_in_block(root: Any, site: Site) -> tuple[c.Block, int]:
@@ -36,7 +38,7 @@ def returned_type(spec: CheckedSpec, owner: Owner) -> Type | None:
     return signature.returns if signature else None
 
 
-def _locals_in(code: object) -> set[str | None]:
+def locals_in(code: object) -> set[str | None]:
     """Those that it names or declares."""
     names: set[str | None] = set()
     for node in c.walk(code):
@@ -47,6 +49,29 @@ def _locals_in(code: object) -> set[str | None]:
     return names - {None}
 
 
+def jumps(code: object) -> bool:
+    return any(isinstance(node, _JUMPS) for node in c.walk(code))
+
+
+class Move(NamedTuple):
+    """Neighbouring statements. If `is_later` the first goes last, and else the last goes first."""
+
+    lines: c.Block
+    is_later: bool
+
+    @property
+    def moved(self) -> c.Block:
+        turn = 1 if self.is_later else -1
+        return (*self.lines[turn:], *self.lines[:turn])
+
+    def changes(self) -> tuple[tuple[c.Statement, c.Block], ...]:
+        """What takes the place of the first statement, and of the last."""
+        first, last = self.lines[0], self.lines[-1]
+        if self.is_later:
+            return (first, ()), (last, (last, first))
+        return (first, (last, first)), (last, ())
+
+
 class Blocks:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
@@ -55,7 +80,7 @@ class Blocks:
         """What takes the statement's place, or None if the code cannot do without it."""
         block, index = place_in_block(root, site)
         statement, spec = block[index], self._analysis.spec
-        if isinstance(statement, c.Let) and statement.name in _locals_in(block[index + 1 :]):
+        if isinstance(statement, c.Let) and statement.name in locals_in(block[index + 1 :]):
             return None
         left = () if block[1:] else (nothing(spec, statement.at),)
         if returned_type(spec, owner) and not always_returns(
@@ -64,23 +89,38 @@ class Blocks:
             return None
         return left
 
-    def swappable_with(self, root: Any, site: Site) -> c.Statement | None:
-        """The next statement, if the two can change places and their order could matter."""
+    def swaps(self, root: Any, site: Site) -> Iterator[Move]:
+        """With the next statement, if the two can change places and their order could matter."""
         block, index = place_in_block(root, site)
-        if not block[index + 1 :]:
-            return None
-        first, second = block[index : index + 2]
-        for one, other in ((first, second), (second, first)):
-            if isinstance(one, c.Let) and one.name in _locals_in(other):
-                return None
-        return second if self._affects(first, second) or self._affects(second, first) else None
+        pair = block[index : index + 2]
+        if pair[1:] and _can_cross(*pair) and self._matters(*pair):
+            yield Move(pair, is_later=not isinstance(pair[0], c.Let))
+
+    def far_moves(self, root: Any, site: Site) -> Iterator[Move]:
+        """This statement past two or more of those after it, or one of those ahead of it."""
+        block, index = place_in_block(root, site)
+        for end in range(index + 3, min(index + _FURTHEST, len(block)) + 1):
+            first, *between, last = lines = block[index:end]
+            if self._matters(first, last) and not jumps(last):
+                if not jumps(first) and all(_can_cross(first, it) for it in lines[1:]):
+                    yield Move(lines, is_later=True)
+                if all(_can_cross(it, last) for it in (first, *between)):
+                    yield Move(lines, is_later=False)
+
+    def _matters(self, one: c.Statement, other: c.Statement) -> bool:
+        return self._affects(one, other) or self._affects(other, one)
 
     def _affects(self, one: c.Statement, other: c.Statement) -> bool:
         mine, theirs = self._analysis.facts(one), self._analysis.facts(other)
         return bool(
-            self._analysis.changed_by(one) & (theirs.state | _locals_in(other))
+            self._analysis.changed_by(one) & (theirs.state | locals_in(other))
             or mine.streams & theirs.streams
             or (mine.events and theirs.events)
             or (mine.asks and (theirs.asks or "questions" in theirs.run))
-            or any(isinstance(node, _JUMPS) for node in c.walk(one))
+            or jumps(one)
         )
+
+
+def _can_cross(first: c.Statement, second: c.Statement) -> bool:
+    pairs = ((first, second), (second, first))
+    return not any(isinstance(one, c.Let) and one.name in locals_in(other) for one, other in pairs)

@@ -13,11 +13,12 @@ from .._model.spec import CheckedSpec
 from .._spans import span_of
 from .._spelling import lines_of, spell
 from . import operators, slips
-from .blocks import Blocks
-from .data import cell_at, with_cells, with_param, with_swapped
+from .blocks import Blocks, Move, place_in_block
+from .data import cell_at, with_cells, with_param, with_stop, with_swapped
 from .draft import Draft
 from .edit import KINDS, Edit, Kind
 from .names import Names
+from .nesting import nestings
 from .nodes import constant, value_of
 
 _EDITABLE = ("constant", "routine", "step", "guard", "player")
@@ -90,6 +91,7 @@ class Catalogue:
             yield from self._swapped_items()
         elif kind == "slip":
             yield from self._all_lone_draws()
+            yield from self._stops()
 
     def _edits_at(self, kind: Kind, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         node, edit = site.node, partial(self._edit, kind, owner, site)
@@ -101,16 +103,51 @@ class Catalogue:
             if (left := self._blocks.left_by_dropping(owner, root, site)) is not None:
                 yield edit(left)._replace(after="")
         elif kind == "order" and isinstance(node, c.Statement):
-            if second := self._blocks.swappable_with(root, site):
-                texts = [self._text(node), self._text(second)]
-                swap = {id(node): second, id(second): node}
-                apply = partial(_replaced, self._spec, owner, swap)
-                before, after = "; ".join(texts), "; ".join(texts[::-1])
-                yield Edit(kind, owner, node.at, before, after, apply, site=site, new=second)
+            yield from (self._move(kind, owner, site, it) for it in self._blocks.swaps(root, site))
+        elif kind == "slip" and isinstance(node, c.Statement):
+            moves = self._blocks.far_moves(root, site)
+            yield from (self._move(kind, owner, site, it) for it in moves)
+            yield from self._nestings(owner, root, site, node)
+            yield from map(edit, slips.floored(node))
         elif kind == "slip":
             yield from self._slips(site, edit)
+            if owner.section == "goals":
+                yield from self._after_setup(site, edit)
         else:
             yield from map(edit, operators.variants(kind, self._spec, site))
+
+    def _move(self, kind: Kind, owner: Owner, site: Site, move: Move) -> Edit:
+        before, after = ("; ".join(map(self._text, it)) for it in (move.lines, move.moved))
+        (_, new), other = move.changes()
+        edit = self._edit(kind, owner, site, new, other)
+        words = f"plays as if the order of `{before}` were `{after}`"
+        return edit._replace(before=before, after=after, offset=None, words=words)
+
+    def _nestings(self, owner: Owner, root: Any, site: Site, node: c.Statement) -> Iterator[Edit]:
+        block, index = place_in_block(root, site)
+        after = next(iter(block[index + 1 :]), None)
+        for it in nestings(node, after):
+            others = [(after, ())] if after and it.takes_next else []
+            line = it.line
+            text = (
+                f"elif {spell(line.condition)}" if isinstance(line, c.Branch) else self._text(line)
+            )
+            yield self._edit("slip", owner, site, it.new, *others)._replace(
+                at=line.at,
+                before=text,
+                after=f"as if it {it.words}",
+                offset=None,
+                words=f"plays as if `{text}` {it.words}",
+            )
+
+    def _after_setup(self, site: Site, edit: Callable[[c.Expr], Edit]) -> Iterator[Edit]:
+        """Many ports try the goals after setup in other code, or not at all."""
+        for kind in ("comparison", "negation", "clause", "operator"):
+            for new in operators.variants(kind, self._spec, site):
+                if isinstance(new, c.Expr) and isinstance(site.node, c.Expr):
+                    later = edit(slips.after_setup(site.node, new))
+                    change = f"`{later.before}` were `{spell(new)}`"
+                    yield later._replace(words=f"plays as if {change}, once setup is over")
 
     def _slips(self, site: Site, edit: Callable[[c.Expr], Edit]) -> Iterator[Edit]:
         yield from map(edit, slips.slips(site))
@@ -143,16 +180,27 @@ class Catalogue:
             edit = self._edit("slip", owner, site, self._skipping(site.node))
             yield edit._replace(apply=apply, site=None, words=f"skips every draw {_LONE}")
 
-    def _edit(self, kind: Kind, owner: Owner, site: Site, new: Any) -> Edit:
+    def _stops(self) -> Iterator[Edit]:
+        for index, rule in enumerate(self._spec.rules):
+            if (owner := Owner("rules", rule.id)) in self._code:
+                before, after = (
+                    f"stop: {spell(constant(it))}" for it in (rule.stop, not rule.stop)
+                )
+                apply = partial(with_stop, self._spec, index, stop=not rule.stop)
+                yield Edit("slip", owner, rule.at, before, after, apply)
+
+    def _edit(
+        self, kind: Kind, owner: Owner, site: Site, new: Any, *others: tuple[c.Statement, Any]
+    ) -> Edit:
         node = site.node
         span = None if self._spec.edited else span_of(self._spec, node)
         at = site.at
         offset = span.start.offset if span and span.start.at == at else None
-        apply = partial(_replaced, self._spec, owner, {id(node): new})
+        changes = {id(old): it for old, it in ((node, new), *others)}
+        apply = partial(_replaced, self._spec, owner, changes)
         after = "" if isinstance(new, tuple) else _spelled(new)
-        return Edit(
-            kind, owner, at, self._text(node), after, apply, None, offset, site=site, new=new
-        )
+        edit = Edit(kind, owner, at, self._text(node), after, apply, None, offset)
+        return edit._replace(site=site, new=new, others=others)
 
     def _text(self, node: Frozen) -> str:
         span = None if self._spec.edited else span_of(self._spec, node)

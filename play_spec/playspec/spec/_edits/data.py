@@ -118,6 +118,14 @@ def without_rule(spec: CheckedSpec, rule_id: str) -> CheckedSpec:
     return draft.done()
 
 
+def with_stop(spec: CheckedSpec, index: int, *, stop: bool) -> CheckedSpec:
+    draft, rules = Draft(spec), list(spec.rules)
+    draft.put(f"{rules[index].at}/stop", stop)
+    rules[index] = rules[index].replace(stop=stop)
+    draft.update(rules=tuple(rules))
+    return draft.done()
+
+
 def with_swapped(spec: CheckedSpec, section: str, index: int) -> CheckedSpec:
     """A rule or a goal changes places with the next."""
     draft, items = Draft(spec), getattr(spec, section)

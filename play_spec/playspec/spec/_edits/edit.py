@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from .._analysis import Owner, Site
-from .._model.code import Expr
+from .._model.code import Expr, Statement
 from .._model.spec import CheckedSpec
 
 Kind: TypeAlias = Literal[
@@ -41,6 +41,8 @@ class Edit(NamedTuple):
     site: Site | None = None
     new: Any = None
     """What takes the place of the site's node, or of the subject's value."""
+    others: tuple[tuple[Statement, Any], ...] = ()
+    """Further statements that it changes, each with what takes its place."""
     words: str | None = None
     """What a port that plays so does, where code would not say it plainly."""
 

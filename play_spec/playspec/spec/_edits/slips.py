@@ -15,12 +15,17 @@ def slips(site: Site) -> Iterator[c.Expr]:
     """Each has the node's type."""
     if is_condition(site):
         yield constant(False)
+    if isinstance(site.node, c.Expr):
+        yield from _regrouped(site.node)
+        yield from _other_items(site.node, site)
     match node := site.node:
         case c.Arithmetic(first=first, rest=rest):
             (operator, second), later = rest[0], rest[1:]
             for index in range(len(rest)):
                 yield chain_of(first, (*rest[:index], *rest[index + 1 :]))
             yield chain_of(second, ((operator, first), *later) if operator in "-//%" else later)
+            if rest[-1][0] in ("-", "//"):
+                yield _at_least(int(rest[-1][0] == "//"), node)
         case c.Concat(parts=parts):
             for index in range(len(parts)):
                 left = (*parts[:index], *parts[index + 1 :])
@@ -47,6 +52,73 @@ def slips(site: Site) -> Iterator[c.Expr]:
                 one, other = args[index : index + 2]
                 if one.type == other.type:
                     yield node.replace(args=(*args[:index], other, one, *args[index + 2 :]))
+
+
+def floored(node: c.Statement) -> Iterator[c.Statement]:
+    """A port often keeps a number from going below 0 where the spec does not."""
+    if isinstance(node, c.Assign) and node.operator == "-=" and _is_plain(node.target):
+        left = chain_of(node.target, (("-", node.value),))
+        yield node.replace(operator="=", value=_at_least(0, left))
+
+
+def after_setup(old: c.Expr, new: c.Expr) -> c.Expr:
+    is_later = c.Comparison(BOOL, c.RunRef(INT, "steps"), ((">", constant(0)),))
+    return c.Conditional(old.type, ((is_later, new),), old)
+
+
+def _at_least(least: int, value: c.Expr) -> c.Expr:
+    return c.BuiltinCall(INT, "max", (constant(least), value))
+
+
+def _is_plain(expr: c.Expr) -> bool:
+    """Whether it can be read twice."""
+    acting = c.Draw | c.ListMethod | c.FunctionCall | c.ColumnCall
+    return not any(isinstance(it, acting) for it in c.walk(expr))
+
+
+def _regrouped(node: c.Expr) -> Iterator[c.Expr]:
+    """Brackets that are lost, and a division that comes too soon."""
+    match node:
+        case (
+            c.Arithmetic(first=x, rest=[("*", num), ("//", den)])
+            | c.BuiltinCall(name="scale", args=[x, num, den])
+        ):
+            yield chain_of(x, (("//", den), ("*", num)))
+            yield chain_of(x, (("*", chain_of(num, (("//", den),))),))
+        case c.Arithmetic(first=x, rest=[("//", den), ("*", num)]):
+            yield chain_of(x, (("*", num), ("//", den)))
+    match node:
+        case c.Arithmetic(first=c.Arithmetic(rest=[*kept, (sign, last)]) as total, rest=rest) if (
+            sign in "+-" and rest[0][0] not in "+-"
+        ):
+            yield chain_of(total.first, (*kept, (sign, chain_of(last, rest))))
+        case c.Arithmetic(first=first, rest=[*kept, (sign, c.Arithmetic() as inner)]):
+            yield chain_of(chain_of(first, (*kept, (sign, inner.first))), inner.rest)
+        case c.Logic(operator="and", operands=[*kept, c.Logic(operands=[one, *others]) as either]):
+            yield either.replace(operands=(node.replace(operands=(*kept, one)), *others))
+        case c.Logic(operator="and", operands=[c.Logic(operands=[*others, one]) as either, *kept]):
+            yield either.replace(operands=(*others, node.replace(operands=(one, *kept))))
+
+
+def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
+    """A loop that misses an end or runs backwards, a sort the wrong way, or the last of a tie."""
+
+    def call(name: str, *args: c.Expr) -> c.Expr:
+        return c.BuiltinCall(INT if name == "len" else args[0].type, name, args)
+
+    def last_place(items: c.Expr) -> c.Expr:
+        return chain_of(call("len", items), (("-", constant(1)),))
+
+    is_looped = isinstance(site.outer, c.For | c.ForClause) and node is site.outer.source
+    if is_looped or (isinstance(node, c.BuiltinCall) and node.name in ("sorted", "sort_by")):
+        yield call("reversed", node)
+    if is_looped and _is_plain(node):
+        yield call("slice", node, constant(1), call("len", node))
+        yield call("slice", node, constant(0), last_place(node))
+    match node:
+        case c.BuiltinCall(name="argmin" | "argmax", args=[items]) if _is_plain(items):
+            from_the_end = node.replace(args=(call("reversed", items),))
+            yield chain_of(last_place(items), (("-", from_the_end),))
 
 
 def without_lone_draw(node: object) -> c.Expr | None:

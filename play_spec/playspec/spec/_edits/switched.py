@@ -51,17 +51,15 @@ class Switched:
             return True
         if (site := edit.site) is None:
             return False
-        swaps: list[tuple[Frozen, Any]] = [(site.node, new)]
-        if edit.kind == "order":
-            swaps.append((new, site.node))
-        elif isinstance(site.node, c.Expr) and (is_written(site) or self._acts((site.node, new))):
+        swaps: list[tuple[Frozen, Any]] = [(site.node, new), *edit.others]
+        if isinstance(site.node, c.Expr) and (is_written(site) or self._acts((site.node, new))):
             # What changes state may not stand in a conditional, so its whole line is switched.
             line = next((it for it in site.ancestors() if isinstance(it, c.Statement)), None)
             if line is None:
                 return False
             swaps = [(line, rewrite(line, lambda it: new if it is site.node else None))]
         # A `let` inside a branch would not reach the lines after it.
-        if any(isinstance(old, c.Let) for old, _ in swaps):
+        if any(isinstance(old, c.Let) and not _adds_to(old, other) for old, other in swaps):
             return False
         for old, other in swaps:
             self._choices[edit.owner].setdefault(id(old), []).append((number, other))
@@ -82,7 +80,14 @@ class Switched:
         if id(node) not in choices:
             return None
         usual = rewrite_parts(node, partial(self._switched_node, choices))
-        return self._one_of(choices[id(node)], usual)
+        if not isinstance(node, c.Let):
+            return self._one_of(choices[id(node)], usual)
+        sides = (
+            [(n, it[side]) for n, it in choices[id(node)] if it[side] is not node]
+            for side in (0, 1)
+        )
+        before, after = ([self._one_of(it, (), node)] if it else [] for it in sides)
+        return (*before, usual, *after)
 
     def _tables(self, spec: CheckedSpec) -> dict[str, Any]:
         tables = dict(spec.tables)
@@ -95,19 +100,25 @@ class Switched:
             tables[name] = table.replace(columns={**table.columns, column: changed})
         return tables
 
-    def _one_of(self, choices: _Choices, usual: Any) -> Any:
+    def _one_of(self, choices: _Choices, usual: Any, like: Any = None) -> Any:
         """One test when the edit is another line's, as it nearly always is."""
+        like = like or usual
         numbers = c.ListLiteral(t.ListType(t.INT), tuple(constant(it) for it, _ in choices))
         is_here = c.Comparison(t.BOOL, c.ParamRef(t.INT, self._switch), (("in", numbers),))
-        return _either(is_here, self._halved(choices, usual), usual, usual)
+        return _either(is_here, self._halved(choices, like), usual, like)
 
-    def _halved(self, choices: _Choices, usual: Any) -> Any:
+    def _halved(self, choices: _Choices, like: Any) -> Any:
         if not (half := len(choices) // 2):
             return choices[0][1]
         link = "<", constant(choices[half][0])
         is_early = c.Comparison(t.BOOL, c.ParamRef(t.INT, self._switch), (link,))
-        sides = (self._halved(it, usual) for it in (choices[:half], choices[half:]))
-        return _either(is_early, next(sides), next(sides), usual)
+        sides = (self._halved(it, like) for it in (choices[:half], choices[half:]))
+        return _either(is_early, next(sides), next(sides), like)
+
+
+def _adds_to(line: c.Let, new: Any) -> bool:
+    """Whether the line stays, with one other put before or after it."""
+    return isinstance(new, tuple) and len(new) == 2 and any(it is line for it in new)
 
 
 def _either(condition: c.Expr, then: Any, otherwise: Any, like: c.Expr | c.Statement) -> Any:
