@@ -154,7 +154,9 @@ def test_a_refusal_shows_its_clause_and_an_ending_its_goal(tmp_path, actions, fi
 
 def switched_edits_play_as_applied(spec, every):
     catalogue = Catalogue(spec)
-    edits = [it for kind in (*KINDS, "slip") if kind != "param" for it in catalogue.edits(kind)]
+    edits = [
+        it for kind in (*KINDS, "slip", "mix-up") if kind != "param" for it in catalogue.edits(kind)
+    ]
     edits = edits[::every]
     switched = Switched(catalogue.analysis, edits)
     params = make_case(spec).params

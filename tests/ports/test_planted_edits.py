@@ -12,7 +12,7 @@ import shlex
 import sys
 from collections import Counter
 from contextlib import closing, suppress
-from itertools import tee
+from itertools import chain, tee
 from typing import NamedTuple
 from unittest import mock
 
@@ -25,6 +25,8 @@ from playspec.conformance._explain import naming
 from playspec.conformance._findings import Replay
 from playspec.conformance._hosts.builtin import NodeHost
 from playspec.conformance._ports.reference import actions_of
+from playspec.conformance._project.lock import read_lock
+from playspec.conformance._project.paths import lock_path
 from playspec.conformance._quirks import cause
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
@@ -142,7 +144,14 @@ def plays_as(spec, command, abilities):
     """An edit that is named for refusals alone, or for the legal list alone, is judged so."""
     with loaded_port(spec, command) as port:
         port._port.can = abilities
-        return not any(map(port.examiner.without_saves, random_runs(spec, JUDGING_STEPS)))
+        runs = chain(random_runs(spec, JUDGING_STEPS), edge_runs(spec))
+        return not any(map(port.examiner.without_saves, runs))
+
+
+def edge_runs(spec):
+    for run, _ in read_lock(lock_path(spec)).edge_runs:
+        with suppress(SpecError):
+            yield from run.replays(bind(spec, run.overrides).params)
 
 
 def quirk_plays_as(spec, theory, command):

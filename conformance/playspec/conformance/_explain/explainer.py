@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from playspec.web._shared import Problem
 
 SHRINK_SEC_EACH = 4.0
-SHRINK_SEC_PER_SPEC = 15.0
+SHRINK_SEC_PER_SPEC = 6.0
 # For a divergence at a line and in a field that an earlier one has.
 SHRINK_SEC_AGAIN = 0.3
 # No further search for a cause begins once this is spent.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import replace
+from itertools import cycle, product
 
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._diff.witness import WORK
@@ -15,8 +16,11 @@ from playspec.conformance._ports.scenarios import scenario_runs
 from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS
 from playspec.sim._shared import batch_seed
 from playspec.spec import SpecError
+from playspec.spec._shared import Analysis
 
 _MAX_STEPS_TO_GROW_FROM = 200
+_NUDGES = (1, -1, 2, -2, 3, -3)
+_RUNS_NUDGED = 2
 
 
 class Runs:
@@ -29,6 +33,14 @@ class Runs:
         self._samples = 0
         self._lists: list[str] = [it for it in ("events", "legal") if it in can]
         self._lists += ["asked"] * ("draws" in can) + ["legal"] * ("refuse" in can)
+
+    def favour(self, shown: Sequence[Replay]) -> None:
+        """Half of the fresh runs then have the params of these, as a mistake may need them."""
+        unusual = [it.params for it in shown if all(it.params != c.params for c in self._cases)]
+        pairs = zip(cycle(unusual), self._cases, strict=False)
+        favoured = [replace(case, params=params) for params, case in pairs]
+        if favoured:
+            self._cases = [it for pair in zip(favoured, self._cases, strict=True) for it in pair]
 
     def fresh(self, count: int, player: Callable[[], Player]) -> Iterator[Replay]:
         """Each is new, and played by the rules of `player`, by turns under a policy and at random.
@@ -68,13 +80,24 @@ class Runs:
         ]
         return self.of(runs_near(self._spec, lines, starts, WORK)[::-1])
 
+    def nudged(self, code: object, shown: Sequence[Replay]) -> Iterator[Replay]:
+        """The runs that have `shown` the mistake, with a param that the code reads a little off."""
+        params = [self._spec.params[it] for it in sorted(Analysis(self._spec).facts(code).params)]
+        plain = [it for it in shown if it.given is None][:_RUNS_NUDGED]
+        for by, run, param in product(_NUDGES, plain, params):
+            value = run.params[param.name] + by
+            least, most = (param.value if it is None else it for it in (param.min, param.max))
+            if least <= value <= most and not isinstance(param.value, bool):
+                overrides = {**run.params, param.name: value}
+                yield from self.of([EdgeRun(run.seed, overrides, run.actions)])
+
     def telling_apart(self, players: Sequence[Player], replay: Replay) -> Replay | None:
         """As much of the run as makes these show the port's eye different things."""
         for steps in zip(*(it.steps(replay, self._lists) for it in players), strict=False):
             first = steps[0]
             if other := next((it for it in steps if it != first), None):
                 short = replay.cut(first.number)
-                sides = (it.lists.get("legal", frozenset()) for it in (first, other))
+                sides = (it.lists.get("legal") or frozenset() for it in (first, other))
                 disputed = next(sides) ^ next(sides)
                 if disputed and "legal" not in self._can:
                     return replace(short, actions=[*short.actions, list(min(disputed, key=repr))])

@@ -35,6 +35,8 @@ SEARCH_SEC = 15.0
 RIVAL_SEC = 3.0
 TESTING_SEC = 5.0
 LAST_SIFTING_SEC = 0.5
+# A slow game gets longer, if fewer runs than these have left the matter open.
+SLOW_TESTING_SEC, LEAST_RUNS = 15.0, 150
 MAX_PORT_WAIT_SEC = 60.0
 
 
@@ -60,7 +62,7 @@ class _Candidate:
         lead = self.suspect.lead
         edit = lead.edit
         distance = 0 if self.value is None else abs(self.value - (edit.value or 0))
-        if edit.kind == "slip":
+        if edit.kind not in KINDS:
             order = len(KINDS) + (distance > 1)
         elif distance > 1:
             order = KINDS.index("order")
@@ -128,9 +130,9 @@ class EditSearch:
     def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str]) -> None:
         """After `concerns` has been true of some run."""
         deadline = time.process_time() + SEARCH_SEC
-        for replay in _until(
-            time.process_time() + 1, self._runs.fresh(FIRST_SAMPLES, self._leader)
-        ):
+        self._runs.favour(self.diverging)
+        samples = self._runs.fresh(FIRST_SAMPLES, self._leader)
+        for replay in _until(time.process_time() + 1, samples):
             self._put(replay)
         # A wrong edit falls soonest on a short run that diverges.
         self._facts.sort(key=lambda fact: (fact.parts_at is None, fact.usual.step))
@@ -214,12 +216,18 @@ class EditSearch:
             self._try(replay, solved, is_wanted=True)
             if not self._candidates:
                 return
-        lines = {it.edit.at for it in self._candidates[:MAX_RIVALS]}
+        edits = [it.edit for it in self._candidates[:MAX_RIVALS]]
         shown = self.diverging[:CONVINCING]
-        near = self._runs.near(lines, shown)
-        further = chain(shown, _by_turns(near, self._runs.fresh(DECIDING_SAMPLES, self._leader)))
-        for count, replay in enumerate(_until(began + TESTING_SEC, further)):
+        near = self._runs.near({it.at for it in edits}, shown)
+        nudged = self._runs.nudged(tuple(it.site.node for it in edits if it.site), shown)
+        fresh = self._runs.fresh(DECIDING_SAMPLES, self._leader)
+        further = chain(shown, _by_turns(nudged, near, fresh))
+        for count, replay in enumerate(_until(began + SLOW_TESTING_SEC, further)):
             if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
+                return
+            is_open = self._candidates[1:] or self._candidates[0].explained < ENOUGH
+            is_thin = is_open and self.runs + count < LEAST_RUNS
+            if not is_thin and time.process_time() > began + TESTING_SEC:
                 return
 
     def _leader(self) -> Player:

@@ -30,6 +30,7 @@ _TIERS = (
     _Tier(("cell", "param", "constant"), 0.6, solves=True),
     _Tier(("slip",), 0.55),
     _Tier(("name",), 0.5),
+    _Tier(("mix-up",), 0.3),
     _Tier(("slip",), 0.2, solves=True),
 )
 

@@ -136,8 +136,9 @@ def _carries_on(machine: CompiledMachine) -> bool:
 def _lists_of(machine: CompiledMachine, lists: Collection[str]) -> Iterator[tuple[str, Any]]:
     if "events" in lists:
         yield "events", machine.events()
-    if "legal" in lists and (legal := legal_or_none(machine)) is not None:
-        yield "legal", frozenset(legal)
+    if "legal" in lists:
+        legal = legal_or_none(machine)
+        yield "legal", None if legal is None else frozenset(legal)
 
 
 class Verdict(NamedTuple):
@@ -252,14 +253,20 @@ class Judge:
             return Verdict("broke", number)
         if step.digest is None:
             return Verdict("lost", number)
-        return None if seen in (None, step.digest) else differs
+        if seen not in (None, step.digest):
+            return differs
+        # Guards that fault give no list, and so do not explain the port's.
+        is_lost = step.lists.get("legal", ()) is None and any(
+            fact.lists["legal"][number : number + 1]
+        )
+        return Verdict("lost", number) if is_lost else None
 
 
 def _lists_agree(step: Step, fact: Fact, is_last: bool) -> bool:
     for name, ours in step.lists.items():
         entries = fact.lists[name]
         theirs = entries[step.number] if step.number < len(entries) else None
-        if theirs is None:
+        if theirs is None or ours is None:
             continue
         if name != "legal" and (is_last or step.digest is None):
             ours, theirs = ours[: len(theirs)], theirs[: len(ours)]  # Either may have broken off.

@@ -99,6 +99,8 @@ class Catalogue:
             yield from _near(value, lambda it: edit(constant(it)))
         elif kind == "name":
             yield from map(edit, self._names.others(owner, root, site))
+        elif kind == "mix-up":
+            yield from map(edit, self._names.borrowed(owner, root, site))
         elif kind == "statement" and isinstance(node, c.Statement):
             if (left := self._blocks.left_by_dropping(owner, root, site)) is not None:
                 yield edit(left)._replace(after="")

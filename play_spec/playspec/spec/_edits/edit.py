@@ -9,12 +9,12 @@ from .._model.spec import CheckedSpec
 
 Kind: TypeAlias = Literal[
     "cell", "param", "constant", "comparison", "operator", "rounding", "negation", "clause",
-    "statement", "order", "name", "slip",
+    "statement", "order", "name", "slip", "mix-up",
 ]  # fmt: skip
-KINDS: tuple[Kind, ...] = get_args(Kind)[:-1]
+KINDS: tuple[Kind, ...] = get_args(Kind)[:-2]
 """Simplest first. `clause` and `statement` drop one, and `order` swaps two neighbours.
 
-A `slip` is tried only to explain a port.
+A `slip` and a `mix-up`, one value for another that is read nearby, are tried only to explain a port.
 """
 
 

@@ -13,6 +13,7 @@ from .blocks import place_in_block, signature_of
 from .nodes import is_written, row_literal
 
 _VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
+_PARTS = (c.CellOf, c.FieldOf, c.ItemOf, c.EntryOf)
 
 
 def _within(effects: s.Effects, allowed: s.Effects) -> bool:
@@ -47,6 +48,23 @@ class Names:
             )
             return (it for it in values if it.type == node.type and it != node)
         return (it for it in self._members(owner, site) if it != node)
+
+    def borrowed(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
+        """For a number, name, field or cell: what its block reads elsewhere, of another form."""
+        node = site.node
+        if not isinstance(node, (c.Literal, *_VALUES, *_PARTS)) or is_written(site):
+            return
+        known = {it for it in self._values(owner, root, site) if isinstance(it, c.LocalRef)}
+        seen = {node, *self.others(owner, root, site)}
+        for it in c.walk(root):
+            if isinstance(it, (*_VALUES, *_PARTS)) and it.type == node.type and it not in seen:
+                seen.add(it)
+                parts = list(c.walk(it))
+                is_plain = all(
+                    isinstance(p, (c.Literal, c.RowLiteral, *_VALUES, *_PARTS)) for p in parts
+                )
+                if is_plain and known.issuperset(p for p in parts if isinstance(p, c.LocalRef)):
+                    yield it
 
     def _members(self, owner: Owner, site: Site) -> Iterator[Frozen]:
         spec, may_use = self._spec, owner not in self._at_binding

@@ -101,7 +101,7 @@ def _regrouped(node: c.Expr) -> Iterator[c.Expr]:
 
 
 def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
-    """A loop that misses an end or runs backwards, a sort the wrong way, or the last of a tie."""
+    """A loop that runs once, backwards or short, a sort the wrong way, or the last of a tie."""
 
     def call(name: str, *args: c.Expr) -> c.Expr:
         return c.BuiltinCall(INT if name == "len" else args[0].type, name, args)
@@ -112,6 +112,8 @@ def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
     is_looped = isinstance(site.outer, c.For | c.ForClause) and node is site.outer.source
     if is_looped or (isinstance(node, c.BuiltinCall) and node.name in ("sorted", "sort_by")):
         yield call("reversed", node)
+    if is_looped:
+        yield call("slice", node, constant(0), constant(1))
     if is_looped and _is_plain(node):
         yield call("slice", node, constant(1), call("len", node))
         yield call("slice", node, constant(0), last_place(node))
