@@ -219,3 +219,36 @@ def test_the_exported_python_plays_every_scenario(tmp_path):
     )
     status, found = report(spec, [sys.executable, str(module)])
     assert (status, [each["scenario"] for each in found["failures"]]) == (1, ["full"])
+
+
+@pytest.fixture
+def _long_check(monkeypatch):
+    monkeypatch.setattr("playspec.conformance._check.seed_check.LONG_CHECK_STEPS", 100)
+
+
+def whole_check(spec, command, *flags):
+    options = ("--hosts", "py", "--host", f"p={shlex.join(command)}", "--policy", "random")
+    found = playspec("check", spec, *options, "--json", *flags).json["specs"][0]
+    return found, [it for it in found["not_checked"] if "differs already" in it]
+
+
+@pytest.mark.usefixtures("_long_check")
+@pytest.mark.parametrize(
+    ("edit", "policy"),
+    [(("damage = 12,", "damage = 21,"), "random"), (("self.params.turnLimit", "10"), None)],
+    ids=["on a seed", "on an edge run"],
+)
+def test_a_long_check_spares_a_port_that_differs_and_says_so(ashdeck, tmp_path, edit, policy):
+    found, gaps = whole_check(ashdeck, lua_port(tmp_path, edit))
+    assert [it["policy"] for it in found["divergences"]] == [policy]
+    assert found["runs"] == 408
+    assert gaps == ["383 runs on p, as it differs already (with --seeds, all are played)"]
+
+
+@pytest.mark.usefixtures("_long_check")
+def test_a_long_check_plays_on_if_the_port_agrees_or_the_seeds_are_named(tmp_path):
+    spec = write_spec(tmp_path, **COUNTER)
+    assert whole_check(spec, counter_command())[1] == []
+    assert whole_check(spec, counter_command("drifts"))[1] != []
+    found, gaps = whole_check(spec, counter_command("drifts"), "--seeds", "1..100")
+    assert (found["divergences"][0]["runs"], gaps) == (100, [])

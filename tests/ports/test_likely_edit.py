@@ -11,6 +11,7 @@ from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
 from playspec.conformance._likely_edit.trial import Player
 from playspec.conformance._ports.reference import actions_of
+from playspec.sim._export import export_python
 from playspec.sim._program import bind, blueprint_of
 from playspec.spec import load
 from playspec.spec._edits import KINDS, Catalogue, Switched
@@ -65,6 +66,12 @@ for line in sys.stdin:
 """
 
 
+@pytest.fixture(autouse=True)
+def _short_testing(monkeypatch):
+    """Edits that play alike use up all the time there is for telling them apart."""
+    monkeypatch.setattr("playspec.conformance._likely_edit.search.TESTING_SEC", 1.5)
+
+
 def check(folder, *mistakes, flags=()):
     source = PORT
     for right, wrong in mistakes:
@@ -102,6 +109,96 @@ def test_a_skipped_draw_is_placed_though_it_shows_later(tmp_path):
     edit = check(tmp_path, (draw, f"{draw} if breath > 2 else state"))["likely_edit"]
     assert edit["at"] == "/verbs/cut/do/0"
     assert edit["to"] == "1 if breath - 1 == 1 else main.roll(1, breath - 1)"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "before", "after"),
+    [
+        (
+            "hp -= (force * EDGES[args[0]] + 4) // 10",
+            "hp = max(0, hp - (force * EDGES[args[0]] + 4) // 10)",
+            "hp -= (force * blade.edge + 4) // 10",
+            "hp = max(0, hp - (force * blade.edge + 4) // 10)",
+        ),
+        (
+            "(force * EDGES[args[0]] + 4) // 10",
+            "force * EDGES[args[0]] + 4 // 10",
+            "(force * blade.edge + 4) // 10",
+            "force * blade.edge + 4 // 10",
+        ),
+        ("+ 4) // 10", "+ EDGES[args[0]]) // 10", "4", "blade.edge"),
+    ],
+    ids=["a floor", "lost brackets", "another value"],
+)
+def test_a_slip_of_the_hand_is_named(tmp_path, right, wrong, before, after):
+    edit = check(tmp_path, (right, wrong))["likely_edit"]
+    assert (edit["from"], edit["to"]) == (before, after)
+
+
+TILL = {
+    "state": {"coins": "int = 4", "stock": "int = 0", "fees": "int = 0"},
+    "verbs": {
+        "buy": {
+            "args": ["n in [1, 2, 3]"],
+            "when": "n * 2 <= coins",
+            "do": [
+                "stock += n",
+                "coins -= n * 2",
+                "if n == 3:",
+                "  fees += 5",
+                "elif n >= 2:",
+                "  fees += 1",
+                "  coins += 1",
+                "fees += stock",
+            ],
+        },
+        "work": {"do": "coins += main.roll(1, 4)"},
+    },
+    "goals": [{"id": "shut", "when": "steps == 12", "won": True}],
+}
+
+
+def check_export(folder, old, new, count=1):
+    spec = write_spec(folder, **TILL)
+    source = export_python(load(spec))
+    assert old in source
+    (folder / "port.py").write_text(new.join(source.split(old, count)), encoding="utf-8")
+    host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
+    flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..8")
+    return playspec("check", spec, *flags).out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("elif n >= 2:", "if n >= 2:", "`elif n >= 2` began a new `if`"),
+        (
+            "            coins = checked(coins + 1)",
+            "        coins = checked(coins + 1)",
+            "`coins += 1` stood outside `elif n >= 2`",
+        ),
+    ],
+    ids=["if for elif", "a brace"],
+)
+def test_a_slip_in_nesting_is_named(tmp_path, old, new, words):
+    assert f"the port plays as if {words}" in check_export(tmp_path, old, new)
+
+
+@pytest.mark.parametrize(
+    ("after", "side"),
+    [("continue", "when it lists the legal actions"), ("return False", "when it refuses or takes")],
+)
+def test_a_slip_in_one_of_a_guards_two_copies_is_named(tmp_path, after, side):
+    old = f"<= coins:\n{' ' * (16 if after == 'continue' else 12)}{after}"
+    out = check_export(tmp_path, old, old.replace("<=", "<"))
+    assert f"`n * 2 <= coins` were `n * 2 < coins`, {side}" in out
+
+
+def test_an_edit_that_makes_the_guards_fault_explains_no_list_of_actions(tmp_path):
+    host = "p=" + shlex.join(lua_port(tmp_path, ("cost <= self.energy", "cost <= self.energy + 1")))
+    flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..3", "--json")
+    found = playspec("check", ASHDECK, *flags).json["specs"][0]["divergences"][0]
+    assert found["likely_edit"]["at"] == "/verbs/play/requires/0/that"
 
 
 @pytest.mark.parametrize(
@@ -173,8 +270,9 @@ def switched_edits_play_as_applied(spec, every):
             assert list(one.steps(replay, lists)) == list(other.steps(replay, lists)), edit
 
 
-def test_edits_in_one_build_play_as_they_do_alone():
-    switched_edits_play_as_applied(load_data({"spec_version": 1, "id": "duel", **DUEL}), 5)
+@pytest.mark.parametrize("game", [DUEL, TILL], ids=["duel", "till"])
+def test_edits_in_one_build_play_as_they_do_alone(game):
+    switched_edits_play_as_applied(load_data({"spec_version": 1, "id": "game", **game}), 5)
 
 
 @pytest.mark.deep

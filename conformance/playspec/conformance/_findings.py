@@ -284,6 +284,10 @@ class SpecResult:
     quirks: Mapping[str, Any] | None = None
     """The quirks `caught`, `missed` and `inapplicable`, and how many `runs` were tried."""
 
+    def excuse(self, host: str, count: int) -> None:
+        if count:
+            self.excused[host] = self.excused.get(host, 0) + count
+
     @property
     def name(self) -> str:
         """What tells it from every other spec."""

@@ -14,6 +14,7 @@ from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Case, Difference, Params, Replay, SpecResult
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.saving import SAVES_NOTE
 from playspec.sim import GaveUp
 from playspec.sim._shared import Observer, bind, replay
 from playspec.spec import SpecError
@@ -38,7 +39,15 @@ def edge_runs_of(plan: Plan) -> list[EdgeRun]:
 
 
 class EdgeCheck:
-    def __init__(self, plan: Plan, result: SpecResult, known: Ledger, explainer: Explainer) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        result: SpecResult,
+        known: Ledger,
+        explainer: Explainer,
+        observer: Observer | None,
+    ) -> None:
+        self._observer = observer
         self._plan = plan
         self._spec = plan.spec
         self._result = result
@@ -62,7 +71,7 @@ class EdgeCheck:
     def played(self) -> list[EdgeRun]:
         return [run for run, _ in self._playable]
 
-    def on_reference(self, observer: Observer | None) -> None:
+    def on_reference(self) -> None:
         """A fault is behaviour to compare, since no policy may ever come to it."""
         if self._is_played:
             return
@@ -70,7 +79,7 @@ class EdgeCheck:
         faults: dict[tuple[str, str], list[EdgeRun]] = {}
         for run in self.runs:
             with contextlib.suppress(SpecError):
-                machine = bind(self._spec, run.overrides, observer=observer)
+                machine = bind(self._spec, run.overrides, observer=self._observer)
                 reply = replay(machine, run.seed, run.actions)
                 if "error" not in reply:
                     self._playable.append((run, machine.params))
@@ -82,21 +91,29 @@ class EdgeCheck:
             where = f"{place.file}:{place.line}: {code} fault at {at}"
             self._result.warnings.append(f"{where} in an edge run, {run.label}")
 
-    def without_saves(self, port: PortHost) -> list[_Found]:
-        """Where a port's rules differ, which is far quicker to find. Raises HostError."""
+    def has_other_rules(self, port: PortHost) -> bool:
+        """Whether it differs without saves, on a scenario or an edge run. Raises HostError."""
+        failed = (it for it in self._result.failures if it.host == port.name and it.scenario)
+        return any(SAVES_NOTE not in it.details for it in failed) or bool(self._plainly(port))
+
+    def _plainly(self, port: PortHost) -> list[_Found]:
+        """Without saves, which take most of the time."""
         if port.name not in self._without_saves:
+            self.on_reference()
             summary, count = self._result.ports[port.name], len(self._runs_for(port))
             summary.edge_runs, summary.edge_runs_lacking = count, len(self._playable) - count
             found = self._differing(port, port.examiner.without_saves, port.probe)
             self._without_saves[port.name] = list(found)
         return self._without_saves[port.name]
 
-    def on_host(self, host: Host, *, saves: bool) -> None:
+    def on_host(self, host: Host) -> None:
         """Raises HostError."""
         if not isinstance(host, PortHost):
             differing = list(self._differing(host, host.compare, host.compare))
-        elif not (differing := self.without_saves(host)) and saves and "save" in host.can:
+        elif "save" in host.can and not self.has_other_rules(host):
             differing = list(self._differing(host, host.examiner.with_saves, lambda _: None))
+        else:
+            differing = self._plainly(host)
         if differing:
             run, difference = min(differing, key=lambda it: it[1].step)
             short = run.showing(difference)
@@ -133,7 +150,7 @@ class EdgeCheck:
                 continue
             if found and self._known.excuses_edge_run(host.name, run.seed):
                 self._settled.add((host.name, number))
-                self._result.excused[host.name] = self._result.excused.get(host.name, 0) + 1
+                self._result.excuse(host.name, 1)
             elif found:
                 yield found
         if unfinished:

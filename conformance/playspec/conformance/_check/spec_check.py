@@ -1,7 +1,6 @@
 """Checks one spec, stage by stage, into one SpecResult."""
 
 import contextlib
-import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -10,7 +9,7 @@ from pathlib import Path
 from playspec._workers.errors import HostError
 from playspec._workers.jobs import Jobs
 from playspec._workers.searcher import RedealFlaw, redeal_flaws
-from playspec.conformance._cases import case_flags, is_probe, make_case
+from playspec.conformance._cases import case_flags, make_case
 from playspec.conformance._check.coverage import Reach, coverage_of
 from playspec.conformance._check.edge_check import EdgeCheck
 from playspec.conformance._check.known import KnownFailure, Ledger
@@ -20,11 +19,10 @@ from playspec.conformance._check.port_summary import complete
 from playspec.conformance._check.replay_check import playable_parts, why_unplayable
 from playspec.conformance._check.saves import port_save_divergences, save_divergences
 from playspec.conformance._check.scenario_check import compare_scenarios, failure_of
-from playspec.conformance._check.units import SAMPLED_SEEDS, Tally, run_units
+from playspec.conformance._check.seed_check import SeedCheck
 from playspec.conformance._explain.explainer import (
     Explainer,
     describe,
-    fault_failure,
     give_up_failure,
     host_failure,
     playthrough_failure,
@@ -34,7 +32,6 @@ from playspec.conformance._findings import (
     Case,
     Divergence,
     Failure,
-    Grid,
     PortSummary,
     Replay,
     SpecResult,
@@ -44,17 +41,12 @@ from playspec.conformance._hosts.host import Host
 from playspec.conformance._hosts.pool import HostPool, HostRef, Port, host_name
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import actions_of
-from playspec.conformance._ports.saving import SAVES_NOTE
-from playspec.conformance._seeds import Seeds
 from playspec.sim import GaveUp
 from playspec.sim._shared import bind, run_scenarios
-from playspec.spec._shared import listed, plural
 
 # What a host that plays by other rules cannot explain.
 _PAGE_FLAWS = ("console", "network", "overflow")
 _REDEALT_RUNS = 50
-# In a check that is on its way to more steps, a port gets no more seeds once it is known to differ.
-LONG_CHECK_STEPS = 25_000
 
 
 class SpecCheck:
@@ -70,7 +62,7 @@ class SpecCheck:
         self._explainer = Explainer(plan)
         self._known = Ledger(plan.spec, plan.config.known_failures)
         self._reach = Reach(plan.spec) if plan.options.coverage else None
-        self._edges = EdgeCheck(plan, self.result, self._known, self._explainer)
+        self._edges = EdgeCheck(plan, self.result, self._known, self._explainer, self._reach)
 
     @property
     def gave_up(self) -> bool:
@@ -104,50 +96,15 @@ class SpecCheck:
                     self._note_scenario(host.name, name, failure)
 
     def seeds(self, advance: Callable[[int], None] = lambda _: None) -> None:
-        tallies = {case.label: Tally(case) for case, _ in self._plan.plays}
-        units = functools.partial(self._plan.units, self._hosts)
-        spared: set[str] = set()
-        steps = runs = 0
-        for tally in run_units(units, self._hosts, self._jobs, spared):
-            advance(tally.runs)
-            tallies[tally.case.label].absorb(tally)
-            if places := [at for code, at in tally.faults if code == "gave_up"]:
-                self.result.gave_up_at = min(places)
-                break
-            steps, runs = steps + tally.steps, runs + tally.runs
-            if steps * self._plan.runs > LONG_CHECK_STEPS * runs:
-                spared.update(self._ports_to_spare(list(tallies.values())))
-        for name in sorted(spared):
-            if count := sum(it.marked(name, "unplayed").count for it in tallies.values()):
-                why = "as it differs already (with --seeds, all are played)"
-                self.result.not_checked.append(f"{plural(count, 'run')} on {name}, {why}")
-        for case, seeds in self._plan.share:
-            self._read_tally(tallies[case.label], seeds)
-        self._read_host_errors(list(tallies.values()))
-        self._strike_idle_hosts(list(tallies.values()))
+        seeds = SeedCheck(self._plan, self.result, self._known, self._explainer, self._pool)
+        for tally in seeds.play(self._hosts, self._jobs, advance, self._differs_without_seeds):
+            if self._reach:
+                self._reach.reached |= tally.reached
 
-    def _ports_to_spare(self, tallies: list[Tally]) -> list[str]:
-        """A known failure must be seen to fail still, so its port plays on."""
-        options, names = self._plan.options, []
-        if options.seeds is not None or options.shard.count > 1:
-            return []
-        for port in self._working_hosts():
-            is_erring = any(port.name in it.errors for it in tallies)
-            if isinstance(port, PortHost) and not (is_erring or self._known.names(port.name)):
-                differs = any(it.marked(port.name, "differs").count for it in tallies)
-                with self._noting_errors():
-                    names += [port.name] * (differs or self._has_other_rules(port))
-        return names
-
-    def _has_other_rules(self, host: Host) -> bool:
-        """Whether a port differs without saves, on a scenario or an edge run. Raises HostError."""
-        if not isinstance(host, PortHost):
-            return False
-        failures = (it for it in self.result.failures if it.host == host.name and it.scenario)
-        if any(SAVES_NOTE not in it.details for it in failures):
-            return True
-        self._edges.on_reference(self._reach)
-        return bool(self._edges.without_saves(host))
+    def _differs_without_seeds(self, port: PortHost) -> bool:
+        with self._noting_errors():
+            return self._edges.has_other_rules(port)
+        return False
 
     def saves(self) -> None:
         for host in (self._pool.slot("py").host, *self._agreeing_hosts()):
@@ -156,7 +113,7 @@ class SpecCheck:
                 if isinstance(host, BuiltinHost):
                     found = save_divergences(self._plan, host, self._known, self.result)
                 elif isinstance(host, PortHost) and "save" in host.can:
-                    if self._has_other_rules(host):
+                    if self._edges.has_other_rules(host):
                         continue
                     found = port_save_divergences(self._plan, host, self._known, self._explainer)
                 self.result.divergences += itertools.islice(found, 1)
@@ -184,10 +141,10 @@ class SpecCheck:
             self.result.failures.append(replace(failure, policy=case.policy, preset=case.preset))
 
     def edges(self) -> None:
-        self._edges.on_reference(self._reach)
+        self._edges.on_reference()
         for host in self._agreeing_hosts():
             with self._noting_errors():
-                self._edges.on_host(host, saves=not self._has_other_rules(host))
+                self._edges.on_host(host)
 
     def replay(self, replay: Replay, file: Path) -> None:
         self.result.runs = 1
@@ -341,75 +298,8 @@ class SpecCheck:
     def _note_scenario(self, host: str, name: str, failure: Failure | None) -> None:
         known = self._known.note_scenario(host, name, agrees=failure is None)
         if failure and known:
-            self._excuse(host, 1)
+            self.result.excuse(host, 1)
             return
         self.result.scenarios_run.setdefault(host, set()).add(name)
         if failure:
             self.result.failures.append(failure)
-
-    def _excuse(self, host: str, count: int) -> None:
-        if count:
-            self.result.excused[host] = self.result.excused.get(host, 0) + count
-
-    def _read_tally(self, tally: Tally, seeds: Seeds) -> None:
-        case, result = tally.case, self.result
-        result.runs += tally.runs
-        result.grids.append(_grid(tally, seeds, result.hosts))
-        for entry, record in tally.known.items():
-            self._known.records[entry].absorb(record)
-        if self._reach:
-            self._reach.reached |= tally.reached
-        for (code, at), sample in sorted(tally.faults.items(), key=lambda item: item[1].seeds):
-            name = tally.first_to_give_up(sample.seeds[0]) if code == "gave_up" else "py"
-            result.failures.append(fault_failure(self._spec, case, code, at, sample, name))
-        unfinished = tally.marked("py", "unfinished")
-        if unfinished.count and not is_probe(self._spec, case.policy):
-            count = f"{unfinished.count:,} of {tally.runs:,} runs unfinished"
-            which = f"seed {listed(map(str, unfinished.seeds))}"
-            result.warnings.append(f"{case.label}: {count} at {case.max_steps:,} steps ({which})")
-        for ref in self._hosts:
-            self._excuse(host_name(ref), tally.marked(host_name(ref), "known").count)
-            if (differing := tally.marked(host_name(ref), "differs")).count:
-                host = self._pool.slot(ref).host
-                result.divergences.append(self._explainer.explain_seeds(host, case, differing))
-
-    def _read_host_errors(self, tallies: list[Tally]) -> None:
-        """One failure for each host: the first run that broke it, and what that cost."""
-        for name in map(host_name, self._hosts):
-            broken = [tally for tally in tallies if name in tally.errors]
-            if not broken:
-                continue
-            case, (seed, error) = broken[0].case, broken[0].errors[name]
-            finished = sum(tally.compared[name] for tally in tallies)
-            progress = f"it finished {finished:,} of {self.result.runs:,} runs"
-            self.result.broken_hosts.add(name)
-            self.result.failures.append(
-                replace(
-                    host_failure(error),
-                    seed=seed,
-                    policy=case.policy,
-                    preset=case.preset,
-                    params=case.params,
-                    runs=sum(tally.marked(name, "error").count for tally in broken),
-                    details=[*error.details(), progress],
-                    reproduce=self._plan.command(name, "--seeds", str(seed), *case_flags(case)),
-                )
-            )
-
-    def _strike_idle_hosts(self, tallies: list[Tally]) -> None:
-        """A host that finished no run has not played, even if known failures cover them all."""
-        for name in map(host_name, self._hosts) if self.result.runs and not self.gave_up else ():
-            if not any(tally.compared[name] for tally in tallies):
-                self.result.hosts.remove(name)
-                if name not in self.result.broken_hosts:
-                    self.result.skipped[name] = "it broke on every run, and finished none"
-
-
-def _grid(tally: Tally, seeds: Seeds, hosts: list[str]) -> Grid:
-    shown = list(itertools.islice(seeds, min(SAMPLED_SEEDS, tally.runs)))
-    marks: dict[str, dict[int, str]] = {host: {} for host in hosts}
-    counts: dict[str, dict[str, int]] = {host: {} for host in hosts}
-    for (host, mark), sample in sorted(tally.marks.items(), key=lambda item: item[0]):
-        marks[host] |= dict.fromkeys(sample.seeds, mark)
-        counts[host][mark] = sample.count
-    return Grid(tally.case, tally.runs, shown, marks, counts)

@@ -14,7 +14,7 @@ Kind: TypeAlias = Literal[
 KINDS: tuple[Kind, ...] = get_args(Kind)[:-2]
 """Simplest first. `clause` and `statement` drop one, and `order` swaps two neighbours.
 
-A `slip` and a `mix-up`, one value for another that is read nearby, are tried only to explain a port.
+A `slip`, and a `mix-up` of one value for another nearby, are tried only to explain a port.
 """
 
 

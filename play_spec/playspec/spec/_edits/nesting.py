@@ -57,7 +57,7 @@ def _braces(node: c.If | c.For | c.While, after: c.Statement | None) -> Iterator
     inner = node.branches[-1] if isinstance(node, c.If) else node
     is_else = isinstance(node, c.If) and bool(node.otherwise)
     body = node.otherwise if isinstance(node, c.If) and is_else else inner.body
-    head = "else" if is_else else lines_of((node,))[0].text.rstrip(":")
+    head = [it for it in lines_of((node,)) if not it.depth][-1].text.rstrip(":")
     declared = {it.name for it in c.walk(node) if isinstance(it, c.Let | c.For)}
     own = {*declared, *(it.index for it in c.walk(node) if isinstance(it, c.For))}
 
