@@ -35,8 +35,6 @@ SEARCH_SEC = 15.0
 RIVAL_SEC = 3.0
 TESTING_SEC = 5.0
 LAST_SIFTING_SEC = 0.5
-# A slow game gets longer, if fewer runs than these have left the matter open.
-SLOW_TESTING_SEC, LEAST_RUNS = 15.0, 150
 MAX_PORT_WAIT_SEC = 60.0
 
 
@@ -222,12 +220,8 @@ class EditSearch:
         nudged = self._runs.nudged(tuple(it.site.node for it in edits if it.site), shown)
         fresh = self._runs.fresh(DECIDING_SAMPLES, self._leader)
         further = chain(shown, _by_turns(nudged, near, fresh))
-        for count, replay in enumerate(_until(began + SLOW_TESTING_SEC, further)):
+        for count, replay in enumerate(_until(began + TESTING_SEC, further)):
             if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
-                return
-            is_open = self._candidates[1:] or self._candidates[0].explained < ENOUGH
-            is_thin = is_open and self.runs + count < LEAST_RUNS
-            if not is_thin and time.process_time() > began + TESTING_SEC:
                 return
 
     def _leader(self) -> Player:
