@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 SHRINK_SEC_EACH = 4.0
 SHRINK_SEC_PER_SPEC = 6.0
 # For a divergence at a line and in a field that an earlier one has.
-SHRINK_SEC_AGAIN = 0.3
+SHRINK_SEC_AGAIN = 0.6
 # No further search for a cause begins once this is spent.
 NAMING_SEC_PER_HOST = 20.0
 

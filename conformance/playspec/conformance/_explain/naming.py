@@ -10,7 +10,6 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Divergence, LikelyEdit, Replay, SpecResult
 from playspec.conformance._likely_edit import EditSearch
-from playspec.conformance._likely_edit.search import MAX_SHOWN
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.outcome import disputed_action
 from playspec.conformance._ports.reference import Reference
@@ -18,6 +17,7 @@ from playspec.conformance._quirks import is_convincing
 from playspec.sim import GaveUp
 from playspec.spec._shared import CheckedSpec, Edit, code, plural, rewrite, spell
 
+MAX_SHOWN = 3
 _SCENARIOS_SEARCHED_FROM = 6
 # By the ability that is left out of the search.
 _SIDES = {

@@ -68,7 +68,8 @@ class Runs:
             except SpecError:
                 continue
             if "params" in self._can or params in usual:
-                yield Replay(run.seed, params, run.actions)
+                is_probed = "refuse" in self._can and "legal" not in self._can
+                yield from run.replays(params)[: None if is_probed else 1]
 
     def near(self, lines: Collection[str], shown: Sequence[Replay]) -> Iterator[Replay]:
         """Varied runs that pass these lines, grown from those that have `shown` the mistake."""

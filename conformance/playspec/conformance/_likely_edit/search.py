@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
@@ -26,15 +26,15 @@ FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24
 DECIDING_SAMPLES = 200
 NEAR_RUNS_PUT = 60
+NUDGED_RUNS = 12
 # With fewer divergences reproduced than the first, more are looked for. The second is the least.
 CONVINCING, ENOUGH = 12, 3
 MAX_RIVALS = 8
-MAX_SHOWN = 3
 # In CPU seconds: for the search, for rivals once an edit fits, and for testing those that fit.
 SEARCH_SEC = 15.0
 RIVAL_SEC = 3.0
 TESTING_SEC = 5.0
-LAST_SIFTING_SEC = 0.5
+LAST_SIFTING_SEC = 1.0
 MAX_PORT_WAIT_SEC = 60.0
 
 
@@ -135,7 +135,8 @@ class EditSearch:
         # A wrong edit falls soonest on a short run that diverges.
         self._facts.sort(key=lambda fact: (fact.parts_at is None, fact.usual.step))
         waiting = suspects(self.spec, self._facts)
-        known = chain(self._runs.of(edge_runs), self._runs.scenarios(scenarios))
+        shortest = sorted(edge_runs, key=lambda it: len(it.actions))
+        known = _by_turns(self._runs.of(shortest), self._runs.scenarios(scenarios))
         while self._search(waiting, deadline):
             self._test(known)
             if self._candidates:
@@ -151,10 +152,15 @@ class EditSearch:
         """Those that meet every fact, as far as there is time to see."""
         deadline = time.process_time() + LAST_SIFTING_SEC
         held: list[_Candidate] = []
-        for candidate in self._candidates:
-            if held[MAX_SHOWN:] and time.process_time() > deadline:
+        # A run on which one rival has fallen is likely to fell the next.
+        felling: list[Fact] = []
+        for it in self._candidates:
+            if held and time.process_time() > deadline:
                 break
-            held += [] if self._miss(candidate) else [candidate]
+            if all(fact.is_met_by(self._judge.verdict(it.player, fact)) for fact in felling):
+                missed = self._miss(it)
+                felling += missed[:1] if missed else ()
+                held += () if missed else (it,)
         return sorted(held, key=lambda it: it.rank)
 
     def _search(self, waiting: Iterator[Suspect], deadline: float) -> bool:
@@ -210,17 +216,24 @@ class EditSearch:
         solved = [it.suspect for it in self._candidates if it.suspect.lead.solves]
         self._sift([])
         first = _by_turns(self._runs.fresh(FRESH_SAMPLES, self._leader), known)
-        for replay in _until(began + TESTING_SEC / 2, first):
-            self._try(replay, solved, is_wanted=True)
+        # These are many, and reach what seeds do not, so no time goes to playing rivals on them.
+        for replay in _until(began + TESTING_SEC * 0.7, first):
+            self._put(replay)
+            self._sift(solved)
             if not self._candidates:
                 return
         edits = [it.edit for it in self._candidates[:MAX_RIVALS]]
         shown = self.diverging[:CONVINCING]
-        near = self._runs.near({it.at for it in edits}, shown)
         nudged = self._runs.nudged(tuple(it.site.node for it in edits if it.site), shown)
-        fresh = self._runs.fresh(DECIDING_SAMPLES, self._leader)
-        further = chain(shown, _by_turns(nudged, near, fresh))
-        for count, replay in enumerate(_until(began + TESTING_SEC, further)):
+        for replay in islice(nudged, NUDGED_RUNS):
+            if not self._try(replay, solved, is_wanted=False):
+                break
+        if not self._candidates:
+            return
+        near = self._runs.near({it.at for it in edits}, shown)
+        further = chain(shown, _by_turns(near, self._runs.fresh(DECIDING_SAMPLES, self._leader)))
+        deadline = max(began + TESTING_SEC, time.process_time() + TESTING_SEC * 0.3)
+        for count, replay in enumerate(_until(deadline, further)):
             if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
                 return
 
