@@ -61,7 +61,7 @@ def test_saves_are_crossed_in_pages(monkeypatch, spec):
 def test_a_late_divergence_is_found_on_its_page(monkeypatch, spec):
     shorten_lines(monkeypatch)
     monkeypatch.setattr("playspec.conformance._explain.shrink.MAX_TRIES", 2)
-    monkeypatch.setattr("playspec.conformance._quirks.likely_cause", lambda *_: None)
+    monkeypatch.setattr("playspec.conformance._quirks.likely_cause", lambda *_, **__: None)
     misread(monkeypatch, "cells[0] = 7", "cells[0] = 8")
     flags = ["--hosts", "ts", "--seeds", "1", "--policy", "first", "--json"]
     [found] = playspec("check", spec, *flags).json["specs"][0]["divergences"]
@@ -73,7 +73,7 @@ def test_a_port_is_not_asked_for_a_trace_that_would_not_fit(monkeypatch, tmp_pat
     monkeypatch.setattr(reference, "MAX_TRACE_CHARS", 50)
     port = countdown_port(tmp_path, f"assert fuel > -5 or not request['trace']; {mistake}")
     flags = ["--hosts", "py", "--seeds", "1", "--policy", "first", "--host", f"port={port}"]
-    monkeypatch.setattr("playspec.conformance._quirks.likely_cause", lambda *_: None)
+    monkeypatch.setattr("playspec.conformance._quirks.likely_cause", lambda *_, **__: None)
     result = playspec("check", write_spec(tmp_path, **COUNTDOWN), *flags, "--json")
     [found] = json.loads(result.out)["specs"]
     assert (result.status, found["failures"], len(found["divergences"])) == (status, [], status)
