@@ -15,6 +15,8 @@ nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "types", "tests", "gate"]
 
 EXAMPLES = sorted(path.parent.as_posix() for path in Path("examples").rglob("play_spec.json"))
+# `deep` checks it, and `gate` does not, to keep CI short.
+SLOW_EXAMPLE = "examples/dungeon_sweeper"
 PORT_ENGINES = ("lua5.1", "lua5.4", "luajit", "godot3-server")
 # Only 1.60 to 1.64 drive a Firefox that is not Playwright's own build.
 FIREFOX_PLAYWRIGHT = "1.64.1"
@@ -112,9 +114,10 @@ def conformance(session: nox.Session, host: str) -> None:
 
 @nox.session
 def gate(session: nox.Session) -> None:
-    """The main job: every example on all three hosts, held to its lock."""
+    """The main job: the examples on all three hosts, held to their locks."""
     install_browser()
-    run(session, "playspec", "check", "--locked", *(session.posargs or EXAMPLES))
+    quick = [it for it in EXAMPLES if it != SLOW_EXAMPLE]
+    run(session, "playspec", "check", "--locked", *(session.posargs or quick))
 
 
 @nox.session
@@ -164,6 +167,8 @@ def deep(session: nox.Session) -> None:
     install_hosts()
     install_firefox()
     run(session, "pytest", "--numprocesses", "auto", "-m", "deep", *session.posargs)
+    if not session.posargs:
+        run(session, "playspec", "check", "--locked", SLOW_EXAMPLE)
 
 
 @nox.session
