@@ -223,7 +223,7 @@ def test_the_exported_python_plays_every_scenario(tmp_path):
 
 @pytest.fixture
 def _long_check(monkeypatch):
-    monkeypatch.setattr("playspec.conformance._check.seed_check.LONG_CHECK_STEPS", 100)
+    monkeypatch.setattr("playspec.conformance._check.seed_check.LONG_CHECK_WORK", 100)
 
 
 def whole_check(spec, command, *flags):
@@ -238,11 +238,30 @@ def whole_check(spec, command, *flags):
     [(("damage = 12,", "damage = 21,"), "random"), (("self.params.turnLimit", "10"), None)],
     ids=["on a seed", "on an edge run"],
 )
-def test_a_long_check_spares_a_port_that_differs_and_says_so(ashdeck, tmp_path, edit, policy):
+def test_a_long_check_stops_once_its_only_port_differs_and_says_so(ashdeck, tmp_path, edit, policy):
     found, gaps = whole_check(ashdeck, lua_port(tmp_path, edit))
     assert [it["policy"] for it in found["divergences"]] == [policy]
-    assert found["runs"] == 408
-    assert gaps == ["383 runs on p, as it differs already (with --seeds, all are played)"]
+    assert found["runs"] == 25
+    assert gaps == ["383 runs on p, as it differs already (with --seeds, all is checked)"]
+    assert any(it.startswith("the lock, targets") for it in found["not_checked"])
+
+
+@pytest.mark.usefixtures("_long_check")
+@pytest.mark.parametrize("more", ["--locked", "another port"])
+def test_a_long_check_goes_on_if_more_is_asked_of_it(tmp_path, more):
+    spec = write_spec(tmp_path, **COUNTER)
+    assert playspec("lock", spec).status == 0
+    write_spec(tmp_path, **COUNTER | {"presets": {"new": {}}})
+    flags = [more] if more == "--locked" else ["--host", f"q={shlex.join(counter_command())}"]
+    found, gaps = whole_check(spec, counter_command("drifts"), *flags)
+    assert (found["runs"], len(gaps)) == (408, 1)
+    assert "lock" in [it["kind"] for it in found["failures"]]
+
+
+def test_saves_are_not_said_to_be_compared_before_they_are(ashdeck, tmp_path):
+    status, found = report(ashdeck, lua_port(tmp_path, ("    turn = 1,", "    turn = 0,")))
+    assert (status, "save" in found["compared"]["p"]) == (1, False)
+    assert any("tested once its rules agree" in it for it in found["not_checked"])
 
 
 @pytest.mark.usefixtures("_long_check")

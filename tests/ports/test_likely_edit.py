@@ -11,6 +11,7 @@ from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
 from playspec.conformance._likely_edit.trial import Player
 from playspec.conformance._ports.reference import actions_of
+from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
 from playspec.sim._program import bind, blueprint_of
 from playspec.spec import load
@@ -69,7 +70,7 @@ for line in sys.stdin:
 @pytest.fixture(autouse=True)
 def _short_testing(monkeypatch):
     """Edits that play alike use up all the time there is for telling them apart."""
-    monkeypatch.setattr("playspec.conformance._likely_edit.search.TESTING_SEC", 1.5)
+    monkeypatch.setattr("playspec.conformance._likely_edit.search.LAST_TESTS_SEC", 0.7)
 
 
 def check(folder, *mistakes, flags=()):
@@ -158,11 +159,13 @@ TILL = {
 }
 
 
-def check_export(folder, old, new, count=1):
-    spec = write_spec(folder, **TILL)
-    source = export_python(load(spec))
-    assert old in source
-    (folder / "port.py").write_text(new.join(source.split(old, count)), encoding="utf-8")
+def check_export(folder, old, new, game=TILL, place=0):
+    """`place` says which of the places that have `old` is changed."""
+    spec = write_spec(folder, **game)
+    parts = export_python(load(spec)).split(old)
+    assert parts[place + 1 :]
+    source = old.join(parts[: place + 1]) + new + old.join(parts[place + 1 :])
+    (folder / "port.py").write_text(source, encoding="utf-8")
     host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
     flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..8")
     return playspec("check", spec, *flags).out
@@ -188,10 +191,90 @@ def test_a_slip_in_nesting_is_named(tmp_path, old, new, words):
     ("after", "side"),
     [("continue", "when it lists the legal actions"), ("return False", "when it refuses or takes")],
 )
-def test_a_slip_in_one_of_a_guards_two_copies_is_named(tmp_path, after, side):
+@pytest.mark.parametrize("wrong", ["< coins", "<= coins + 1"], ids=["strict", "lenient"])
+def test_a_slip_in_one_of_a_guards_two_copies_is_named(tmp_path, after, side, wrong):
     old = f"<= coins:\n{' ' * (16 if after == 'continue' else 12)}{after}"
-    out = check_export(tmp_path, old, old.replace("<=", "<"))
-    assert f"`n * 2 <= coins` were `n * 2 < coins`, {side}" in out
+    # A port that takes too much then breaks the bound, where it should have refused.
+    game = TILL | {
+        "state": {"stock": "int = 0", "fees": "int = 0"},
+        "resources": {"coins": {"start": 4, "min": 0}},
+    }
+    out = check_export(tmp_path, old, old.replace("<= coins", wrong), game)
+    named = "`n * 2 < coins`" if wrong == "< coins" else "`n * 2 <= coins + 1`"
+    assert f"were {named}, {side}" in out
+
+
+CLIMB = {
+    "params": {"top": {"value": 9, "min": 0, "max": 12}},
+    "tables": {
+        "Grip": {"rows": ["ledge", "crack"]},
+        "Wall": {
+            "columns": {"gain": "{Grip: int}"},
+            "rows": [{"id": "north", "gain": {"ledge": 2, "crack": 4}}],
+        },
+    },
+    "state": {"height": "int = 0"},
+    "feedback": {"rose": {"args": ["by: int"], "text": "Up {by}."}},
+    "verbs": {
+        "reach": {
+            "args": ["grip in Grip"],
+            "do": ["height += Wall.north.gain[grip]", "emit rose(height)"],
+        },
+        "jump": {"args": ["n in range(3)"], "do": "height += main.roll(0, n)"},
+    },
+    "goals": [
+        {"id": "up", "when": "height > top", "won": True},
+        {"id": "tired", "when": "steps >= 5", "won": False},
+    ],
+}
+ENDS = "won = True\n            over = True"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place", "words"),
+    [
+        ("height > top:", "height < top:", 0, "were `height < top`, in setup only"),
+        ("height > top:", "height >= top:", 1, "were `height >= top`, once setup is over"),
+        (ENDS, "won = True", 1, "the goals did not end a run that is won"),
+        (
+            "(action)\n        if height",
+            "(action)\n        if action[0] == 'jump':\n            pass\n        elif height",
+            0,
+            "the goals were not tried after `jump`",
+        ),
+        ("+ 1\n        events.clear()", "+ 1", 0, "the events were not cleared between steps"),
+        ("for n in range(3)", "for n in range(2)", 0, "`range(3)` were `range(2)`, when it lists"),
+        ("[2, 4]", "[2, 5]", 0, "`{crack: 4, ledge: 2}` were `{crack: 5, ledge: 2}`"),
+    ],
+    ids=["in setup", "after setup", "no end", "goals skipped", "events kept", "short", "a map"],
+)
+def test_a_slip_in_the_code_around_the_rules_is_named(tmp_path, old, new, place, words):
+    assert words in check_export(tmp_path, old, new, CLIMB, place)
+
+
+def test_a_list_of_arguments_that_lacks_its_first_is_named(tmp_path):
+    out = check_export(tmp_path, "0 <= n and", "0 < n and", CLIMB)
+    assert "were `slice(range(3), 1, len(range(3)))`, when it refuses" in out
+
+
+def test_a_mistake_in_unseen_state_is_named_though_it_shows_steps_later(tmp_path):
+    game = TILL | {"digest": {"fees": "fees if over else 0"}}
+    assert "`fees += 5` were `fees -= 5`" in check_export(tmp_path, "fees + 5", "fees - 5", game)
+
+
+ASKING = {
+    "state": {"gifts": "int = 0"},
+    "verbs": {"wait": {"do": "ask take"}},
+    "questions": {"take": {"args": ["n in [1, 2]"], "do": "gifts += n"}},
+}
+
+
+def test_an_answer_to_no_question_is_explained_and_tried_without_a_traceback():
+    spec = load_data({"spec_version": 1, "id": "game", **ASKING})
+    run = Replay(1, {}, [["take", 1]])
+    assert fed_by(spec, run, Difference(1, "error", None, "no question"), None) == []
+    last = Laboratory(spec, True, 10_000).watch((), run).moments[-1]
+    assert (last.illegal, last.broken) == (True, True)
 
 
 def test_an_edit_that_makes_the_guards_fault_explains_no_list_of_actions(tmp_path):
@@ -199,6 +282,15 @@ def test_an_edit_that_makes_the_guards_fault_explains_no_list_of_actions(tmp_pat
     flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..3", "--json")
     found = playspec("check", ASHDECK, *flags).json["specs"][0]["divergences"][0]
     assert found["likely_edit"]["at"] == "/verbs/play/requires/0/that"
+
+
+def test_a_quirk_that_fits_only_under_an_edge_runs_params_is_not_named(tmp_path):
+    """Unsigned ints give the same health, as long as nobody's goes below 0."""
+    wound = "self.params.enemyAttack - self.block"
+    host = "p=" + shlex.join(lua_port(tmp_path, (f"math.max(0, {wound})", wound)))
+    flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1", "--json")
+    found = playspec("check", ASHDECK, *flags).json["specs"][0]["divergences"][0]
+    assert (found["likely_cause"], found["likely_edit"]["to"]) == (None, "enemyAttack - block")
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,13 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._explain import naming
 from playspec.conformance._findings import Replay
 from playspec.conformance._hosts.builtin import NodeHost
+from playspec.conformance._likely_edit.habits import habits
 from playspec.conformance._ports.reference import actions_of
 from playspec.conformance._project.lock import read_lock
 from playspec.conformance._project.paths import lock_path
 from playspec.conformance._quirks import cause
 from playspec.conformance._quirks.trial import Laboratory
+from playspec.sim import _program
 from playspec.sim._export import export_python
 from playspec.sim._program import bind
 from playspec.spec import SpecError, load
@@ -115,7 +117,9 @@ def outcome(port, folder):
         _, edit, search = edits.call_args_list[0].args
         named = edit.apply()
         is_planted = port.spec and named.flattened == port.spec.flattened
-        same = is_planted or plays_as(named, command, search.abilities)
+        builds = (it.machine for it in habits(named) if it.edit.words == edit.words)
+        with mock.patch.object(_program, "BotMachine", next(builds, _program.BotMachine)):
+            same = is_planted or plays_as(named, command, search.abilities)
     elif any(it.get("likely_cause") for it in findings):
         theory = quirks.call_args_list[0].args[0].theory
         same = quirk_plays_as(game(port.game)[0], theory, command)
@@ -145,7 +149,8 @@ def plays_as(spec, command, abilities):
     with loaded_port(spec, command) as port:
         port._port.can = abilities
         runs = chain(random_runs(spec, JUDGING_STEPS), edge_runs(spec))
-        return not any(map(port.examiner.without_saves, runs))
+        found = filter(None, map(port.examiner.without_saves, runs))
+        return all(it.field == "refused" and "refuse" not in abilities for it in found)
 
 
 def edge_runs(spec):

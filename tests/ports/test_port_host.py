@@ -212,8 +212,8 @@ def test_every_exchange_fits_the_schema(monkeypatch):
 
     send, shapes = JsonLinesProcess.request, set()
 
-    def checked(process, request, *timeout):
-        reply = send(process, request, *timeout)
+    def checked(process, request, *timeout, **rest):
+        reply = send(process, request, *timeout, **rest)
         assert fits("request", {"id": 1, **request})
         assert fits(f"{request['cmd']}Reply", reply)
         shapes.update(reply)

@@ -95,6 +95,8 @@ class Difference:
     """What else was seen of it, in words."""
     length: int | None = None
     """How many actions it takes to show it, if that may not be `step`."""
+    needs_saves: bool = False
+    """Whether a port shows it only after a "reload"."""
 
 
 @dataclass(frozen=True)
@@ -161,12 +163,17 @@ class Divergence:
     actual_state: Any = None
     note: str | None = None
     length: int | None = None
+    needs_saves: bool = False
     log: str = ""
     reproduce: str | None = None
     replay: str | None = None
     """The replay's file, once it is written."""
     moves: list[str] = dataclasses.field(default_factory=list)
     """`actions` as a designer writes them."""
+
+    @property
+    def run(self) -> Replay:
+        return Replay(self.seed, self.params, self.actions)
 
 
 @dataclass(frozen=True)
@@ -241,6 +248,8 @@ class PortSummary:
     """Those that it could not be given, for their params."""
     scenarios_lacking: Counter[str] = field(default_factory=Counter)
     """By ability: how many scenarios it could not play in full without it."""
+    has_other_rules: bool = False
+    """Whether it has been seen to differ without saves. Known failures do not count."""
 
 
 @dataclass
@@ -274,6 +283,10 @@ class SpecResult:
     not_checked: list[str] = field(default_factory=list)
     """What a pass says nothing of, each as a phrase."""
     gave_up_at: str | None = None
+    is_long: bool = False
+    """Whether the check is so long that a port gets no more runs once it differs."""
+    stopped: bool = False
+    """Whether it ended early, as every host was such a port."""
     divergences: list[Divergence] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

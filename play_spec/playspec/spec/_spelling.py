@@ -192,7 +192,10 @@ def _text(expr: c.Expr) -> str:
             return f"asking({node.question or ''})"
         case c.AskedValue():
             return f"{node.question}.{node.name}"
-        case c.MapLiteral() | c.Intrinsic():
+        case c.MapLiteral():
+            # As a cell has it. No formula can.
+            return "{" + ", ".join(f"{row}: {spell(it)}" for row, it in node.entries) + "}"
+        case c.Intrinsic():
             raise ValueError(f"the language cannot spell a {type(node).__name__}")
         case _:
             assert_never(node)

@@ -3,7 +3,7 @@
 import functools
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -56,7 +56,12 @@ class NodeKernel(JsonLinesProcess):
         self._spec: CheckedSpec | None = None
         super().__init__("ts", [find_node(), str(self._bundle)], max_line_bytes=MAX_REPLY_BYTES)
 
-    def request(self, message: Mapping[str, Any], timeout_sec: float | None = None) -> Message:
+    def request(
+        self,
+        message: Mapping[str, Any],
+        timeout_sec: float | None = None,
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> Message:
         if message["cmd"] == "load":
             self._spec = None
         if not self.running:
@@ -66,7 +71,7 @@ class NodeKernel(JsonLinesProcess):
             super().request({"cmd": "hello", "protocol": 1})
             if self._spec:
                 self._send(self._spec)
-        return super().request(message, timeout_sec)
+        return super().request(message, timeout_sec, meanwhile)
 
     def load(self, spec: CheckedSpec) -> None:
         """Does nothing if this is the spec that it has."""

@@ -71,8 +71,16 @@ class JsonLinesProcess:
     def running(self) -> bool:
         return self._child is not None
 
-    def request(self, message: Mapping[str, Any], timeout_sec: float | None = None) -> Message:
-        """Sends `message` with a fresh `id`, and gives the reply without its `id`."""
+    def request(
+        self,
+        message: Mapping[str, Any],
+        timeout_sec: float | None = None,
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> Message:
+        """Sends `message` with a fresh `id`, and gives the reply without its `id`.
+
+        `meanwhile` runs while the process is at work. If it raises, the process is ended.
+        """
         child = self._child or self._start()
         self._last_id += 1
         text = _encode({"id": self._last_id, **message})
@@ -80,6 +88,7 @@ class JsonLinesProcess:
         self._last_reply = b""
         try:
             child.send(self._last_request + b"\n")
+            meanwhile()
             reply = self._await_reply(child, timeout_sec or self.timeout_sec)
         except BaseException:
             # After Ctrl-C the reply is still to come, and would answer the wrong request.

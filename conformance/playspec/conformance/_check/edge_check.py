@@ -1,10 +1,11 @@
 """Plays the edge runs on every host."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from playspec.conformance._check.known import Ledger
 from playspec.conformance._check.plan import Plan
@@ -14,14 +15,12 @@ from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Case, Difference, Params, Replay, SpecResult
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
-from playspec.conformance._ports.saving import SAVES_NOTE
 from playspec.sim import GaveUp
 from playspec.sim._shared import Observer, bind, replay
 from playspec.spec import SpecError
 from playspec.spec._shared import plural
 
 _Compare = Callable[[Replay], Difference | None]
-_Found = tuple[Replay, Difference]
 
 
 def edge_runs_of(plan: Plan) -> list[EdgeRun]:
@@ -36,6 +35,18 @@ def edge_runs_of(plan: Plan) -> list[EdgeRun]:
     return (
         runs if plan.options.max_steps is None else [it.cut(plan.options.max_steps) for it in runs]
     )
+
+
+class _Run(NamedTuple):
+    run: EdgeRun
+    params: Params
+
+
+class _Pass(NamedTuple):
+    """What came of some edge runs on a host. Those that it was excused are in neither list."""
+
+    agreeing: list[_Run]
+    differing: list[tuple[EdgeRun, Replay, Difference]]
 
 
 class EdgeCheck:
@@ -53,10 +64,8 @@ class EdgeCheck:
         self._result = result
         self._known = known
         self._explainer = explainer
-        self._playable: list[tuple[EdgeRun, Params]] = []
-        self._is_played = False
-        self._settled: set[tuple[str, int]] = set()
-        self._without_saves: dict[str, list[_Found]] = {}
+        self._playable: list[_Run] | None = None
+        self._without_saves: dict[str, _Pass] = {}
 
     @cached_property
     def runs(self) -> list[EdgeRun]:
@@ -68,90 +77,96 @@ class EdgeCheck:
         return edge_runs_of(plan)
 
     @property
-    def played(self) -> list[EdgeRun]:
-        return [run for run, _ in self._playable]
+    def for_naming(self) -> list[EdgeRun]:
+        """Those that the check played, or would have played had it not stopped."""
+        return self.runs if self._result.stopped else [it.run for it in self._playable or ()]
 
-    def on_reference(self) -> None:
-        """A fault is behaviour to compare, since no policy may ever come to it."""
-        if self._is_played:
-            return
-        self._is_played = True
+    def on_reference(self) -> list[_Run]:
+        """Plays them once. A fault is behaviour to compare, since no policy may ever come to it."""
+        if self._playable is not None:
+            return self._playable
+        playable = self._playable = []
         faults: dict[tuple[str, str], list[EdgeRun]] = {}
         for run in self.runs:
             with contextlib.suppress(SpecError):
                 machine = bind(self._spec, run.overrides, observer=self._observer)
                 reply = replay(machine, run.seed, run.actions)
                 if "error" not in reply:
-                    self._playable.append((run, machine.params))
+                    playable.append(_Run(run, machine.params))
                 if "fault" in reply:
                     faults.setdefault((reply["fault"], reply["at"]), []).append(run)
-        self._result.edge_runs = len(self._playable)
+        self._result.edge_runs = len(playable)
         for (code, at), runs in faults.items():
             place, run = place_of(self._spec, at), min(runs, key=lambda it: len(it.overrides))
             where = f"{place.file}:{place.line}: {code} fault at {at}"
             self._result.warnings.append(f"{where} in an edge run, {run.label}")
+        return playable
 
     def has_other_rules(self, port: PortHost) -> bool:
-        """Whether it differs without saves, on a scenario or an edge run. Raises HostError."""
-        failed = (it for it in self._result.failures if it.host == port.name and it.scenario)
-        return any(SAVES_NOTE not in it.details for it in failed) or bool(self._plainly(port))
-
-    def _plainly(self, port: PortHost) -> list[_Found]:
-        """Without saves, which take most of the time."""
-        if port.name not in self._without_saves:
-            self.on_reference()
-            summary, count = self._result.ports[port.name], len(self._runs_for(port))
-            summary.edge_runs, summary.edge_runs_lacking = count, len(self._playable) - count
-            found = self._differing(port, port.examiner.without_saves, port.probe)
-            self._without_saves[port.name] = list(found)
-        return self._without_saves[port.name]
+        """Plays the edge runs to see, unless that is known. Raises HostError."""
+        summary = self._result.ports[port.name]
+        return summary.has_other_rules or bool(self._plainly(port).differing)
 
     def on_host(self, host: Host) -> None:
         """Raises HostError."""
         if not isinstance(host, PortHost):
-            differing = list(self._differing(host, host.compare, host.compare))
+            played = self._play(host, self.on_reference(), host.compare, host.compare)
         elif "save" in host.can and not self.has_other_rules(host):
-            differing = list(self._differing(host, host.examiner.with_saves, lambda _: None))
+            agreeing = self._plainly(host).agreeing
+            played = self._play(host, agreeing, host.examiner.with_saves, lambda _: None)
         else:
-            differing = self._plainly(host)
-        if differing:
-            run, difference = min(differing, key=lambda it: it[1].step)
-            short = run.showing(difference)
-            case = Case("random", None, run.params, len(run.actions))
-            found = self._explainer.explain(host, case, short, difference)
-            label = next(
-                it.label
-                for it, params in self._playable
-                if (it.seed, params) == (run.seed, run.params)
-            )
-            note = "; ".join(filter(None, (f"found by the edge run of {label}", found.note)))
-            found = replace(found, policy=None, runs=len(differing), note=note)
+            played = self._plainly(host)
+        if played.differing:
+            run, asked, difference = min(played.differing, key=lambda it: it[2].step)
+            case = Case("random", None, asked.params, len(asked.actions))
+            found = self._explainer.explain(host, case, asked.showing(difference), difference)
+            note = "; ".join(filter(None, (f"found by the edge run of {run.label}", found.note)))
+            found = replace(found, policy=None, runs=len(played.differing), note=note)
             self._result.divergences.append(found)
 
-    def _runs_for(self, host: Host) -> list[tuple[EdgeRun, Params]]:
-        if not isinstance(host, PortHost) or "params" in host.can:
-            return self._playable
-        usual = [case.params for case, _ in self._plan.plays]
-        return [it for it in self._playable if it[1] in usual]
+    def _plainly(self, port: PortHost) -> _Pass:
+        """Without saves, which take most of the time."""
+        if port.name not in self._without_saves:
+            summary, runs = self._result.ports[port.name], self.on_reference()
+            if "params" not in port.can:
+                usual = [case.params for case, _ in self._plan.plays]
+                runs = [it for it in runs if it.params in usual]
+            summary.edge_runs_lacking = self._result.edge_runs - len(runs)
+            is_spared = self._result.is_long and not self._known.names(port.name)
+            if is_spared:
+                runs = sorted(runs, key=lambda it: len(it.run.actions))
+            played = self._play(port, runs, port.examiner.without_saves, port.probe, is_spared)
+            is_cut = is_spared and played.differing
+            summary.edge_runs = len(played.agreeing) + 1 if is_cut else len(runs)
+            summary.has_other_rules |= bool(played.differing)
+            self._without_saves[port.name] = played
+        return self._without_saves[port.name]
 
-    def _differing(self, host: Host, compare: _Compare, probe: _Compare) -> Iterator[_Found]:
-        """Passes over the runs that an earlier pass excused, or gave up on."""
-        unfinished = 0
-        for number, (run, params) in enumerate(self._runs_for(host)):
-            if (host.name, number) in self._settled:
-                continue
+    def _play(
+        self,
+        host: Host,
+        runs: list[_Run],
+        compare: _Compare,
+        probe: _Compare,
+        until_one_differs: bool = False,
+    ) -> _Pass:
+        played, unfinished = _Pass([], []), 0
+        for run, params in runs:
             try:
                 whole, *asks = run.replays(params)
                 compared = chain([(whole, compare(whole))], ((it, probe(it)) for it in asks))
                 found = next(((it, difference) for it, difference in compared if difference), None)
             except GaveUp:
                 unfinished += 1
-                self._settled.add((host.name, number))
                 continue
-            if found and self._known.excuses_edge_run(host.name, run.seed):
-                self._settled.add((host.name, number))
+            if not found:
+                played.agreeing.append(_Run(run, params))
+            elif self._known.excuses_edge_run(host.name, run.seed):
                 self._result.excuse(host.name, 1)
-            elif found:
-                yield found
+            else:
+                played.differing.append((run, *found))
+                if until_one_differs:
+                    break
         if unfinished:
             self._result.not_checked.append(f"{plural(unfinished, 'edge run')} that gave up")
+        return played

@@ -19,6 +19,8 @@ def left_out(plan: Plan, result: SpecResult) -> list[str]:
         return [*gaps, "all that has no seeds, which is the first shard's"]
     if result.gave_up_at is not None:
         return [*gaps, "all that comes after the give-up"]
+    if result.stopped:
+        gaps.append("the lock, targets, exports and all else that comes after the seeds")
     for host in result.hosts:
         if missed := set(result.scenarios) - result.scenarios_run.get(host, set()):
             gaps.append(f"{plural(len(missed), 'scenario')} on {host}")

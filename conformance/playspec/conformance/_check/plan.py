@@ -52,6 +52,11 @@ class Options:
         given = (self.policies, self.presets, self.overrides, self.replay)
         return any(given) or self.max_steps is not None
 
+    @property
+    def asks_for_more(self) -> bool:
+        """Whether the flags ask for a stage that comes after the seeds."""
+        return self.locked or self.coverage or self.fuzz > 0
+
 
 @dataclass(frozen=True)
 class Plan:

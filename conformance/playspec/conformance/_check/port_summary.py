@@ -22,7 +22,9 @@ def complete(summary: PortSummary, port: PortHost, plan: Plan, *, gave_up: bool)
         if not gave_up and Reference(plan.spec).outcome(plan.replay).end == "refused":
             unused.remove("refuse")
     elif plan.options.shard.number > 1:
-        unused = {"given", "params", "save"}
+        unused = {"given", "params"}
+    if not port.examiner.has_reloaded:
+        unused.add("save")
     summary.compared = [it for it in ABILITIES if it in port.can and it not in unused]
     summary.compared += ["trace"] * (port.examiner.traces is True)
     summary.untested = list(_untested(summary, port, plan))
@@ -43,6 +45,8 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
         yield from lack("events", "events")
     reloads = f", and the reload in {plural(lacking['save'], 'scenario')}" * bool(lacking["save"])
     yield from lack("save", "saves" + reloads)
+    if "save" in port.can and summary.has_other_rules:
+        yield "saves in seeds and edge runs", "they are tested once its rules agree"
     for ability, has in (("given", "a given state"), ("draws", "forced draws")):
         if lacking[ability]:
             yield from lack(ability, f"{plural(lacking[ability], 'scenario')} with {has}")

@@ -93,11 +93,13 @@ def _check_spec(plan: Plan, jobs: Jobs, report_dir: Path | None, progress: Progr
             # After a host has given up, any further run could take as long.
             if not stages.gave_up:
                 stages.seeds(advance)
-            if first and not stages.gave_up:
+            if stages.result.stopped:
+                stages.edges()  # A port may have failed only a scenario so far.
+            elif first and not stages.gave_up:
                 _check_further(plan, stages, report_dir)
                 if options.targets and plan.spec.targets:
                     check_targets(plan, jobs, progress, stages.result)
-    result = stages.finish(lambda _: not options.narrowed)
+    result = stages.finish(lambda _: not (options.narrowed or stages.result.stopped))
     result.not_checked += left_out(plan, result)
     return with_replays(plan, result, report_dir / "replays" if report_dir else None)
 

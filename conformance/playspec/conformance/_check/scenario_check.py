@@ -1,13 +1,12 @@
 """Runs the scenarios on every host."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from playspec.conformance._difference import compare_digests, first_field, flat_state
 from playspec.conformance._explain.places import place_of
-from playspec.conformance._findings import Failure
+from playspec.conformance._findings import Difference, Failure, PortSummary
 from playspec.conformance._hosts.builtin import BuiltinHost
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._ports import PortHost
@@ -16,6 +15,14 @@ from playspec.sim._shared import ScenarioResult, ScenariosRequest, canonical
 from playspec.spec._shared import CheckedSpec
 
 _STEPS_PER_SCENARIO = 1000
+
+
+class Compared(NamedTuple):
+    """`failure` is None if the scenario ends as on the reference."""
+
+    scenario: str
+    failure: Failure | None
+    needs_saves: bool = False
 
 
 def failure_of(spec: CheckedSpec, host: str, result: ScenarioResult) -> Failure:
@@ -32,19 +39,18 @@ def failure_of(spec: CheckedSpec, host: str, result: ScenarioResult) -> Failure:
 
 
 def compare_scenarios(
-    spec: CheckedSpec, host: Host, reference: list[ScenarioResult], lacking: Counter[str]
-) -> Iterator[tuple[str, Failure | None]]:
-    """Each scenario that the host can run, and its failure if it does not end as the reference.
-
-    `lacking` counts, by ability, the scenarios that a port cannot play in full.
-    """
+    spec: CheckedSpec, host: Host, reference: list[ScenarioResult], summary: PortSummary
+) -> Iterator[Compared]:
+    """Each scenario that the host can run. A port's `summary` counts those that it cannot."""
     passing = {result["id"]: result for result in reference if result["ok"]}
     if isinstance(host, PortHost):
-        yield from _replay_on_port(spec, host, list(passing), lacking)
+        for name, found in _replay_on_port(spec, host, list(passing), summary):
+            failure = _port_failure(spec, host.name, name, found) if found else None
+            yield Compared(name, failure, found is not None and found.needs_saves)
     elif passing and isinstance(host, BuiltinHost):
         request: ScenariosRequest = {"cmd": "scenarios", "ids": list(passing)}
         for result in host.ask(request, _STEPS_PER_SCENARIO * len(passing))["scenarios"]:
-            yield result["id"], _judge(spec, host.name, passing[result["id"]], result)
+            yield Compared(result["id"], _judge(spec, host.name, passing[result["id"]], result))
 
 
 def _judge(
@@ -69,21 +75,24 @@ def _ends_differently(
     return Failure("scenario", message, host=host, scenario=name, at=at, place=place_of(spec, at))
 
 
+def _port_failure(spec: CheckedSpec, host: str, name: str, found: Difference) -> Failure:
+    values = (f"at step {found.step}, {found.field}", found.expected, found.actual)
+    failure = _ends_differently(spec, host, name, *values)
+    return replace(failure, details=[found.note] if found.note else [])
+
+
 def _replay_on_port(
-    spec: CheckedSpec, port: PortHost, ids: list[str], lacking: Counter[str]
-) -> Iterator[tuple[str, Failure | None]]:
+    spec: CheckedSpec, port: PortHost, ids: list[str], summary: PortSummary
+) -> Iterator[tuple[str, Difference | None]]:
     """One with a reload that the port cannot do is played without it, and counts only to fail."""
     for name, run in scenario_runs(spec, ids):
         if run is None:
             continue
         lacks = port.lacks(run.replay)
-        lacking.update(lacks)
+        summary.scenarios_lacking.update(lacks)
         if set(lacks) - {"save"}:
             continue
         probes = (port.probe(replace(probe, reloads=())) for probe in run.probes())
-        if found := port.compare(run.replay) or next(filter(None, probes), None):
-            values = (f"at step {found.step}, {found.field}", found.expected, found.actual)
-            failure = _ends_differently(spec, port.name, name, *values)
-            yield name, replace(failure, details=[found.note] if found.note else [])
-        elif not lacks:
-            yield name, None
+        found = port.compare(run.replay) or next(filter(None, probes), None)
+        if found or not lacks:
+            yield name, found

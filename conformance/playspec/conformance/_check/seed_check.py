@@ -15,10 +15,11 @@ from playspec.conformance._findings import Grid, SpecResult
 from playspec.conformance._hosts.pool import HostPool, HostRef, host_name
 from playspec.conformance._ports import PortHost
 from playspec.conformance._seeds import Seeds
+from playspec.sim._shared import reachable_lines
 from playspec.spec._shared import listed, plural
 
-# In a check that is on its way to more steps, a port gets no more seeds once it is known to differ.
-LONG_CHECK_STEPS = 25_000
+# A check is long if its steps, times the lines of the spec's rules, are on their way to more.
+LONG_CHECK_WORK = 1_000_000
 
 Hosts = tuple[HostRef, ...]
 
@@ -53,9 +54,12 @@ class SeedCheck:
             for port in self._ports_to_spare(hosts, tallies):
                 if _count(tallies, port.name, "differs") or differs_elsewhere(port):
                     spared.add(port.name)
+            if spared and len(spared) == len(hosts) and not self._plan.options.asks_for_more:
+                self._result.stopped = True
+                break
         for name in sorted(spared):
-            if count := _count(tallies, name, "unplayed"):
-                why = "as it differs already (with --seeds, all are played)"
+            if count := self._plan.runs - sum(it.compared[name] for it in tallies):
+                why = "as it differs already (with --seeds, all is checked)"
                 self._result.not_checked.append(f"{plural(count, 'run')} on {name}, {why}")
         for case, seeds in self._plan.share:
             self._read_tally(by_label[case.label], seeds, hosts)
@@ -63,12 +67,18 @@ class SeedCheck:
         self._strike_idle_hosts(tallies, hosts)
         return tallies
 
+    @functools.cached_property
+    def _lines(self) -> int:
+        return len(reachable_lines(self._plan.spec))
+
     def _ports_to_spare(self, hosts: Hosts, tallies: list[Tally]) -> list[PortHost]:
         """If they differ. A known failure must be seen to fail still, so its port plays on."""
         options = self._plan.options
+        if options.seeds is not None or options.shard.count > 1 or not self._result.ports:
+            return []
         steps, runs = sum(it.steps for it in tallies), sum(it.runs for it in tallies)
-        is_long = steps * self._plan.runs > LONG_CHECK_STEPS * runs
-        if not is_long or options.seeds is not None or options.shard.count > 1:
+        self._result.is_long |= steps * self._lines * self._plan.runs > LONG_CHECK_WORK * runs
+        if not self._result.is_long:
             return []
         broken = self._result.broken_hosts.union(*(it.errors for it in tallies))
         slots = map(self._pool.slot, hosts)
@@ -94,6 +104,8 @@ class SeedCheck:
             if (differing := tally.marked(host_name(ref), "differs")).count:
                 host = self._pool.slot(ref).host
                 result.divergences.append(self._explainer.explain_seeds(host, case, differing))
+                if isinstance(host, PortHost):
+                    result.ports[host.name].has_other_rules = True
 
     def _read_host_errors(self, tallies: list[Tally], hosts: Hosts) -> None:
         """One failure for each host: the first run that broke it, and what that cost."""

@@ -91,9 +91,10 @@ class SpecCheck:
                 self.result.gave_up_at = result["problems"][-1]["at"]
         for host in self._working_hosts():
             with self._noting_errors():
-                lacking = self.result.ports.get(host.name, PortSummary()).scenarios_lacking
-                for name, failure in compare_scenarios(self._spec, host, reference, lacking):
-                    self._note_scenario(host.name, name, failure)
+                summary = self.result.ports.get(host.name, PortSummary())
+                for it in compare_scenarios(self._spec, host, reference, summary):
+                    if self._note_scenario(host.name, it.scenario, it.failure):
+                        summary.has_other_rules |= not it.needs_saves
 
     def seeds(self, advance: Callable[[int], None] = lambda _: None) -> None:
         seeds = SeedCheck(self._plan, self.result, self._known, self._explainer, self._pool)
@@ -141,7 +142,8 @@ class SpecCheck:
             self.result.failures.append(replace(failure, policy=case.policy, preset=case.preset))
 
     def edges(self) -> None:
-        self._edges.on_reference()
+        if not self.result.stopped:
+            self._edges.on_reference()
         for host in self._agreeing_hosts():
             with self._noting_errors():
                 self._edges.on_host(host)
@@ -261,7 +263,7 @@ class SpecCheck:
         if port.name in {it.host for it in result.divergences} | {
             it.host for it in result.failures
         }:
-            self._explainer.name_edits(port, result, self._edges.played)
+            self._explainer.name_edits(port, result, self._edges.for_naming)
 
     def _summarise(self, port: PortHost) -> None:
         # Seeds may have been played in other processes, which do not say what the port sent.
@@ -295,11 +297,13 @@ class SpecCheck:
                 self.result.broken_hosts.add(error.host)
                 self.result.failures.append(host_failure(error))
 
-    def _note_scenario(self, host: str, name: str, failure: Failure | None) -> None:
+    def _note_scenario(self, host: str, name: str, failure: Failure | None) -> bool:
+        """Gives whether it fails the check."""
         known = self._known.note_scenario(host, name, agrees=failure is None)
         if failure and known:
             self.result.excuse(host, 1)
-            return
+            return False
         self.result.scenarios_run.setdefault(host, set()).add(name)
         if failure:
             self.result.failures.append(failure)
+        return failure is not None

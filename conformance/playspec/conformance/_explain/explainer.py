@@ -20,7 +20,6 @@ from playspec.conformance._findings import Case, Difference, Divergence, Failure
 from playspec.conformance._hosts.host import Host
 from playspec.conformance._playing import play
 from playspec.conformance._ports import PortHost
-from playspec.conformance._ports.saving import SAVES_NOTE
 from playspec.conformance._shell import command_line
 from playspec.sim._shared import bind
 from playspec.spec._shared import CheckedSpec
@@ -28,7 +27,7 @@ from playspec.spec._shared import CheckedSpec
 if TYPE_CHECKING:
     from playspec.web._shared import Problem
 
-SHRINK_SEC_EACH = 4.0
+SHRINK_SEC_EACH = 2.5
 SHRINK_SEC_PER_SPEC = 6.0
 # For a divergence at a line and in a field that an earlier one has.
 SHRINK_SEC_AGAIN = 0.6
@@ -57,7 +56,8 @@ class Explainer:
         self._spec = plan.spec
         self._seconds_left = SHRINK_SEC_PER_SPEC
         self._causes: dict[tuple[object, ...], str | None] = {}
-        self._inquiries: dict[tuple[object, ...], tuple[Case, Replay]] = {}
+        self._cases: dict[tuple[object, ...], Case] = {}
+        """Of each divergence of a port that may get the long search for quirks."""
         self._shrunk: set[tuple[object, ...]] = set()
         self._naming_sec: defaultdict[str, float] = defaultdict(float)
 
@@ -91,30 +91,27 @@ class Explainer:
             if len(short[0].actions) < len(replay.actions):
                 found = describe(self._spec, host.name, case, *short)
                 found = replace(found, found_at_step=difference.step)
-            return self._with_cause(host, case, short[0], found)
+            return self._with_cause(host, case, found)
         return found
 
     def complete(self, found: Divergence, hosts: Mapping[str, Host]) -> Divergence:
         """Adds the line and the cause to a divergence that is already as short as can be."""
-        replay = Replay(found.seed, found.params, found.actions)
         case = Case("random", None, found.params, len(found.actions))
         difference = Difference(*(getattr(found, each.name) for each in fields(Difference)))
-        described = describe(self._spec, found.host, case, replay, difference)
+        described = describe(self._spec, found.host, case, found.run, difference)
         with contextlib.suppress(HostError):
             if found.host in hosts:
-                described = self._with_cause(hosts[found.host], case, replay, described)
+                described = self._with_cause(hosts[found.host], case, described)
         return replace(described, policy=found.policy)
 
-    def _with_cause(self, host: Host, case: Case, replay: Replay, found: Divergence) -> Divergence:
+    def _with_cause(self, host: Host, case: Case, found: Divergence) -> Divergence:
         """A port gets the long search for quirks only once no edit has been found."""
         is_port = isinstance(host, PortHost)
         if is_port:
-            self._inquiries[host.name, found.seed, repr(found.actions)] = case, replay
-        return replace(found, likely_cause=self._likely_cause(host, case, replay, found, is_port))
+            self._cases[host.name, found.seed, repr(found.actions)] = case
+        return replace(found, likely_cause=self._likely_cause(host, case, found, is_port))
 
-    def _likely_cause(
-        self, host: Host, case: Case, replay: Replay, found: Divergence, quick: bool
-    ) -> str | None:
+    def _likely_cause(self, host: Host, case: Case, found: Divergence, quick: bool) -> str | None:
         from playspec.conformance._quirks import likely_cause
 
         if found.field == "draws" and isinstance(host, PortHost) and host.own_generator:
@@ -122,7 +119,9 @@ class Explainer:
         key = *_kind(found), quick
         if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
             began = time.monotonic()
-            self._causes[key] = likely_cause(self._spec, host, replay, case, quick=quick)
+            others = [it for it, _ in self._plan.plays]
+            cause = likely_cause(self._spec, host, found.run, case, others=others, quick=quick)
+            self._causes[key] = cause
             self._naming_sec[found.host] += time.monotonic() - began
         return self._causes.get(key)
 
@@ -134,14 +133,10 @@ class Explainer:
     def name_quirks(self, port: PortHost, result: SpecResult) -> None:
         """The long search, for a port's divergences that have no cause yet."""
         for number, found in enumerate(result.divergences):
-            inquiry = self._inquiries.get((found.host, found.seed, repr(found.actions)))
-            if (
-                inquiry
-                and found.host == port.name
-                and not (found.likely_edits or found.likely_cause)
-            ):
+            case = self._cases.get((found.host, found.seed, repr(found.actions)))
+            if case and found.host == port.name and not (found.likely_edits or found.likely_cause):
                 with contextlib.suppress(HostError):
-                    if cause := self._likely_cause(port, *inquiry, found, quick=False):
+                    if cause := self._likely_cause(port, case, found, quick=False):
                         result.divergences[number] = replace(
                             found, likely_cause=cause, edit_note=None
                         )
@@ -152,7 +147,7 @@ class Explainer:
         seconds = SHRINK_SEC_AGAIN if kind in self._shrunk else SHRINK_SEC_EACH
         self._shrunk.add(kind)
         compare = host.compare
-        if isinstance(host, PortHost) and found.note != SAVES_NOTE:
+        if isinstance(host, PortHost) and not found.needs_saves:
             compare = host.examiner.without_saves
         began = time.monotonic()
         short = shrink(self._spec, replay, found, compare, began + min(seconds, self._seconds_left))

@@ -10,7 +10,7 @@ from playspec.conformance._difference import field_path
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Difference, Feeder, Replay
 from playspec.conformance._ports.outcome import disputed_action
-from playspec.conformance._ports.reference import begin
+from playspec.conformance._ports.reference import Reference, begin
 from playspec.sim import Fault, GaveUp
 from playspec.sim._shared import Line, Recorder, bind
 from playspec.spec._shared import Analysis, CheckedSpec, code as c, spell
@@ -25,7 +25,7 @@ def fed_by(spec: CheckedSpec, replay: Replay, found: Difference, at: str | None)
     """Nearest the field first. `at` is the line that is blamed."""
     if replay.draws is not None or found.field in ("digest", "action", "run", "end"):
         return []
-    if found.field in ("refused", "legal"):
+    if found.field == "legal" or is_about_refusing(spec, replay, found.field, found.step):
         return _deciding_guard(spec, replay, found)
     recorder = _before(spec, replay, found.step)
     if recorder is None:
@@ -40,6 +40,15 @@ def fed_by(spec: CheckedSpec, replay: Replay, found: Difference, at: str | None)
     except GaveUp:
         return []
     return _feeders(spec, recorder, roots)
+
+
+def is_about_refusing(spec: CheckedSpec, replay: Replay, field: str, step: int) -> bool:
+    """Whether just one side refuses. A port may break on an action that it should have refused."""
+    if field not in ("fault", "error"):
+        return field == "refused"
+    with contextlib.suppress(GaveUp):
+        return Reference(spec).outcome(replay.cut(step)).end == "refused"
+    return False
 
 
 def _before(spec: CheckedSpec, replay: Replay, step: int) -> Recorder | None:

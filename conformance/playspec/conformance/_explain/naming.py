@@ -7,6 +7,7 @@ from dataclasses import replace
 from playspec._workers.errors import HostError
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
+from playspec.conformance._explain.fed import is_about_refusing
 from playspec.conformance._explain.places import place_of
 from playspec.conformance._findings import Divergence, LikelyEdit, Replay, SpecResult
 from playspec.conformance._likely_edit import EditSearch
@@ -42,31 +43,31 @@ def name_edits(
         if failure.scenario and failure.host == port.name
     ]
     with contextlib.suppress(HostError, GaveUp):
-        replays = {n: Replay(it.seed, it.params, it.actions) for n, it in found.items()}
-        search = EditSearch(plan, port, port.can - _right_side(port, list(found.values())))
-        concerned = [number for number, replay in replays.items() if search.concerns(replay)]
+        search = EditSearch(plan, port, port.can - _right_side(spec, port, list(found.values())))
+        concerned = [number for number, it in found.items() if search.concerns(it.run)]
         failed = [it for it in failed[:_SCENARIOS_SEARCHED_FROM] if search.concerns_scenario(it[1])]
         if not (concerned or failed):
             return
-        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())))
+        fed = {line.at for number in concerned for line in found[number].fed}
+        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())), fed)
         edits, note = [_likely(port, it, search) for it in search.fits[:MAX_SHOWN]], _note(search)
         for number in concerned:
             if edits or not found[number].likely_cause:
                 named = replace(found[number], likely_edits=edits, edit_note=note)
                 if not (edits or named.note):
-                    named = replace(named, note=_generator_note(spec, port, replays[number]))
+                    named = replace(named, note=_generator_note(spec, port, named.run))
                 result.divergences[number] = replace(named, likely_cause=None)
         for number, _ in failed if not concerned else ():
             failure = result.failures[number]
             result.failures[number] = replace(failure, likely_edits=edits, edit_note=note)
 
 
-def _right_side(port: PortHost, found: Sequence[Divergence]) -> set[str]:
+def _right_side(spec: CheckedSpec, port: PortHost, found: Sequence[Divergence]) -> set[str]:
     """A port may write a guard twice, to list actions and to refuse them, and slip in just one."""
     if not (found and port.can.issuperset(_SIDES)):
         return set()
     fields, first = {it.field for it in found}, found[0]
-    if fields == {"refused"}:
+    if all(is_about_refusing(spec, it.run, it.field, it.step) for it in found):
         return {"legal"}  # A wrong list would have shown a step sooner.
     if fields == {"legal"} and (action := disputed_action(first.expected, first.actual)):
         probe = Replay(first.seed, first.params, [*first.actions[: first.step], action])
@@ -99,8 +100,6 @@ def _likely(port: PortHost, edit: Edit, search: EditSearch) -> LikelyEdit:
 def _supposed(edit: Edit) -> str:
     if edit.subject:
         return f"`{edit.subject}` were {'always ' * (edit.kind == 'param')}{edit.after}"
-    if edit.kind == "order":
-        return f"the order of `{edit.before}` were `{edit.after}`"
     if not edit.after:
         return f"`{edit.before}` were left out"
     # A line may have the same name or number in several places.

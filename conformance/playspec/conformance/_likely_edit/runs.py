@@ -8,15 +8,14 @@ from playspec.conformance._check.plan import Plan
 from playspec.conformance._diff.witness import WORK
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._edges.search import runs_near
+from playspec.conformance._edges.variation import bounds_of
 from playspec.conformance._findings import Replay
 from playspec.conformance._likely_edit.trial import Player
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._ports.scenarios import scenario_runs
-from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS
-from playspec.sim._shared import batch_seed
+from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS, sample_of
 from playspec.spec import SpecError
-from playspec.spec._shared import Analysis
 
 _MAX_STEPS_TO_GROW_FROM = 200
 _NUDGES = (1, -1, 2, -2, 3, -3)
@@ -50,8 +49,8 @@ class Runs:
         for _ in range(count):
             index, self._samples = self._samples, self._samples + 1
             case = self._cases[index // 2 % len(self._cases)]
-            policy = "random" if index % 2 else case.policy
-            seed, drawn = batch_seed(1, index), self._port.own_generator
+            seed, policy = sample_of(case, index)
+            drawn = self._port.own_generator
             yield player().play(case, seed, policy, MAX_SAMPLE_STEPS, drawn=drawn)
 
     def scenarios(self, ids: Sequence[str]) -> Iterator[Replay]:
@@ -81,13 +80,13 @@ class Runs:
         ]
         return self.of(runs_near(self._spec, lines, starts, WORK)[::-1])
 
-    def nudged(self, code: object, shown: Sequence[Replay]) -> Iterator[Replay]:
-        """The runs that have `shown` the mistake, with a param that the code reads a little off."""
-        params = [self._spec.params[it] for it in sorted(Analysis(self._spec).facts(code).params)]
+    def nudged(self, names: Set[str], shown: Sequence[Replay]) -> Iterator[Replay]:
+        """The runs that have `shown` the mistake, with one of these params a little off."""
+        params = [self._spec.params[it] for it in sorted(names)]
         plain = [it for it in shown if it.given is None][:_RUNS_NUDGED]
         for by, run, param in product(_NUDGES, plain, params):
             value = run.params[param.name] + by
-            least, most = (param.value if it is None else it for it in (param.min, param.max))
+            least, most = bounds_of(param)
             if least <= value <= most and not isinstance(param.value, bool):
                 overrides = {**run.params, param.name: value}
                 yield from self.of([EdgeRun(run.seed, overrides, run.actions)])

@@ -3,9 +3,9 @@
 import contextlib
 import random
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 from playspec.conformance._check.plan import Plan
@@ -13,14 +13,16 @@ from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Replay
 from playspec.conformance._likely_edit.runs import Runs
 from playspec.conformance._likely_edit.suspects import Suspect, suspects
-from playspec.conformance._likely_edit.trial import WATCHING, Fact, Judge, Player
+from playspec.conformance._likely_edit.trial import WATCHING, Fact, Judge, Player, Start
+from playspec.conformance._likely_edit.turns import in_turns
 from playspec.conformance._likely_edit.values import Miss, fitting_values, gap_of
 from playspec.conformance._ports import PortHost
+from playspec.conformance._ports.outcome import Outcome
 from playspec.conformance._ports.reference import Reference
-from playspec.conformance._quirks.evidence import Witness
+from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS, Witness
 from playspec.sim import GaveUp
 from playspec.sim._shared import blueprint_of
-from playspec.spec._shared import KINDS, Edit, code as c
+from playspec.spec._shared import KINDS, Catalogue, Edit, code as c
 
 FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24
@@ -30,10 +32,15 @@ NUDGED_RUNS = 12
 # With fewer divergences reproduced than the first, more are looked for. The second is the least.
 CONVINCING, ENOUGH = 12, 3
 MAX_RIVALS = 8
-# In CPU seconds: for the search, for rivals once an edit fits, and for testing those that fit.
+# In CPU seconds: for the search, and for rivals once an edit fits.
 SEARCH_SEC = 15.0
-RIVAL_SEC = 3.0
-TESTING_SEC = 5.0
+RIVAL_SEC = 2.5
+# For testing those that fit: on new seeds and scenarios, on edge runs, and on runs made for them.
+FIRST_TESTS_SEC = 1.0
+EDGE_TESTS_SEC = 6.0
+LAST_TESTS_SEC = 1.5
+# After this much testing, no runs are made for an edit that is convincing already.
+LONG_TESTS_SEC = 4.0
 LAST_SIFTING_SEC = 1.0
 MAX_PORT_WAIT_SEC = 60.0
 
@@ -92,16 +99,26 @@ class EditSearch:
         self.is_unproven = False
         """Whether edits were left that the runs say too little for."""
         self.spec, self._port = plan.spec, port
-        wanted = ["trace", *sorted(abilities & {"legal", "events"})]
-        self._witness = Witness(plan.spec, partial(port.examiner.ask_as_given, wanted=wanted))
+        self._witness = Witness(plan.spec, self._ask)
         self._runs = Runs(plan, port, abilities)
         self._reference = Reference(plan.spec)
-        self._judge = Judge(plan.spec, "refuse" in abilities)
+        refuses = "refuse" in abilities
+        self._lists_wrongly = "refuse" in port.can and not refuses
+        self._judge = Judge(plan.spec, refuses=refuses, lists_wrongly=self._lists_wrongly)
         self._usual = Player(blueprint_of(plan.spec), {})
         self._facts: list[Fact] = []
+        self._news: list[Fact] = []
+        """Those that are yet to be judged."""
+        self._solved: list[Suspect] = []
         self._asked: dict[str, Fact | None] = {}
         self._candidates: list[_Candidate] = []
         self._waited = 0.0
+        self._is_haste_enough = False
+        """Whether the first fact parts from the spec in more than its legal actions."""
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(self.spec)
 
     @property
     def runs(self) -> int:
@@ -120,25 +137,32 @@ class EditSearch:
     def concerns(self, replay: Replay) -> bool:
         """Whether the run shows what an edit might cause, which spelling and saves do not."""
         fact = self._put(replay, is_reported=True)
+        self._sift()
         return fact is not None and fact.parts_at is not None
 
     def concerns_scenario(self, name: str) -> bool:
         return any(map(self.concerns, self._runs.scenarios([name])))
 
-    def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str]) -> None:
-        """After `concerns` has been true of some run."""
+    def run(self, edge_runs: Sequence[EdgeRun], scenarios: Sequence[str], fed: Set[str]) -> None:
+        """After `concerns` has been true of some run. `fed` has the lines that fed its field."""
         deadline = time.process_time() + SEARCH_SEC
         self._runs.favour(self.diverging)
         samples = self._runs.fresh(FIRST_SAMPLES, self._leader)
         for replay in _until(time.process_time() + 1, samples):
             self._put(replay)
+        self._sift()
         # A wrong edit falls soonest on a short run that diverges.
         self._facts.sort(key=lambda fact: (fact.parts_at is None, fact.usual.step))
-        waiting = suspects(self.spec, self._facts)
-        shortest = sorted(edge_runs, key=lambda it: len(it.actions))
-        known = _by_turns(self._runs.of(shortest), self._runs.scenarios(scenarios))
+        first = self._facts[0]
+        hasty = self._judge.verdict(self._usual, first, hasty=True)
+        self._is_haste_enough = hasty == first.usual
+        waiting = in_turns(suspects(self._catalogue, self._facts, fed), first, self._try_out)
+        edges = self._runs.of(sorted(edge_runs, key=lambda it: len(it.actions)))
+        played = self._runs.scenarios(scenarios)
         while self._search(waiting, deadline):
-            self._test(known)
+            began = time.process_time()
+            self._test(played, edges)
+            deadline += time.process_time() - began
             if self._candidates:
                 break
         proven = [it for it in self._held() if it.explained >= ENOUGH]
@@ -163,13 +187,12 @@ class EditSearch:
                 held += () if missed else (it,)
         return sorted(held, key=lambda it: it.rank)
 
-    def _search(self, waiting: Iterator[Suspect], deadline: float) -> bool:
+    def _search(self, waiting: Iterator[bool], deadline: float) -> bool:
         """Goes on through the suspects, and says whether any fit."""
         while time.process_time() < deadline:
-            if (suspect := next(waiting, None)) is None:
+            if (is_settled := next(waiting, None)) is None:
                 break
-            self.tried += 1
-            self._candidates += self._fitting(suspect)
+            self.tried += is_settled
             if self._candidates and not self._only_faults:
                 deadline = min(deadline, time.process_time() + RIVAL_SEC)
         else:
@@ -178,14 +201,16 @@ class EditSearch:
         self.is_cut_short = False
         return bool(self._candidates)
 
-    def _fitting(self, suspect: Suspect) -> list[_Candidate]:
+    def _try_out(self, suspect: Suspect, start: Start | None) -> bool:
+        """Keeps it if it fits. From `start` on, the first fact gives it a quick test."""
         made: dict[int | None, _Candidate] = {}
+        old, first = suspect.lead.edit.value, self._facts[0]
 
         def miss(value: int | None) -> Miss | None:
-            made[value] = _Candidate(suspect, value, suspect.player(value))
-            return self._miss(made[value])
+            it = made[value] = _Candidate(suspect, value, suspect.player(value))
+            verdict = self._judge.verdict(it.player, first, start, hasty=self._is_haste_enough)
+            return (first, verdict) if verdict.kind == "differs" else self._miss(it)
 
-        old, first = suspect.lead.edit.value, self._facts[0]
         values: Iterable[int | None]
         if old is not None and suspect.lead.solves:
             values = fitting_values(old, gap_of(first, first.usual), miss)
@@ -196,13 +221,15 @@ class EditSearch:
             with contextlib.suppress(ValueError):
                 suspect.edit(value)
                 fits += [made[value]] if made[value].explained else []
-        return fits
+        self._candidates += fits
+        return bool(fits)
 
     def _miss(self, candidate: _Candidate) -> Miss | None:
         """Holds it to the facts that are new to it."""
         while candidate.held < len(self._facts):
             fact = self._facts[candidate.held]
-            verdict = self._judge.verdict(candidate.player, fact, candidate.suspect.line)
+            start = fact.starts.get(candidate.suspect.line)
+            verdict = self._judge.verdict(candidate.player, fact, start)
             if not fact.is_met_by(verdict):
                 return fact, verdict
             candidate.held += 1
@@ -210,37 +237,45 @@ class EditSearch:
             candidate.lost += verdict.kind == "lost"
         return None
 
-    def _test(self, known: Iterator[Replay]) -> None:
+    def _test(self, scenarios: Iterator[Replay], edges: Iterator[Replay]) -> None:
         """Puts new runs to the port, above all those on which the candidates disagree."""
         began = time.process_time()
-        solved = [it.suspect for it in self._candidates if it.suspect.lead.solves]
-        self._sift([])
-        first = _by_turns(self._runs.fresh(FRESH_SAMPLES, self._leader), known)
-        # These are many, and reach what seeds do not, so no time goes to playing rivals on them.
-        for replay in _until(began + TESTING_SEC * 0.7, first):
-            self._put(replay)
-            self._sift(solved)
+        self._solved = [it.suspect for it in self._candidates if it.suspect.lead.solves]
+        self._sift()
+        first = _by_turns(self._runs.fresh(FRESH_SAMPLES, self._leader), scenarios)
+        # These are many, so no time goes to playing rivals on them.
+        for seconds, replays in ((FIRST_TESTS_SEC, first), (EDGE_TESTS_SEC, edges)):
+            for replay in _until(time.process_time() + seconds, replays):
+                self._put(replay)
+                if not self._candidates:
+                    break
+            self._sift()
             if not self._candidates:
                 return
         edits = [it.edit for it in self._candidates[:MAX_RIVALS]]
         shown = self.diverging[:CONVINCING]
-        nudged = self._runs.nudged(tuple(it.site.node for it in edits if it.site), shown)
-        for replay in islice(nudged, NUDGED_RUNS):
-            if not self._try(replay, solved, is_wanted=False):
+        read = self._catalogue.analysis.facts(tuple(it.site.node for it in edits if it.site))
+        for replay in islice(self._runs.nudged(read.params, shown), NUDGED_RUNS):
+            if not self._try(replay, is_wanted=False):
                 break
         if not self._candidates:
             return
+        is_late = time.process_time() > began + LONG_TESTS_SEC
+        if is_late and self._candidates[0].explained >= CONVINCING and not self._candidates[1:]:
+            return
         near = self._runs.near({it.at for it in edits}, shown)
         further = chain(shown, _by_turns(near, self._runs.fresh(DECIDING_SAMPLES, self._leader)))
-        deadline = max(began + TESTING_SEC, time.process_time() + TESTING_SEC * 0.3)
+        deadline = time.process_time() + LAST_TESTS_SEC
         for count, replay in enumerate(_until(deadline, further)):
-            if not self._try(replay, solved, is_wanted=count < NEAR_RUNS_PUT):
+            if not self._try(replay, is_wanted=count < NEAR_RUNS_PUT):
                 return
 
     def _leader(self) -> Player:
-        return self._candidates[0].player if self._candidates else self._usual
+        """Whose rules the port takes actions by. They are the spec's if it only lists wrongly."""
+        is_edited = self._candidates and not self._lists_wrongly
+        return self._candidates[0].player if is_edited else self._usual
 
-    def _try(self, replay: Replay, solved: list[Suspect], is_wanted: bool) -> bool:
+    def _try(self, replay: Replay, is_wanted: bool) -> bool:
         """Says whether further runs could still decide anything."""
         rivals, others = self._candidates[:1], self._candidates[1:]
         rivals += random.Random(replay.seed).sample(others, min(MAX_RIVALS - 1, len(others)))
@@ -250,19 +285,22 @@ class EditSearch:
         telling = [self._runs.telling_apart(group, replay) for group in groups]
         for each in filter(None, [*telling, replay if is_wanted else None]):
             self._put(each)
-        self._sift(solved, rivals if any(telling[:1]) else [])
+        self._sift(rivals if any(telling[:1]) else [])
         return bool(self._candidates) and (is_wanted or bool(groups))
 
-    def _sift(self, solved: list[Suspect], due: Sequence[_Candidate] = ()) -> None:
+    def _sift(self, due: Sequence[_Candidate] = ()) -> None:
         """Holds those that are `due`, and the simplest, to every fact. The rest can wait."""
+        while self._news:
+            self._note(self._news.pop(0))
+        due = [it for it in due if it in self._candidates]
         while True:
             fallen = [it for it in due if self._miss(it)]
             self._candidates = [it for it in self._candidates if it not in fallen]
             left = {it.suspect for it in self._candidates}
             # An int whose value falls may yet have another.
             for suspect in dict.fromkeys(it.suspect for it in fallen):
-                if suspect in solved and suspect not in left:
-                    self._candidates += self._fitting(suspect)
+                if suspect in self._solved and suspect not in left:
+                    self._try_out(suspect, self._facts[0].starts.get(suspect.lead.place))
             self._candidates.sort(key=lambda it: it.rank)
             if not (due := [it for it in self._candidates[:1] if it.held < len(self._facts)]):
                 return
@@ -273,9 +311,14 @@ class EditSearch:
             began, worked = time.monotonic(), time.process_time()
             self._asked[key] = fact = self._fact(replay, is_reported)
             self._waited += time.monotonic() - began - (time.process_time() - worked)
-            if fact:
-                self._note(fact)
+            self._news += [fact] if fact else []
         return self._asked.get(key)
+
+    def _ask(self, replay: Replay) -> Outcome:
+        """While the port plays this run, the last one is judged."""
+        is_hasty = self._is_haste_enough and len(replay.actions) > MAX_SAMPLE_STEPS
+        wanted = {"trace", *self.abilities & ({"events"} if is_hasty else {"events", "legal"})}
+        return self._port.examiner.ask_as_given(replay, wanted, self._sift)
 
     def _fact(self, replay: Replay, is_reported: bool) -> Fact | None:
         if self._port.own_generator and replay.draws is None:

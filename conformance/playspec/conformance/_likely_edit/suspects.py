@@ -1,13 +1,16 @@
 """Puts the edits in the order in which they are worth trying, and makes them playable."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import partial
+from itertools import takewhile
+from typing import Any, NamedTuple
 
-from playspec.conformance._likely_edit.trial import Fact, Player
+from playspec.conformance._likely_edit.habits import Habit, habits
+from playspec.conformance._likely_edit.trial import Fact, Player, Step
 from playspec.sim._shared import Observer, blueprint_of, reachable_lines
 from playspec.spec._shared import KINDS, Catalogue, CheckedSpec, Edit, Kind, Switched
 
@@ -15,6 +18,10 @@ _BATCH = 400
 _SOLVING_COST = 8
 # Of a line or cell of which the runs say nothing.
 _UNKNOWN = 0.6
+# Of a cell or param that some diverging run was not seen to read.
+_UNREAD = 0.05
+# The share of the blame for a line that ran before an event which the port has right.
+_BEFORE_AGREEING = 0.5
 
 
 class _Tier(NamedTuple):
@@ -41,61 +48,105 @@ class Lead(NamedTuple):
     edit: Edit
     suspicion: float
     solves: bool
+    place: str = ""
+    """Its line, column or param, if it has one."""
 
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
     lead: Lead
-    switched: Switched
-    number: int
-
-    @cached_property
-    def _alone(self) -> CheckedSpec:
-        return self.lead.edit.apply()
+    player: Callable[[int | None], Player]
+    """Given a value, if the edit takes one."""
 
     @property
-    def line(self) -> str | None:
+    def line(self) -> str:
         """The first line that it changes, which runs before any other that it changes."""
         site = self.lead.edit.site
-        return site.at if site else None
+        return site.at if site else ""
 
     def edit(self, value: int | None) -> Edit:
         """Raises ValueError for a value out of bounds."""
-        edit = self.lead.edit
-        return edit.with_value(value) if edit.with_value and value is not None else edit
+        return _valued(self.lead.edit, value)
 
-    def player(self, value: int | None) -> Player:
-        if self.number in self.switched.left_out:
-            spec = self._alone if value is None else self.edit(value).apply()
-            return Player(blueprint_of(spec), {})
-        return Player(blueprint_of(self.switched.spec), self.switched.params(self.number, value))
+
+def _valued(edit: Edit, value: int | None) -> Edit:
+    return edit.with_value(value) if edit.with_value and value is not None else edit
 
 
 class _Lines(Observer):
     def __init__(self) -> None:
         self.run: set[str] = set()
+        self.between_events: list[set[str]] = [set()]
 
     def line(self, at: str) -> None:
         self.run.add(at)
+        self.between_events[-1].add(at)
+
+    def event(self, at: str, event: list[Any]) -> None:
+        self.between_events.append(set())
+
+    def clear(self) -> None:
+        self.run, self.between_events = set(), [set()]
+
+    def blame(self, step: Step, fact: Fact) -> dict[str, float]:
+        """For the step at which the port parts. The first event that differs says when it did."""
+        ours = step.lists.get("events")
+        theirs = next(iter(fact.lists.get("events", ())[step.number :]), None)
+        if ours is None or theirs is None or ours == theirs:
+            return dict.fromkeys(self.run, 1)
+        alike = sum(1 for _ in takewhile(bool, map(operator.eq, ours, theirs)))
+        earlier = dict.fromkeys(set().union(*self.between_events[:alike]), _BEFORE_AGREEING)
+        return earlier | dict.fromkeys(self.between_events[alike], 1)
 
 
-def suspects(spec: CheckedSpec, facts: Sequence[Fact]) -> Iterator[Suspect]:
-    """Leaves out the lines that some diverging run did not come to. Fills in `Fact.starts`."""
-    catalogue = Catalogue(spec)
+def suspects(catalogue: Catalogue, facts: Sequence[Fact], fed: Set[str]) -> Iterator[Suspect]:
+    """Leaves out the lines that some diverging run did not come to. Fills in the facts' starts."""
+    spec = catalogue.analysis.spec
+    suspicions = _suspicions(spec, facts, _kinship(catalogue, fed))
+    _note_settings(catalogue, facts[0], suspicions.keys())
+    batches = _batches(_leads(catalogue, suspicions))
+    yield from _playable(catalogue, next(batches))
+    yield from (_with_habit(spec, it) for it in habits(spec))
+    for batch in batches:
+        yield from _playable(catalogue, batch)
+
+
+def _note_settings(catalogue: Catalogue, fact: Fact, observed: Set[str]) -> None:
+    """A column or a param matters from the first line that reads it."""
+    for name, lines in catalogue.readers.items():
+        starts = [fact.starts[at] for at in lines if at in fact.starts]
+        if lines <= observed and starts and all(starts):
+            fact.starts[name] = min(filter(None, starts), key=lambda it: it.step)
+        if lines & fact.blamed:
+            fact.blamed.add(name)
+
+
+def _batches(leads: Iterable[Lead]) -> Iterator[list[Lead]]:
     batch: list[Lead] = []
     cost = 0
-    for lead in _leads(catalogue, _suspicions(spec, facts)):
+    for lead in leads:
         batch.append(lead)
         cost += _SOLVING_COST if lead.solves else 1
         if cost >= _BATCH:
-            yield from _playable(catalogue, batch)
+            yield batch
             batch, cost = [], 0
-    yield from _playable(catalogue, batch)
+    yield batch
 
 
 def _playable(catalogue: Catalogue, leads: Sequence[Lead]) -> Iterator[Suspect]:
     switched = Switched(catalogue.analysis, [lead.edit for lead in leads])
-    return (Suspect(lead, switched, number) for number, lead in enumerate(leads))
+
+    def player(number: int, value: int | None) -> Player:
+        if number in switched.left_out:
+            return Player(blueprint_of(_valued(leads[number].edit, value).apply()), {})
+        return Player(blueprint_of(switched.spec), switched.params(number, value))
+
+    return (Suspect(lead, partial(player, number)) for number, lead in enumerate(leads))
+
+
+def _with_habit(spec: CheckedSpec, habit: Habit) -> Suspect:
+    player = Player(blueprint_of(spec), {}, build=habit.machine)
+    return Suspect(Lead(habit.edit, 0, solves=False), lambda _: player)
 
 
 def _leads(catalogue: Catalogue, suspicions: dict[str, float]) -> Iterator[Lead]:
@@ -104,11 +155,21 @@ def _leads(catalogue: Catalogue, suspicions: dict[str, float]) -> Iterator[Lead]
     swaps = {edit.at: edit for edit in catalogue.beyond_lines("order")}
     for at in swaps:
         lines[at] = max((lines[it] for it in catalogue.lines if it.startswith(f"{at}/")), default=0)
+    settings: dict[tuple[Kind, str], list[Edit]] = {}
+    for edit in (*catalogue.beyond_lines("cell"), *catalogue.beyond_lines("param")):
+        name = edit.owner.name if edit.owner else edit.subject or ""
+        settings.setdefault((edit.kind, name), []).append(edit)
+    # A column or a param is about as suspect as the lines that read it.
+    for _, name in settings:
+        most = max((lines[at] for at in catalogue.readers[name]), default=_UNKNOWN)
+        lines[name] = max(most, (most + _UNKNOWN) / 2) if most else _UNREAD
     turns = [(tier, at) for tier in _TIERS for at, suspicion in lines.items() if suspicion]
 
     def edits(kind: Kind, at: str) -> Iterable[Edit]:
         if kind == "order" and at in swaps:
             return [swaps[at], *catalogue.in_line(kind, at)]
+        if kind in ("cell", "param"):
+            return settings.get((kind, at), ())
         if at:
             return catalogue.in_line(kind, at)
         return () if kind == "order" else catalogue.beyond_lines(kind)
@@ -119,33 +180,50 @@ def _leads(catalogue: Catalogue, suspicions: dict[str, float]) -> Iterator[Lead]
             for edit in edits(kind, at):
                 if edit.with_value not in ints and (edit.with_value or not tier.solves):
                     ints.update(filter(None, [edit.with_value]))
-                    yield Lead(edit, lines[at], tier.solves)
+                    yield Lead(edit, lines[at], tier.solves, at)
 
 
-def _suspicions(spec: CheckedSpec, facts: Sequence[Fact]) -> dict[str, float]:
+def _kinship(catalogue: Catalogue, fed: Set[str]) -> dict[str, float]:
+    """From 0 to 1: how rare a name each line shares with those that fed the differing field."""
+    kin = dict.fromkeys(fed, 1.0)
+    for lines in catalogue.readers.values():
+        for at in lines if lines & fed else ():
+            kin[at] = max(kin.get(at, 0), math.sqrt(1 / len(lines)))
+    return kin
+
+
+def _suspicions(
+    spec: CheckedSpec, facts: Sequence[Fact], kin: Mapping[str, float]
+) -> dict[str, float]:
     """From 0 to 1. A line is suspect if it runs where the port parts, and seldom where it agrees.
 
     Steps and whole runs both count, since a mistake may show only some steps later.
     """
     lines = _Lines()
     player = Player(blueprint_of(spec, observed=True), {}, lines)
-    good_steps, bad_steps, good_runs, bad_runs = (Counter[str]() for _ in range(4))
+    good_steps, good_runs, bad_runs = (Counter[str]() for _ in range(3))
+    bad_steps = defaultdict[str, float](float)
     for fact in facts:
         replay, start = fact.replay, None
-        lines.run = set()
+        lines.clear()
         fact.starts = {}
         for step in player.steps(replay, fact.lists):
             for at in lines.run:
                 fact.starts.setdefault(at, start)
-            (bad_steps if step.number == fact.parts_at else good_steps).update(lines.run)
-            if step.number == fact.parts_at or step.digest is None:
+            if step.number == fact.parts_at:
+                blame = lines.blame(step, fact)
+                fact.last_start, fact.blamed = start, set(blame)
+                for at, share in blame.items():
+                    bad_steps[at] += share
                 break
-            lines.run = set()
-            is_plain = replay.draws is None and not (step.illegal or step.fault)
-            if is_plain and step.number < fact.usual.step:
-                start = step.number, player.machine(replay.params).moment()
+            good_steps.update(lines.run)
+            if step.digest is None:
+                break
+            lines.clear()
+            if not (step.illegal or step.fault) and step.number < fact.usual.step:
+                start = player.start_after(step.number, replay.params)
         else:
-            lines.run = set()
+            lines.clear()
         if fact.parts_at is not None and fact.outcome.end == "fault":
             # The fault may be that of the next action's guard.
             for _ in player.steps(replay.cut(fact.parts_at + 1), ()):
@@ -158,6 +236,6 @@ def _suspicions(spec: CheckedSpec, facts: Sequence[Fact]) -> dict[str, float]:
             return 0
         by_run = math.sqrt(diverging / (diverging + good_runs[at]))
         by_step = bad_steps[at] / math.sqrt(diverging * (bad_steps[at] + good_steps[at]) or 1)
-        return (by_run + by_step + bad_steps[at] / diverging) / 3
+        return (by_run + by_step + bad_steps[at] / diverging + kin.get(at, 0)) / 4
 
     return {at: suspicion(at) for at in reachable_lines(spec)}

@@ -1,14 +1,14 @@
 """Plays a run with an edit, and says how far that reproduces the port."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from playspec.conformance._findings import Case, Params, Replay
 from playspec.conformance._ports.outcome import Outcome, plain
 from playspec.conformance._ports.reference import actions_of, begin
-from playspec.conformance._quirks.trial import is_garbage
+from playspec.conformance._quirks.trial import UNGUARDED, is_garbage
 from playspec.sim import Fault, GaveUp, SaveError
 from playspec.sim._shared import (
     BadDraw,
@@ -29,8 +29,13 @@ _MACHINES_KEPT = 8
 # An edit may make a loop all but endless.
 _EDITED_STEP_SEC = 0.5
 
-Start = tuple[int, Moment]
-"""A step, and the run after it."""
+
+class Start(NamedTuple):
+    """A run after some step."""
+
+    step: int
+    moment: Moment
+    draws: Mapping[str, Sequence[Any]] | None
 
 
 class Step(NamedTuple):
@@ -47,8 +52,15 @@ class Step(NamedTuple):
 class Player:
     """A build of the game. `settings` go over each run's own params."""
 
-    def __init__(self, blueprint: Blueprint, settings: Params, observer: object = None) -> None:
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        settings: Params,
+        observer: object = None,
+        build: Callable[..., CompiledMachine] = CompiledMachine,
+    ) -> None:
         self._blueprint, self._settings, self._observer = blueprint, settings, observer
+        self._build = build
         self._dealer = Dealer()
         self._machines: dict[tuple[Any, ...], CompiledMachine] = {}
 
@@ -58,7 +70,7 @@ class Player:
             if len(self._machines) == _MACHINES_KEPT:
                 self._machines.popitem()
             values, wrap = {**params, **self._settings}, self._dealer.wrap
-            self._machines[key] = CompiledMachine(self._blueprint, values, wrap, self._observer)
+            self._machines[key] = self._build(self._blueprint, values, wrap, self._observer)
             if self._settings:
                 self._machines[key].give_up_after(_EDITED_STEP_SEC)
         return self._machines[key]
@@ -70,8 +82,12 @@ class Player:
             actions = actions_of(self.machine(case.params), seed, policy, max_steps)
         except (Fault, GaveUp, SettingError):
             actions = []
-        draws = {it: self._dealer.results.get(it, []) for it in self._blueprint.streams}
-        return Replay(seed, case.params, actions, draws=draws if drawn else None)
+        draws = self._dealer.dealt(self._blueprint.streams) if drawn else None
+        return Replay(seed, case.params, actions, draws=draws)
+
+    def start_after(self, step: int, params: Params) -> Start:
+        """Where the run that `steps` is playing now stands."""
+        return Start(step, self.machine(params).moment(), self._dealer.left())
 
     def steps(
         self,
@@ -86,11 +102,11 @@ class Player:
         except (Fault, GaveUp, SettingError):
             yield Step(0, None, {})
             return
-        self._dealer.begin(replay.draws)
+        self._dealer.begin(start.draws if start else replay.draws)
         if start:
-            machine.go_to(start[1])
+            machine.go_to(start.moment)
         before = replay.given.get("steps", 0) if replay.given else 0
-        for number in range(start[0] + 1 if start else 0, len(replay.actions) + 1):
+        for number in range(start.step + 1 if start else 0, len(replay.actions) + 1):
             illegal, fault, ended = False, None, False
             try:
                 if number == 0:
@@ -105,8 +121,7 @@ class Player:
                 ended = error.code not in WATCHING or not _carries_on(machine)
             except (BadDraw, GaveUp, SaveError):
                 ended = True
-            except (LookupError, TypeError, ValueError):
-                # Compiled code relies on its guards, as when it takes a question to be waiting.
+            except UNGUARDED:
                 if not illegal:
                     raise
                 ended = True
@@ -165,7 +180,11 @@ class Fact:
     usual: Verdict = field(default=Verdict("agrees", 0))
     """The verdict on the spec as it is."""
     starts: dict[str, Start | None] = field(default_factory=dict)
-    """For some lines, how far the run goes before an edit of that line could matter."""
+    """For some lines, columns and params: how far the run goes before an edit there matters."""
+    last_start: Start | None = None
+    """Just before the port parts from the spec."""
+    blamed: set[str] = field(default_factory=set)
+    """The lines, columns and params of the step at which it parts."""
 
     def __post_init__(self) -> None:
         outcome = self.outcome
@@ -202,27 +221,32 @@ class Fact:
 
 
 def _as_set(actions: list[Any]) -> frozenset[Any]:
-    """Whatever is no action stays as text, which equals none."""
-    return frozenset(
-        tuple(it)
-        if isinstance(it, list) and all(isinstance(part, str | int) for part in it)
-        else canonical(it)
-        for it in plain(actions)
-    )
+    """What is no list of actions stays as text, which equals none."""
+    with contextlib.suppress(TypeError):
+        return frozenset(tuple(it) if isinstance(it, list) else it for it in actions)
+    return frozenset(map(canonical, actions))
 
 
 class Judge:
-    def __init__(self, spec: CheckedSpec, refuses: bool) -> None:
+    """A port that `lists_wrongly` takes what the spec allows, whatever the edit says."""
+
+    def __init__(self, spec: CheckedSpec, *, refuses: bool, lists_wrongly: bool) -> None:
         self.watched: set[str] = set()
         """Those of WATCHING that the port has been seen to report."""
         self._spec = spec
         self._refuses = refuses
+        self._lists_wrongly = lists_wrongly
 
-    def verdict(self, player: Player, fact: Fact, line: str | None = None) -> Verdict:
-        """`line` is the only one that the player's edit touches."""
-        port, start = fact.outcome, fact.starts.get(line or "")
-        ignored = range(len(fact.replay.actions) + 1) if self._refuses else fact.idle
-        for step in player.steps(fact.replay, fact.lists, start, ignored):
+    def verdict(
+        self, player: Player, fact: Fact, start: Start | None = None, *, hasty: bool = False
+    ) -> Verdict:
+        """If `hasty`, legal actions are not listed, which in some games takes most of the time."""
+        lists = fact.lists.keys() - ({"legal"} if hasty else set())
+        port = fact.outcome
+        ignored: Collection[int] = () if self._lists_wrongly else fact.idle
+        if self._refuses:
+            ignored = range(len(fact.replay.actions) + 1)
+        for step in player.steps(fact.replay, lists, start, ignored):
             if verdict := self._ending(step, fact):
                 return verdict
         return Verdict("agrees" if port.end == "played" else "differs", port.step)

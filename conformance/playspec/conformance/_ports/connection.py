@@ -1,6 +1,6 @@
 """A port's process: what it says it can do, and its answers to `run`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,10 +54,15 @@ class Connection:
             self.process.fail(f'could not load {game["id"]}: expected "ok": true, or "skip": "why"')
         return None
 
-    def run(self, replay: Replay, wanted: Collection[str]) -> Outcome:
+    def run(
+        self,
+        replay: Replay,
+        wanted: Collection[str],
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> Outcome:
         if not self.process.running and self.load(self._game) is not None:
             self.process.fail("skipped the game after a restart")
-        reply = self.process.request(run_request(replay, wanted))
+        reply = self.process.request(run_request(replay, wanted), meanwhile=meanwhile)
         lists = [name for name in ("legal", "events") if name in wanted]
         try:
             return read_reply(reply, len(replay.actions), lists + ["asked"] * ("draws" in self.can))

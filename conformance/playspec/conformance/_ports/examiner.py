@@ -1,8 +1,9 @@
 """Puts a replay to a port, and finds where it first parts from what is right."""
 
 import contextlib
+import functools
 import random
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from playspec.conformance._findings import Difference, Replay
 from playspec.conformance._ports.connection import Connection
 from playspec.conformance._ports.outcome import Outcome, first_difference
 from playspec.conformance._ports.prefixes import fill_trace, shortest, untraced_steps
-from playspec.conformance._ports.reference import wanted_for
+from playspec.conformance._ports.reference import Reference, wanted_for
 from playspec.conformance._ports.saving import difference_after_saves
 
 # Where a port sends no trace, it is asked for so many shorter runs.
@@ -28,12 +29,18 @@ class Oracle(Protocol):
         """The replay that was played last, with the draws to hand over."""
 
 
+class _TooLarge(Exception):
+    pass
+
+
 class Examiner:
     def __init__(self, port: Connection, oracle: Oracle) -> None:
         self.traces: bool | None = None
         """Whether the port has sent every trace that it was asked for; None before the first."""
         self.unasked: set[str] = set()
         """What some run was too large to be asked for: `trace`, `legal` or `events`."""
+        self.has_reloaded = False
+        """Whether the port has been compared after a save."""
         self._port = port
         self._oracle = oracle
 
@@ -74,9 +81,11 @@ class Examiner:
             self._oracle.outcome(replay)
         return self._port.run(self._as_sent(replay), wanted)
 
-    def ask_as_given(self, replay: Replay, wanted: Sequence[str]) -> Outcome:
+    def ask_as_given(
+        self, replay: Replay, wanted: Collection[str], meanwhile: Callable[[], object]
+    ) -> Outcome:
         """With the replay's own draws, which need not be those that the oracle would take."""
-        return self._port.run(replay, wanted)
+        return self._port.run(replay, wanted, meanwhile)
 
     def _hands_draws(self, replay: Replay) -> bool:
         return self._port.own_generator or replay.draws is not None
@@ -95,12 +104,15 @@ class Examiner:
     def _play(self, replay: Replay) -> tuple[Difference | None, list[int]]:
         """Also gives the steps whose digests the port did not show. Raises GaveUp."""
         can = self._port.can
-        expected = self._oracle.outcome(replay, can)
+        expect = functools.cache(lambda: self._oracle.outcome(replay, can))
+        actual = self._side_by_side(replay, expect)
+        expected = expect()
         if expected.end == "refused" and "refuse" not in can:
             return None, []
-        sent, wanted = self._as_sent(replay), wanted_for(expected)
-        self.unasked |= {"trace", *can & {"legal", "events"}}.difference(wanted)
-        actual = self._port.run(sent, wanted)
+        wanted = wanted_for(expected)
+        self.unasked |= self._lists.difference(wanted)
+        actual = actual or self._port.run(self._as_sent(replay), wanted)
+        self.has_reloaded |= bool(replay.reloads)
         if expected.end == actual.end == "played" and replay.actions and "trace" in wanted:
             self.traces = not untraced_steps(expected, actual) and self.traces is not False
         if replay.given is not None:
@@ -111,6 +123,26 @@ class Examiner:
         if expected.end == "refused":
             return self.refusal(replay.cut(expected.step)), []
         return None, untraced_steps(expected, actual)
+
+    @property
+    def _lists(self) -> set[str]:
+        return {"trace", *self._port.can & {"legal", "events"}}
+
+    def _side_by_side(self, replay: Replay, expect: Callable[[], Outcome]) -> Outcome | None:
+        """The port's outcome, if the request is known before the reference has played."""
+        is_known = "refuse" in self._port.can and not self._hands_draws(replay)
+        is_small = self.traces is not None and not self.unasked
+        if not (is_known and is_small and isinstance(self._oracle, Reference)):
+            return None
+
+        def meanwhile() -> None:
+            if self._lists.difference(wanted_for(expect())):
+                raise _TooLarge
+
+        try:
+            return self._port.run(replay, self._lists, meanwhile)
+        except _TooLarge:
+            return None
 
     def _closer(
         self, replay: Replay, expected: Outcome, actual: Outcome, found: Difference

@@ -100,8 +100,6 @@ def _digest_difference(expected: Outcome, actual: Outcome) -> Difference | None:
 
 def _list_difference(name: str, expected: Outcome, actual: Outcome) -> Difference | None:
     right, entries = expected.lists.get(name, ()), actual.lists.get(name, ())
-    if canonical(right) == canonical(entries):
-        return None
     for step, pair in enumerate(zip(right, entries, strict=False)):
         if pair[0] is None or canonical(pair[0]) == canonical(pair[1]):
             continue

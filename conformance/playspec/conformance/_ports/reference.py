@@ -149,8 +149,7 @@ class Reference:
 
     def with_draws(self, replay: Replay) -> Replay:
         """The replay that was played last, with just the draws that it took."""
-        streams = blueprint_of(self.spec).streams
-        return replace(replay, draws={it: self.dealer.results.get(it, []) for it in streams})
+        return replace(replay, draws=self.dealer.dealt(blueprint_of(self.spec).streams))
 
     def from_setup(self, replay: Replay) -> Replay:
         """A replay that begins at a save, as a port can take it: setup, then a given state."""

@@ -8,7 +8,7 @@ from playspec.conformance._findings import Difference, Replay
 # A long run is saved after each of its first steps, and then only now and then.
 _STEPS_ALL_SAVED = 200
 _LATER_SAVES_APART = 50
-SAVES_NOTE = (
+_SAVES_NOTE = (
     'it differs only after a "reload": its save loses something, or going on from it changes '
     "the game"
 )
@@ -28,4 +28,4 @@ def difference_after_saves(
     # A given state may break a bound, and then need not be saveable.
     if found is None and replay.given is None:
         found = compare(with_saves(replay))
-    return found and replace(found, note=SAVES_NOTE)
+    return found and replace(found, note=_SAVES_NOTE, needs_saves=True)

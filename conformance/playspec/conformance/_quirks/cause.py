@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, cycle, zip_longest
 from weakref import WeakKeyDictionary
 
 from playspec.conformance._findings import Case, Replay
@@ -37,15 +37,24 @@ _inquiries: WeakKeyDictionary[Host, dict[CheckedSpec, "_Inquiry"]] = WeakKeyDict
 
 
 def likely_cause(
-    spec: CheckedSpec, host: Host, replay: Replay, case: Case, *, quick: bool = False
+    spec: CheckedSpec,
+    host: Host,
+    replay: Replay,
+    case: Case,
+    *,
+    others: Sequence[Case] = (),
+    quick: bool = False,
 ) -> str | None:
-    """Why `replay` diverges: a quirk's name and then the fix, or None if no quirk explains it."""
+    """Why `replay` diverges: a quirk's name and then the fix, or None if no quirk explains it.
+
+    A quirk must hold under the `others` too, since some params leave it little to show.
+    """
     witness = Witness(spec, _asking(host))
     digests = witness.first_wrong_digest(replay)
     if digests and by_value(digests[1]) == digests[0]:
         return ". Also ".join(map(_advice, spelling_quirks(*digests))) or None
     refuses = not isinstance(host, PortHost) or "refuse" in host.can
-    inquiry = _inquiries.setdefault(host, {}).setdefault(spec, _Inquiry(spec, refuses))
+    inquiry = _inquiries.setdefault(host, {}).setdefault(spec, _Inquiry(spec, refuses, others))
     fits = inquiry.explain(witness, replay, case, QUICK_WORK if quick else SEARCH_WORK)
     return ". Or ".join(map(_describe, fits)) or None
 
@@ -59,8 +68,9 @@ def is_convincing(spec: CheckedSpec, host: Host) -> bool:
 class _Inquiry:
     """All that is known of one host on one spec, so that its later divergences cost little."""
 
-    def __init__(self, spec: CheckedSpec, refuses: bool) -> None:
+    def __init__(self, spec: CheckedSpec, refuses: bool, others: Sequence[Case]) -> None:
         self._lab = Laboratory(spec, refuses, 0)
+        self._others = others
         self._sightings: list[Sighting] = []
         self._fits: list[Standing] = []
         self._in_vain = 0
@@ -101,7 +111,10 @@ class _Inquiry:
     def _gather(self, witness: Witness, case: Case, seed: int) -> None:
         """One step can fit a quirk by chance, so a theory is held to whole runs as well."""
         self._is_gathered = True
-        samples = (witness.sample(case, index) for index in range(SAMPLES))
+        others = cycle([it for it in self._others if it.params != case.params])
+        own = ((case, index) for index in range(SAMPLES))
+        turns = zip_longest(own, zip(others, range(SAMPLES // 2), strict=False))
+        samples = (witness.sample(*it) for turn in turns for it in turn if it)
         with self._lab.allowance(SAMPLE_WORK):
             for replay in chain([witness.play(case, seed, case.policy)], samples):
                 steps = len(self._lab.watch((), replay, (), SAMPLE_WORK // 4).moments) - 1

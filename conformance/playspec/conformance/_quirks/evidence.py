@@ -31,6 +31,11 @@ class Sighting:
     """The first step at which it differs from the reference, if any."""
 
 
+def sample_of(case: Case, index: int) -> tuple[int, str]:
+    """The seed and policy of one of an endless series of runs, every other one at random."""
+    return batch_seed(_BASE_SEED, index), "random" if index % 2 else case.policy
+
+
 class Witness:
     """Puts runs to a host until it has crashed or hung too often."""
 
@@ -41,9 +46,7 @@ class Witness:
         self._crashes = 0
 
     def sample(self, case: Case, index: int, max_steps: int = MAX_SAMPLE_STEPS) -> Replay:
-        """One of an endless series of runs, by turns under the case's policy and at random."""
-        policy = "random" if index % 2 else case.policy
-        return self.play(case, batch_seed(_BASE_SEED, index), policy, max_steps)
+        return self.play(case, *sample_of(case, index), max_steps)
 
     def play(self, case: Case, seed: int, policy: str, max_steps: int = MAX_SAMPLE_STEPS) -> Replay:
         machine = bind(self._spec, case.params)

@@ -16,6 +16,10 @@ from playspec.spec._shared import CheckedSpec
 
 Theory = tuple[Switch, ...]
 
+# What an illegal action may raise. Rules rely on their guards, as when they take a question to be
+# waiting.
+UNGUARDED = (LookupError, TypeError, ValueError)
+
 # Setting up a replay takes about as long as this much of the interpreter's work.
 _SETUP_WORK = 100
 _NO_VALUE = re.compile(
@@ -141,7 +145,9 @@ def _moments(machine: QuirkyInterpreter, replay: Replay) -> Iterator[Moment]:
             else:
                 illegal = not machine.allows(action)
                 machine.act(action)
-        except Fault:
+        except (Fault, *UNGUARDED) as error:
+            if not (illegal or isinstance(error, Fault)):
+                raise
             yield Moment(step, None, illegal, broken=True)
             return
         digest = None

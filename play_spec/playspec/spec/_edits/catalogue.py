@@ -1,11 +1,12 @@
 """Every edit of a spec."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
-from .._analysis import Analysis, Owner, Site, owners_in, rewrite, sites
+from .._analysis import Analysis, Owner, Site, owner_used, owners_in, rewrite, sites
 from .._limits import MAX_INT
 from .._model import code as c, types as t
 from .._model.frozen import Frozen
@@ -72,6 +73,19 @@ class Catalogue:
         self._names = Names(analysis)
         self._blocks = Blocks(analysis)
 
+    @cached_property
+    def readers(self) -> defaultdict[str, set[str]]:
+        """The lines that use each name. A column is `Card.cost`, and a record's field `.hp`."""
+        readers = defaultdict[str, set[str]](set)
+        for _, _, site in self._sites:
+            if isinstance(site.node, c.ParamRef | c.StateRef):
+                readers[site.node.name].add(site.at)
+            elif isinstance(site.node, c.FieldOf):
+                readers[f".{site.node.name}"].add(site.at)
+            elif used := owner_used(site.node):
+                readers[used.name].add(site.at)
+        return readers
+
     def edits(self, kind: Kind) -> Iterator[Edit]:
         for line in self._sites:
             yield from self._edits_at(kind, *line)
@@ -114,7 +128,7 @@ class Catalogue:
         elif kind == "slip":
             yield from self._slips(site, edit)
             if owner.section == "goals":
-                yield from self._after_setup(site, edit)
+                yield from self._in_one_copy(owner, root, site)
         else:
             yield from map(edit, operators.variants(kind, self._spec, site))
 
@@ -122,8 +136,7 @@ class Catalogue:
         before, after = ("; ".join(map(self._text, it)) for it in (move.lines, move.moved))
         (_, new), other = move.changes()
         edit = self._edit(kind, owner, site, new, other)
-        words = f"plays as if the order of `{before}` were `{after}`"
-        return edit._replace(before=before, after=after, offset=None, words=words)
+        return _reordering(edit._replace(before=before, after=after, offset=None))
 
     def _nestings(self, owner: Owner, root: Any, site: Site, node: c.Statement) -> Iterator[Edit]:
         block, index = place_in_block(root, site)
@@ -142,14 +155,17 @@ class Catalogue:
                 words=f"plays as if `{text}` {it.words}",
             )
 
-    def _after_setup(self, site: Site, edit: Callable[[c.Expr], Edit]) -> Iterator[Edit]:
+    def _in_one_copy(self, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         """Many ports try the goals after setup in other code, or not at all."""
-        for kind in ("comparison", "negation", "clause", "operator"):
-            for new in operators.variants(kind, self._spec, site):
-                if isinstance(new, c.Expr) and isinstance(site.node, c.Expr):
-                    later = edit(slips.after_setup(site.node, new))
-                    change = f"`{later.before}` were `{spell(new)}`"
-                    yield later._replace(words=f"plays as if {change}, once setup is over")
+        if not isinstance(old := site.node, c.Expr):
+            return
+        kinds: tuple[Kind, ...] = ("constant", "comparison", "negation", "clause", "operator")
+        news = [it.new for kind in kinds for it in self._edits_at(kind, owner, root, site)]
+        for new in news + [constant(False)] * operators.is_condition(site):
+            for sides, when in (((old, new), "once setup is over"), ((new, old), "in setup only")):
+                edit = self._edit("slip", owner, site, slips.after_setup(*sides))
+                change = f"`{edit.before}` were `{spell(new)}`"
+                yield edit._replace(words=f"plays as if {change}, {when}")
 
     def _slips(self, site: Site, edit: Callable[[c.Expr], Edit]) -> Iterator[Edit]:
         yield from map(edit, slips.slips(site))
@@ -248,9 +264,12 @@ class Catalogue:
                     (o for it in ids if (o := Owner(section, it)) in self._code), None
                 ):
                     apply = partial(with_swapped, self._spec, section, index)
-                    yield Edit(
-                        "order", owner, pair[0].at, ", ".join(ids), ", ".join(ids[::-1]), apply
-                    )
+                    before, after = ", ".join(ids), ", ".join(ids[::-1])
+                    yield _reordering(Edit("order", owner, pair[0].at, before, after, apply))
+
+
+def _reordering(edit: Edit) -> Edit:
+    return edit._replace(words=f"plays as if the order of `{edit.before}` were `{edit.after}`")
 
 
 def _near(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .._analysis import Site
 from .._model import code as c
+from .._model.sections import VerbArgument
 from .._model.types import BOOL, INT, ListType
 from .nodes import constant, is_written, value_of
 from .operators import chain_of, is_condition
@@ -61,9 +62,9 @@ def floored(node: c.Statement) -> Iterator[c.Statement]:
         yield node.replace(operator="=", value=_at_least(0, left))
 
 
-def after_setup(old: c.Expr, new: c.Expr) -> c.Expr:
+def after_setup(at_first: c.Expr, later: c.Expr) -> c.Expr:
     is_later = c.Comparison(BOOL, c.RunRef(INT, "steps"), ((">", constant(0)),))
-    return c.Conditional(old.type, ((is_later, new),), old)
+    return c.Conditional(at_first.type, ((is_later, later),), at_first)
 
 
 def _at_least(least: int, value: c.Expr) -> c.Expr:
@@ -114,7 +115,8 @@ def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
         yield call("reversed", node)
     if is_looped:
         yield call("slice", node, constant(0), constant(1))
-    if is_looped and _is_plain(node):
+    is_offered = site.parent is not None and isinstance(site.parent.outer, VerbArgument)
+    if (is_looped or is_offered) and _is_plain(node):
         yield call("slice", node, constant(1), call("len", node))
         yield call("slice", node, constant(0), last_place(node))
     match node:

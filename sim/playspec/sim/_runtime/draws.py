@@ -1,7 +1,7 @@
 """Streams whose draws are noted, and whose results may be handed over in place of drawn."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from playspec.sim._runtime.canonical import Json, canonical
@@ -33,6 +33,14 @@ class Dealer:
         """The draws since the last call."""
         asked, self._asked = self._asked, []
         return asked
+
+    def dealt(self, streams: Iterable[str]) -> dict[str, list[Json]]:
+        """The results since `begin`, as they would be handed over."""
+        return {name: self.results.get(name, []) for name in streams}
+
+    def left(self) -> dict[str, list[Json]] | None:
+        """The results that were handed over and are yet to be drawn."""
+        return None if self._handed is None else {k: list(it) for k, it in self._handed.items()}
 
     def unused(self) -> dict[str, int]:
         return {name: len(left) for name, left in (self._handed or {}).items() if left}
