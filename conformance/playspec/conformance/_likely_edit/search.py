@@ -34,7 +34,7 @@ CONVINCING, ENOUGH = 12, 3
 MAX_RIVALS = 8
 # In CPU seconds: for the search, and for rivals once an edit fits.
 SEARCH_SEC = 15.0
-RIVAL_SEC = 2.5
+RIVAL_SEC = 2.0
 # For testing those that fit: on new seeds and scenarios, on edge runs, and on runs made for them.
 FIRST_TESTS_SEC = 1.0
 EDGE_TESTS_SEC = 6.0
@@ -327,8 +327,8 @@ class EditSearch:
             except GaveUp:
                 return None
             replay = self._reference.with_draws(replay)
-        sighting = self._witness.see(replay)
-        return Fact(replay, sighting.outcome, is_reported) if sighting else None
+        outcome = self._witness.outcome(replay, traces=bool(self._port.examiner.traces))
+        return Fact(replay, outcome, is_reported) if outcome else None
 
     def _note(self, fact: Fact) -> None:
         self._facts.append(fact)

@@ -70,6 +70,19 @@ class Witness:
         difference = first_difference(*outcomes)
         return Sighting(replay, outcomes[1], difference.step if difference else None)
 
+    def outcome(self, replay: Replay, *, traces: bool) -> Outcome | None:
+        """As `see` gives it. For a host that `traces`, the reference seldom has to play."""
+        if traces and self._crashes < MAX_CRASHES:
+            try:
+                outcome = self._ask_by_value(replay)
+            except (HostError, SenselessReply):
+                self._crashes += 1
+                return None
+            if outcome.end == "played" and outcome.trace:
+                return outcome
+        sighting = self.see(replay)
+        return sighting.outcome if sighting else None
+
     def _outcomes(self, replay: Replay, ask: Ask) -> tuple[Outcome, Outcome] | None:
         if self._crashes >= MAX_CRASHES:
             return None
