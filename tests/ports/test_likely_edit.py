@@ -257,6 +257,13 @@ def test_a_list_of_arguments_that_lacks_its_first_is_named(tmp_path):
     assert "were `slice(range(3), 1, len(range(3)))`, when it refuses" in out
 
 
+def test_draws_from_two_streams_in_the_wrong_order_are_named(tmp_path):
+    lines = ["fees = main.roll(1, 6)", "stock = luck.roll(1, 6)"]
+    game = TILL | {"streams": ["luck"], "verbs": {"work": {"do": lines}}}
+    right, wrong = ("\n        ".join(it) for it in (lines, lines[::-1]))
+    assert f"the order of `{'; '.join(lines)}` were" in check_export(tmp_path, right, wrong, game)
+
+
 def test_a_mistake_in_unseen_state_is_named_though_it_shows_steps_later(tmp_path):
     game = TILL | {"digest": {"fees": "fees if over else 0"}}
     assert "`fees += 5` were `fees -= 5`" in check_export(tmp_path, "fees + 5", "fees - 5", game)

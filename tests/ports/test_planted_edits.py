@@ -115,7 +115,8 @@ def outcome(port, folder):
         return "passed"
     if any(it.get("likely_edit") for it in findings):
         _, edit, search = edits.call_args_list[0].args
-        named = edit.apply()
+        # The spec's `checks` may refuse the very cell that was planted.
+        named = edit.apply().replace(checks={})
         is_planted = port.spec and named.flattened == port.spec.flattened
         builds = (it.machine for it in habits(named) if it.edit.words == edit.words)
         with mock.patch.object(_program, "BotMachine", next(builds, _program.BotMachine)):

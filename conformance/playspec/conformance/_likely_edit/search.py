@@ -4,13 +4,13 @@ import contextlib
 import random
 import time
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Replay
+from playspec.conformance._likely_edit.candidate import Candidate, distinct
 from playspec.conformance._likely_edit.runs import Runs
 from playspec.conformance._likely_edit.suspects import Suspect, suspects
 from playspec.conformance._likely_edit.trial import WATCHING, Fact, Judge, Player, Start
@@ -22,7 +22,7 @@ from playspec.conformance._ports.reference import Reference
 from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS, Witness
 from playspec.sim import GaveUp
 from playspec.sim._shared import blueprint_of
-from playspec.spec._shared import KINDS, Catalogue, Edit, code as c
+from playspec.spec._shared import Catalogue, Edit
 
 FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24
@@ -43,48 +43,6 @@ LAST_TESTS_SEC = 1.5
 LONG_TESTS_SEC = 4.0
 LAST_SIFTING_SEC = 1.0
 MAX_PORT_WAIT_SEC = 60.0
-
-
-@dataclass(eq=False)
-class _Candidate:
-    suspect: Suspect
-    value: int | None
-    player: Player
-    held: int = 0
-    """To how many of the facts it has been held."""
-    explained: int = 0
-    lost: int = 0
-
-    @property
-    def edit(self) -> Edit:
-        edit = self.suspect.edit(self.value)
-        # A param that the port has fixed at the spec's own value.
-        return edit._replace(before=edit.subject or "") if edit.before == edit.after else edit
-
-    @property
-    def rank(self) -> tuple[float, ...]:
-        """Simplest first. Nothing changes play less than `>` for `>=`."""
-        lead = self.suspect.lead
-        edit = lead.edit
-        distance = 0 if self.value is None else abs(self.value - (edit.value or 0))
-        if edit.kind not in KINDS:
-            order = len(KINDS) + (distance > 1)
-        elif distance > 1:
-            order = KINDS.index("order")
-        else:
-            order = -1 if _moves_an_edge(edit) else KINDS.index(edit.kind)
-        return self.lost, order, edit.site is None and not edit.subject, -lead.suspicion, distance
-
-
-def _moves_an_edge(edit: Edit) -> bool:
-    """Whether it changes only where equal sides go, or where a division rounds."""
-    around = list(edit.site.ancestors())[:2] if edit.site else []
-    match edit.site and edit.site.node, edit.new, around:
-        case c.Comparison(rest=old), c.Comparison(rest=new), _ if edit.kind == "comparison":
-            return all(a[0][0] == b[0][0] for a, b in zip(old, new, strict=True))
-        case c.Literal(), _, [c.Arithmetic() as total, c.Arithmetic(rest=[("//", _), *_]) as share]:
-            return total.rest[0][0] in "+-" and share.first is total
-    return False
 
 
 class EditSearch:
@@ -111,7 +69,7 @@ class EditSearch:
         """Those that are yet to be judged."""
         self._solved: list[Suspect] = []
         self._asked: dict[str, Fact | None] = {}
-        self._candidates: list[_Candidate] = []
+        self._candidates: list[Candidate] = []
         self._waited = 0.0
         self._is_haste_enough = False
         """Whether the first fact parts from the spec in more than its legal actions."""
@@ -170,12 +128,12 @@ class EditSearch:
             proven = []
         self.is_unproven = bool(self._candidates) and not proven
         least_lost = min((it.lost for it in proven), default=0)
-        self.fits = _distinct(it.edit for it in proven if it.lost == least_lost)
+        self.fits = distinct(it.edit for it in proven if it.lost == least_lost)
 
-    def _held(self) -> list[_Candidate]:
+    def _held(self) -> list[Candidate]:
         """Those that meet every fact, as far as there is time to see."""
         deadline = time.process_time() + LAST_SIFTING_SEC
-        held: list[_Candidate] = []
+        held: list[Candidate] = []
         # A run on which one rival has fallen is likely to fell the next.
         felling: list[Fact] = []
         for it in self._candidates:
@@ -203,11 +161,11 @@ class EditSearch:
 
     def _try_out(self, suspect: Suspect, start: Start | None) -> bool:
         """Keeps it if it fits. From `start` on, the first fact gives it a quick test."""
-        made: dict[int | None, _Candidate] = {}
+        made: dict[int | None, Candidate] = {}
         old, first = suspect.lead.edit.value, self._facts[0]
 
         def miss(value: int | None) -> Miss | None:
-            it = made[value] = _Candidate(suspect, value, suspect.player(value))
+            it = made[value] = Candidate(suspect, value, suspect.player(value))
             verdict = self._judge.verdict(it.player, first, start, hasty=self._is_haste_enough)
             return (first, verdict) if verdict.kind == "differs" else self._miss(it)
 
@@ -224,7 +182,7 @@ class EditSearch:
         self._candidates += fits
         return bool(fits)
 
-    def _miss(self, candidate: _Candidate) -> Miss | None:
+    def _miss(self, candidate: Candidate) -> Miss | None:
         """Holds it to the facts that are new to it."""
         while candidate.held < len(self._facts):
             fact = self._facts[candidate.held]
@@ -288,7 +246,7 @@ class EditSearch:
         self._sift(rivals if any(telling[:1]) else [])
         return bool(self._candidates) and (is_wanted or bool(groups))
 
-    def _sift(self, due: Sequence[_Candidate] = ()) -> None:
+    def _sift(self, due: Sequence[Candidate] = ()) -> None:
         """Holds those that are `due`, and the simplest, to every fact. The rest can wait."""
         while self._news:
             self._note(self._news.pop(0))
@@ -340,15 +298,6 @@ class EditSearch:
                 candidate.held = candidate.explained = candidate.lost = 0
         for each in judged:
             each.usual = self._judge.verdict(self._usual, each)
-
-
-def _distinct(edits: Iterable[Edit]) -> list[Edit]:
-    """Further edits of one spot go last, since another spot tells a reader more."""
-    spots: dict[object, dict[str, Edit]] = {}
-    for edit in edits:
-        spots.setdefault((edit.at, edit.offset, edit.before), {}).setdefault(edit.after, edit)
-    turns = zip_longest(*(spot.values() for spot in spots.values()))
-    return [edit for turn in turns for edit in turn if edit]
 
 
 def _by_turns(*series: Iterable[Replay]) -> Iterator[Replay]:

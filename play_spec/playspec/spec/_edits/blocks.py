@@ -97,8 +97,15 @@ class Blocks:
             yield Move(pair, is_later=not isinstance(pair[0], c.Let))
 
     def far_moves(self, root: Any, site: Site) -> Iterator[Move]:
-        """This statement past two or more of those after it, or one of those ahead of it."""
+        """This statement past two or more of those after it, or one of those ahead of it.
+
+        Also a swap that changes only the order in which a port asks for its draws.
+        """
         block, index = place_in_block(root, site)
+        pair = block[index : index + 2]
+        both_draw = pair[1:] and all(self._analysis.facts(it).streams for it in pair)
+        if both_draw and _can_cross(*pair) and not self._matters(*pair):
+            yield Move(pair, is_later=not isinstance(pair[0], c.Let))
         for end in range(index + 3, min(index + _FURTHEST, len(block)) + 1):
             first, *between, last = lines = block[index:end]
             if self._matters(first, last) and not jumps(last):

@@ -113,9 +113,9 @@ def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
     is_looped = isinstance(site.outer, c.For | c.ForClause) and node is site.outer.source
     if is_looped or (isinstance(node, c.BuiltinCall) and node.name in ("sorted", "sort_by")):
         yield call("reversed", node)
-    if is_looped:
-        yield call("slice", node, constant(0), constant(1))
     is_offered = site.parent is not None and isinstance(site.parent.outer, VerbArgument)
+    if is_looped or is_offered:
+        yield call("slice", node, constant(0), constant(1))
     if (is_looped or is_offered) and _is_plain(node):
         yield call("slice", node, constant(1), call("len", node))
         yield call("slice", node, constant(0), last_place(node))
