@@ -257,9 +257,23 @@ def test_a_list_of_arguments_that_lacks_its_first_is_named(tmp_path):
     assert "were `slice(range(3), 1, len(range(3)))`, when it refuses" in out
 
 
+def test_an_edit_must_break_the_invariant_that_the_port_says_it_broke(tmp_path):
+    rules = {"fair": {"always": "fees == 77"}, "stocked": {"always": "stock == 2"}}
+    game = TILL | {
+        "setup": "stock += 2",
+        "invariants": rules,
+        "verbs": {"work": {"do": "coins += 1"}},
+    }
+    game["state"] = TILL["state"] | {"fees": "int = 77"}
+    out = check_export(tmp_path, "stock = checked(stock + 2)", "pass", game)
+    edits = [line for line in out.splitlines() if "plays as if" in line]
+    assert edits
+    assert not any("77" in line.partition("(/")[0] for line in edits)
+
+
 def test_draws_from_two_streams_in_the_wrong_order_are_named(tmp_path):
     lines = ["fees = main.roll(1, 6)", "stock = luck.roll(1, 6)"]
-    game = TILL | {"streams": ["luck"], "verbs": {"work": {"do": lines}}}
+    game = TILL | {"random": {"streams": ["luck"]}, "verbs": {"work": {"do": lines}}}
     right, wrong = ("\n        ".join(it) for it in (lines, lines[::-1]))
     assert f"the order of `{'; '.join(lines)}` were" in check_export(tmp_path, right, wrong, game)
 

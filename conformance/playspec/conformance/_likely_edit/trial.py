@@ -47,6 +47,7 @@ class Step(NamedTuple):
     illegal: bool = False
     fault: tuple[str, int] | None = None
     """Its code and its step: a guard's fault belongs to the step before."""
+    fault_at: str = ""
 
 
 class Player:
@@ -107,7 +108,7 @@ class Player:
             machine.go_to(start.moment)
         before = replay.given.get("steps", 0) if replay.given else 0
         for number in range(start.step + 1 if start else 0, len(replay.actions) + 1):
-            illegal, fault, ended = False, None, False
+            illegal, fault, ended, at = False, None, False, ""
             try:
                 if number == 0:
                     begin(machine, replay)
@@ -118,6 +119,7 @@ class Player:
                         machine.act(action)
             except Fault as error:
                 fault = error.code, error.step - before if number else 0
+                at = error.at
                 ended = error.code not in WATCHING or not _carries_on(machine)
             except (BadDraw, GaveUp, SaveError):
                 ended = True
@@ -134,7 +136,8 @@ class Player:
                     except Fault as error:
                         fault = fault or (error.code, number)
                     shown |= _lists_of(machine, lists)
-            yield Step(number, digest, {k: shown[k] for k in lists if k in shown}, illegal, fault)
+            shown = {name: shown[name] for name in lists if name in shown}
+            yield Step(number, digest, shown, illegal, fault, at)
             if digest is None:
                 return
 
@@ -234,6 +237,7 @@ class Judge:
         self.watched: set[str] = set()
         """Those of WATCHING that the port has been seen to report."""
         self._spec = spec
+        self._watchers = {it.at for it in (*spec.invariants.values(), *spec.resources.values())}
         self._refuses = refuses
         self._lists_wrongly = lists_wrongly
 
@@ -266,7 +270,8 @@ class Judge:
         is_troubled = step.illegal or step.fault or step.digest is None
         if ends_here and port.end == "fault":
             if step.fault == (port.detail, port.step):
-                return Verdict("agrees", number)
+                is_elsewhere = port.at in self._watchers and port.at != step.fault_at
+                return differs if is_elsewhere else Verdict("agrees", number)
             if is_troubled or number > port.step:
                 return differs
         elif ends_here:

@@ -33,6 +33,8 @@ class Outcome:
     """`legal`, `events` and `asked`, each with an entry a step. None is an unknown entry."""
     completed: int = 0
     """On the reference: how many steps came to their end, setup included."""
+    at: str = ""
+    """Where a port says that it faulted. It is never compared, but helps to name a mistake."""
 
     def after_setup(self) -> "Outcome":
         """For a given state, which takes the place of whatever setup emitted and drew."""
@@ -64,7 +66,8 @@ def read_reply(reply: Mapping[str, Any], actions: int, lists: Iterable[str] = ()
         return Outcome("error", step, trace, detail=text, lists=sent)
     if reply.get("fault"):
         code = str(reply["fault"])[:_MAX_DETAIL_CHARS]
-        return Outcome("fault", _step(reply, "step"), trace, detail=code, lists=sent)
+        at = str(reply.get("at") or "")[:_MAX_DETAIL_CHARS]
+        return Outcome("fault", _step(reply, "step"), trace, detail=code, lists=sent, at=at)
     if reply.get("refused"):
         return Outcome("refused", _step(reply, "refused"), trace, lists=sent)
     if reply.get("digest") is None:
