@@ -237,7 +237,8 @@ class Judge:
         self.watched: set[str] = set()
         """Those of WATCHING that the port has been seen to report."""
         self._spec = spec
-        self._watchers = {it.at for it in (*spec.invariants.values(), *spec.resources.values())}
+        self._watchers = {it.at for it in spec.invariants.values()}
+        self._watchers |= {it.at for it in spec.resources.values()}
         self._refuses = refuses
         self._lists_wrongly = lists_wrongly
 
