@@ -1,8 +1,10 @@
 """Gives a port's findings their likely edit, once all of them are known."""
 
 import contextlib
+import json
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from playspec._workers.errors import HostError
 from playspec.conformance._check.plan import Plan
@@ -93,8 +95,15 @@ def _generator_note(spec: CheckedSpec, port: PortHost, replay: Replay) -> str | 
 
 def _likely(port: PortHost, edit: Edit, search: EditSearch) -> LikelyEdit:
     words = edit.words or f"plays as if {_supposed(edit)}"
+    if edit.parts:
+        words += f", and likewise at {_lines(search.spec, edit.parts[1:])}"
     words += "".join(_SIDES[it] for it in port.can - search.abilities)
     return LikelyEdit(edit.at, edit.before, edit.after, words, place_of(search.spec, edit.at))
+
+
+def _lines(spec: CheckedSpec, edits: Sequence[Edit]) -> str:
+    places = (place_of(spec, it.at) for it in edits)
+    return ", ".join(f"{Path(it.file).name}:{it.line}" for it in places)
 
 
 def _supposed(edit: Edit) -> str:
@@ -118,8 +127,26 @@ def _note(search: EditSearch) -> str:
     if search.is_unproven:
         return f"none named: {runs} on the port say too little to confirm an edit{short}"
     if not search.fits:
-        return f"none of the {plural(search.tried, 'single edit')} tried reproduces the port{short}"
+        tried = plural(search.tried, "single edit")
+        return f"none of the {tried} tried reproduces the port{short}{_closest(search)}"
     held = f"the port on all {runs} tried, {len(search.diverging):,} of which differ from the spec"
+    if search.lost:
+        held += f" ({search.lost:,} only up to a fault or broken invariant that the port ignores)"
     if search.fits[1:]:
         return f"{len(search.fits):,} edits reproduce {held}, and no run told them apart{short}"
     return f"it reproduces {held}{short}"
+
+
+def _closest(search: EditSearch) -> str:
+    """It is known not to be the whole mistake, so it gets its score and no more."""
+    if not (closest := search.closest):
+        return ""
+    edit = closest.edit
+    change = f"`{edit.after}` for `{edit.before}`" if edit.after else f"dropping `{edit.before}`"
+    missed, params = closest.missed, search.spec.params
+    changed = [f"{k}={json.dumps(v)}" for k, v in missed.params.items() if v != params[k].value]
+    run = f"seed {missed.seed}" + f" with {', '.join(changed)}" * bool(changed)
+    return (
+        f". The closest miss is {change} ({_lines(search.spec, edit.parts or [edit])}), "
+        f"which reproduces {closest.right:,} of {closest.runs:,} runs, but not one of {run}"
+    )

@@ -26,17 +26,23 @@ class Candidate:
         return edit._replace(before=edit.subject or "") if edit.before == edit.after else edit
 
     @property
+    def is_addition(self) -> bool:
+        return self.suspect.lead.edit.kind == "addition"
+
+    @property
     def rank(self) -> tuple[float, ...]:
         """Simplest first. Nothing changes play less than `>` for `>=`."""
         lead = self.suspect.lead
         edit = lead.edit
         distance = 0 if self.value is None else abs(self.value - (edit.value or 0))
         if edit.kind not in KINDS:
-            order = len(KINDS) + (distance > 1)
+            order = len(KINDS) + (2 if self.is_addition else distance > 1 or bool(edit.parts))
         elif distance > 1:
             order = KINDS.index("order")
         else:
             order = -1 if _moves_an_edge(edit) else KINDS.index(edit.kind)
+        if self.is_addition:
+            return self.lost, order, len(edit.after) - len(edit.before), -lead.suspicion, distance
         return self.lost, order, edit.site is None and not edit.subject, -lead.suspicion, distance
 
 

@@ -30,6 +30,8 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
     yield habit(
         at, "the goals", "did not end a run that is won", partial(_Unending, wins_only=True)
     )
+    if spec.players:
+        yield habit(at, "the goals", "let only the first of several seats win", _OneWinner)
     for name, verb in spec.verbs.items():
         skipping = partial(_SkippingGoals, verb=name)
         yield habit(verb.at, "the goals", f"were not tried after `{name}`", skipping)
@@ -59,6 +61,12 @@ class _Unending(CompiledMachine):
         super().act(action)
         if self.over and (self.winners or not self._wins_only):
             _play_on(self, won=self.won)
+
+
+class _OneWinner(CompiledMachine):
+    def act(self, action: Action) -> None:
+        super().act(action)
+        del self.rules.winners[1:]
 
 
 class _SkippingGoals(CompiledMachine):

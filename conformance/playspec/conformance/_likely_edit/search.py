@@ -11,11 +11,12 @@ from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
 from playspec.conformance._findings import Replay
 from playspec.conformance._likely_edit.candidate import Candidate, distinct
+from playspec.conformance._likely_edit.near_misses import Closest, NearMisses
 from playspec.conformance._likely_edit.runs import Runs
-from playspec.conformance._likely_edit.suspects import Suspect, suspects
+from playspec.conformance._likely_edit.suspects import News, Suspect, suspects
 from playspec.conformance._likely_edit.trial import WATCHING, Fact, Judge, Player, Start
 from playspec.conformance._likely_edit.turns import in_turns
-from playspec.conformance._likely_edit.values import Miss, fitting_values, gap_of
+from playspec.conformance._likely_edit.values import Miss, fitting_values, ints_at_odds
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.outcome import Outcome
 from playspec.conformance._ports.reference import Reference
@@ -52,6 +53,10 @@ class EditSearch:
         self.abilities = abilities
         self.fits: list[Edit] = []
         """Simplest first."""
+        self.lost = 0
+        """In how many runs those break, and the port plays on."""
+        self.closest: Closest | None = None
+        """If none fits."""
         self.tried = 0
         self.is_cut_short = False
         self.is_unproven = False
@@ -65,6 +70,7 @@ class EditSearch:
         self._judge = Judge(plan.spec, refuses=refuses, lists_wrongly=self._lists_wrongly)
         self._usual = Player(blueprint_of(plan.spec), {})
         self._facts: list[Fact] = []
+        self._near_misses = NearMisses(self._judge, self._facts)
         self._news: list[Fact] = []
         """Those that are yet to be judged."""
         self._solved: list[Suspect] = []
@@ -114,7 +120,10 @@ class EditSearch:
         first = self._facts[0]
         hasty = self._judge.verdict(self._usual, first, hasty=True)
         self._is_haste_enough = hasty == first.usual
-        waiting = in_turns(suspects(self._catalogue, self._facts, fed), first, self._try_out)
+        news = News(
+            self._near_misses.warmth, lambda: any(not it.is_addition for it in self._candidates)
+        )
+        waiting = in_turns(suspects(self._catalogue, self._facts, fed, news), first, self._try_out)
         edges = self._runs.of(sorted(edge_runs, key=lambda it: len(it.actions)))
         played = self._runs.scenarios(scenarios)
         while self._search(waiting, deadline):
@@ -123,12 +132,17 @@ class EditSearch:
             deadline += time.process_time() - began
             if self._candidates:
                 break
-        proven = [it for it in self._held() if it.explained >= ENOUGH]
+        held = self._held()
+        proven = [it for it in held if it.explained >= ENOUGH and not it.is_addition]
+        # There are so many additions that one may fit a few runs by chance.
+        proven = proven or [it for it in held if it.explained >= CONVINCING]
         if self.is_cut_short and self._only_faults and len({it.edit.at for it in proven}) > 1:
             proven = []
         self.is_unproven = bool(self._candidates) and not proven
-        least_lost = min((it.lost for it in proven), default=0)
-        self.fits = distinct(it.edit for it in proven if it.lost == least_lost)
+        self.lost = min((it.lost for it in proven), default=0)
+        self.fits = distinct(it.edit for it in proven if it.lost == self.lost)
+        if not self._candidates:
+            self.closest = self._near_misses.closest(ENOUGH)
 
     def _held(self) -> list[Candidate]:
         """Those that meet every fact, as far as there is time to see."""
@@ -145,7 +159,7 @@ class EditSearch:
                 held += () if missed else (it,)
         return sorted(held, key=lambda it: it.rank)
 
-    def _search(self, waiting: Iterator[bool], deadline: float) -> bool:
+    def _search(self, waiting: Iterator[bool | None], deadline: float) -> bool:
         """Goes on through the suspects, and says whether any fit."""
         while time.process_time() < deadline:
             if (is_settled := next(waiting, None)) is None:
@@ -164,14 +178,18 @@ class EditSearch:
         made: dict[int | None, Candidate] = {}
         old, first = suspect.lead.edit.value, self._facts[0]
 
+        passing: list[Candidate] = []
+
         def miss(value: int | None) -> Miss | None:
             it = made[value] = Candidate(suspect, value, suspect.player(value))
             verdict = self._judge.verdict(it.player, first, start, hasty=self._is_haste_enough)
+            if verdict.kind == "agrees" or verdict.step > first.usual.step:
+                passing.append(it)
             return (first, verdict) if verdict.kind == "differs" else self._miss(it)
 
         values: Iterable[int | None]
         if old is not None and suspect.lead.solves:
-            values = fitting_values(old, gap_of(first, first.usual), miss)
+            values = fitting_values(old, ints_at_odds(first, first.usual), miss)
         else:
             values = [it for it in ([None] if old is None else [old + 1, old - 1]) if not miss(it)]
         fits = []
@@ -179,6 +197,10 @@ class EditSearch:
             with contextlib.suppress(ValueError):
                 suspect.edit(value)
                 fits += [made[value]] if made[value].explained else []
+        for it in passing[:1]:
+            with contextlib.suppress(ValueError):
+                suspect.edit(it.value)
+                self._near_misses.note(it)
         self._candidates += fits
         return bool(fits)
 

@@ -183,11 +183,11 @@ class Fact:
     usual: Verdict = field(default=Verdict("agrees", 0))
     """The verdict on the spec as it is."""
     starts: dict[str, Start | None] = field(default_factory=dict)
-    """For some lines, columns and params: how far the run goes before an edit there matters."""
+    """For some lines, rows, cells and params: how far the run goes before an edit there matters."""
     last_start: Start | None = None
     """Just before the port parts from the spec."""
     blamed: set[str] = field(default_factory=set)
-    """The lines, columns and params of the step at which it parts."""
+    """The lines, rows, cells and params of the step at which it parts."""
 
     def __post_init__(self) -> None:
         outcome = self.outcome
@@ -243,7 +243,13 @@ class Judge:
         self._lists_wrongly = lists_wrongly
 
     def verdict(
-        self, player: Player, fact: Fact, start: Start | None = None, *, hasty: bool = False
+        self,
+        player: Player,
+        fact: Fact,
+        start: Start | None = None,
+        *,
+        hasty: bool = False,
+        until: int | None = None,
     ) -> Verdict:
         """If `hasty`, legal actions are not listed, which in some games takes most of the time."""
         lists = fact.lists.keys() - ({"legal"} if hasty else set())
@@ -251,9 +257,15 @@ class Judge:
         ignored: Collection[int] = () if self._lists_wrongly else fact.idle
         if self._refuses:
             ignored = range(len(fact.replay.actions) + 1)
+        is_off_the_rules = False
         for step in player.steps(fact.replay, lists, start, ignored):
             if verdict := self._ending(step, fact):
-                return verdict
+                is_excused = is_off_the_rules and verdict.kind == "differs"
+                return verdict._replace(kind="lost") if is_excused else verdict
+            # The port has broken a bound or an invariant too, and its other code may rely on it.
+            is_off_the_rules |= bool(step.fault) and step.digest == fact.digests.get(step.number)
+            if step.number == until:
+                return Verdict("agrees", until)
         return Verdict("agrees" if port.end == "played" else "differs", port.step)
 
     def _ending(self, step: Step, fact: Fact) -> Verdict | None:
@@ -277,7 +289,7 @@ class Judge:
                 return differs
         elif ends_here:
             return Verdict("broke", number) if is_troubled else differs
-        elif step.fault and step.fault[0] in self.watched:
+        elif step.fault and step.fault[0] in self.watched and number:  # Setup often goes unchecked.
             return differs
         if is_troubled and seen != step.digest and is_garbage(seen, self._spec):
             return Verdict("broke", number)

@@ -9,9 +9,9 @@ from playspec.conformance._likely_edit.trial import Fact, Start
 
 
 def in_turns(
-    suspects: Iterator[Suspect], fact: Fact, fits: Callable[[Suspect, Start | None], bool]
-) -> Iterator[bool]:
-    """After each try, says whether it has settled its suspect.
+    suspects: Iterator[Suspect | None], fact: Fact, fits: Callable[[Suspect, Start | None], bool]
+) -> Iterator[bool | None]:
+    """After each try, says whether it has settled its suspect. None says that none is due.
 
     Most mistakes show in the step that makes them, so that step alone is a quick try. It cannot
     clear an edit that may have changed unseen state before, which waits for a full one.
@@ -36,4 +36,4 @@ def in_turns(
             full_sec += time.process_time() - began
             yield True
         else:
-            return
+            yield None

@@ -1,6 +1,7 @@
 """Looks for the value that a port has in place of one of the spec's ints."""
 
 import json
+import operator
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -14,8 +15,11 @@ Miss = tuple[Fact, Verdict]
 Side = Literal["fits", "short", "past", "away"]
 
 
-def fitting_values(old: int, gap: int, miss: Callable[[int], Miss | None]) -> Iterator[int]:
-    """`gap` is by how much the port is off. `miss` gives the first run that a value gets wrong."""
+def fitting_values(
+    old: int, odds: tuple[int, int], miss: Callable[[int], Miss | None]
+) -> Iterator[int]:
+    """`odds` are the spec's int and the port's. `miss` gives the first run that a value fails."""
+    gap = odds[1] - odds[0]
     sides: dict[int, Side] = {}
 
     def side(value: int) -> Side:
@@ -24,7 +28,7 @@ def fitting_values(old: int, gap: int, miss: Callable[[int], Miss | None]) -> It
             sides[value] = _side(*missed) if missed else "fits"
         return sides[value]
 
-    typed = (old, old + gap, old - gap, 0, -old, old * 2, old // 2, old * 10, old // 10)
+    typed = (old, old + gap, old - gap, odds[1], 0, -old, old * 2, old // 2, old * 10, old // 10)
     for value in (*typed, *range(old - _NEAR, old + _NEAR + 1)):
         side(value)
     for way in (1, -1):
@@ -54,19 +58,19 @@ def _side(fact: Fact, verdict: Verdict) -> Side:
     """Whether a value changes less than the port does, more, or in the other direction."""
     if verdict[:2] != fact.usual[:2]:
         return "short" if fact.parts_at is not None and verdict.step > fact.parts_at else "past"
-    needed, left = gap_of(fact, fact.usual), gap_of(fact, verdict)
+    needed, left = (operator.sub(*ints_at_odds(fact, it)) for it in (fact.usual, verdict))
     if needed * left > 0:
         return "short" if abs(left) <= abs(needed) else "away"
     return "short" if verdict.digest == fact.usual.digest else "past"
 
 
-def gap_of(fact: Fact, verdict: Verdict) -> int:
-    """The port's int less the verdict's, in the first field that differs. Else 0."""
+def ints_at_odds(fact: Fact, verdict: Verdict) -> tuple[int, int]:
+    """The verdict's int and the port's, in the first field that differs. Else zeros."""
     try:
         ours, theirs = (json.loads(it or "") for it in (verdict.digest, fact.digests[verdict.step]))
     except (KeyError, ValueError, RecursionError):
-        return 0
+        return 0, 0
     match first_field(ours, theirs):
         case (_, int(one), int(other)):
-            return other - one
-    return 0
+            return one, other
+    return 0, 0

@@ -93,7 +93,7 @@ class Blocks:
         """With the next statement, if the two can change places and their order could matter."""
         block, index = place_in_block(root, site)
         pair = block[index : index + 2]
-        if pair[1:] and _can_cross(*pair) and self._matters(*pair):
+        if pair[1:] and _can_cross(*pair) and self.matters(*pair):
             yield Move(pair, is_later=not isinstance(pair[0], c.Let))
 
     def far_moves(self, root: Any, site: Site) -> Iterator[Move]:
@@ -104,17 +104,17 @@ class Blocks:
         block, index = place_in_block(root, site)
         pair = block[index : index + 2]
         both_draw = pair[1:] and all(self._analysis.facts(it).streams for it in pair)
-        if both_draw and _can_cross(*pair) and not self._matters(*pair):
+        if both_draw and _can_cross(*pair) and not self.matters(*pair):
             yield Move(pair, is_later=not isinstance(pair[0], c.Let))
         for end in range(index + 3, min(index + _FURTHEST, len(block)) + 1):
             first, *between, last = lines = block[index:end]
-            if self._matters(first, last) and not jumps(last):
+            if self.matters(first, last) and not jumps(last):
                 if not jumps(first) and all(_can_cross(first, it) for it in lines[1:]):
                     yield Move(lines, is_later=True)
                 if all(_can_cross(it, last) for it in (first, *between)):
                     yield Move(lines, is_later=False)
 
-    def _matters(self, one: c.Statement, other: c.Statement) -> bool:
+    def matters(self, one: c.Statement, other: c.Statement) -> bool:
         return self._affects(one, other) or self._affects(other, one)
 
     def _affects(self, one: c.Statement, other: c.Statement) -> bool:

@@ -1,28 +1,31 @@
 """Every edit of a spec."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Set
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
 from .._analysis import Analysis, Owner, Site, owner_used, owners_in, rewrite, sites
-from .._limits import MAX_INT
 from .._model import code as c, types as t
 from .._model.frozen import Frozen
 from .._model.spec import CheckedSpec
 from .._spans import span_of
 from .._spelling import lines_of, spell
-from . import operators, slips
+from . import operators, settings, slips
+from .additions import Additions, bounds_on
 from .blocks import Blocks, Move, place_in_block
-from .data import cell_at, with_cells, with_param, with_stop, with_swapped
+from .data import with_stop, with_swapped
 from .draft import Draft
-from .edit import KINDS, Edit, Kind
+from .edit import KINDS, Edit, Kind, near
 from .names import Names
 from .nesting import nestings
-from .nodes import constant, value_of
+from .nodes import constant, likeness, value_of
 
 _EDITABLE = ("constant", "routine", "step", "guard", "player")
+_SHARED: tuple[Kind, ...] = (
+    "constant", "comparison", "operator", "rounding", "negation", "clause", "statement", "slip",
+)  # fmt: skip
 _LONE = "when its range holds one value"
 
 
@@ -72,6 +75,7 @@ class Catalogue:
             self.lines.setdefault(each[2].at, []).append(each)
         self._names = Names(analysis)
         self._blocks = Blocks(analysis)
+        self._additions = Additions(analysis, self._names, self._blocks)
 
     @cached_property
     def readers(self) -> defaultdict[str, set[str]]:
@@ -98,23 +102,31 @@ class Catalogue:
     def beyond_lines(self, kind: Kind) -> Iterator[Edit]:
         """The edits that belong to no one line of code."""
         if kind == "cell":
-            yield from self._cells()
+            yield from settings.cells(self._spec, self._code)
         elif kind == "param":
-            yield from self._params()
+            yield from settings.params(self._spec, self._code)
         elif kind == "order":
             yield from self._swapped_items()
         elif kind == "slip":
             yield from self._all_lone_draws()
             yield from self._stops()
+        elif kind == "mix-up":
+            yield from settings.swapped_cells(self._spec, self._code)
 
     def _edits_at(self, kind: Kind, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         node, edit = site.node, partial(self._edit, kind, owner, site)
         if kind == "constant" and (value := value_of(node)) is not None:
-            yield from _near(value, lambda it: edit(constant(it)))
+            yield from near(value, lambda it: edit(constant(it)))
         elif kind == "name":
             yield from map(edit, self._names.others(owner, root, site))
         elif kind == "mix-up":
             yield from map(edit, self._names.borrowed(owner, root, site))
+            for new, words in slips.swapped_items(self._spec, site):
+                yield edit(new)._replace(words=f"plays as if `{self._text(node)}` {words}")
+        elif kind == "shared":
+            yield from self._in_all_alike(site)
+        elif kind == "addition":
+            yield from self._added(owner, root, site, edit)
         elif kind == "statement" and isinstance(node, c.Statement):
             if (left := self._blocks.left_by_dropping(owner, root, site)) is not None:
                 yield edit(left)._replace(after="")
@@ -124,7 +136,7 @@ class Catalogue:
             moves = self._blocks.far_moves(root, site)
             yield from (self._move(kind, owner, site, it) for it in moves)
             yield from self._nestings(owner, root, site, node)
-            yield from map(edit, slips.floored(node))
+            yield from map(edit, slips.line_slips(self._spec, node))
         elif kind == "slip":
             yield from self._slips(site, edit)
             if owner.section == "goals":
@@ -155,6 +167,34 @@ class Catalogue:
                 words=f"plays as if `{text}` {it.words}",
             )
 
+    @cached_property
+    def _alike(self) -> dict[object, list[tuple[Owner, Any, Site]]]:
+        groups = defaultdict(list)
+        for line in self._sites:
+            if line[0].role != "constant":
+                groups[likeness(line[2])].append(line)
+        return {key: lines for key, lines in groups.items() if key and lines[1:]}
+
+    def _in_all_alike(self, site: Site) -> Iterator[Edit]:
+        """A port often has one function for what the spec says in several places."""
+        lines = sorted(self._alike.get(likeness(site), ()), key=lambda it: it[2] is not site)
+        for kind in _SHARED if lines else ():
+            each = [[it for it in self._edits_at(kind, *line) if _is_local(it)] for line in lines]
+            for parts in zip(*each, strict=True) if len({*map(len, each)}) == 1 else ():
+                changes = {id(it.site.node): it.new for it in parts if it.site}
+                apply = partial(_replaced, self._spec, {it[0] for it in lines}, changes)
+                first = parts[0]._replace(value=None, with_value=None, holding=None)
+                yield first._replace(kind="shared", apply=apply, parts=parts)
+
+    def _added(
+        self, owner: Owner, root: Any, site: Site, edit: Callable[[Any], Edit]
+    ) -> Iterator[Edit]:
+        for held in bounds_on(site.node):
+            yield from near(0, partial(_holding, edit, held), holding=held)
+        for new, text, words in self._additions.at(owner, root, site):
+            made = edit(new)
+            yield made._replace(after=text, words=f"plays as if {words}") if text else made
+
     def _in_one_copy(self, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         """Many ports try the goals after setup in other code, or not at all."""
         if not isinstance(old := site.node, c.Expr):
@@ -172,12 +212,18 @@ class Catalogue:
         node = site.node
         if skipping := self._skipping(node):
             yield edit(skipping)._replace(words=f"skips the draw `{self._text(node)}` {_LONE}")
+        for even in slips.halves_to_even(node):
+            words = f"rounds `{self._text(node)}` to the nearest int, and halves to the even one"
+            yield edit(even)._replace(words=words)
+        if isinstance(node, c.ParamRef):
+            usual = self._spec.params[node.name].value
+            yield from map(edit, map(constant, (usual, not usual)[: 1 + (node.type == t.BOOL)]))
         if isinstance(node, c.Expr) and slips.can_be_off(site):
             off = partial(slips.off_by, node)
-            yield from _near(0, lambda it: edit(off(constant(it))), holding=off)
+            yield from near(0, partial(_holding, edit, off), holding=off)
             if not isinstance(node, c.Arithmetic | c.ListMethod):
                 usual = self._spec.params[node.name].value if isinstance(node, c.ParamRef) else 0
-                yield from _near(usual, lambda it: edit(constant(it)))
+                yield from near(usual, lambda it: edit(constant(it)))
 
     def _skipping(self, node: Frozen) -> c.Expr | None:
         """The test reads the draw's arguments again, so they must not draw."""
@@ -215,7 +261,7 @@ class Catalogue:
         at = site.at
         offset = span.start.offset if span and span.start.at == at else None
         changes = {id(old): it for old, it in ((node, new), *others)}
-        apply = partial(_replaced, self._spec, owner, changes)
+        apply = partial(_replaced, self._spec, {owner}, changes)
         after = "" if isinstance(new, tuple) else _spelled(new)
         edit = Edit(kind, owner, at, self._text(node), after, apply, None, offset)
         return edit._replace(site=site, new=new, others=others)
@@ -223,38 +269,6 @@ class Catalogue:
     def _text(self, node: Frozen) -> str:
         span = None if self._spec.edited else span_of(self._spec, node)
         return span.text if span and "\n" not in span.text else _spelled(node)
-
-    def _cells(self) -> Iterator[Edit]:
-        spec = self._spec
-        for owner in self._code:
-            if owner.section != "cells":
-                continue
-            table, _, column = owner.name.partition(".")
-            for index, cell in enumerate(spec.tables[table].columns[column].cells):
-                if (value := value_of(cell.expr)) is not None:
-                    name = f"{table}.{spec.tables[table].rows[index]}.{column}"
-                    at = cell_at(spec, table, index, column)
-                    yield from _near(value, partial(self._setting, owner, at, name, value))
-
-    def _params(self) -> Iterator[Edit]:
-        read = {node.name for node in c.walk(self._code) if isinstance(node, c.ParamRef)}
-        for name, param in self._spec.params.items():
-            least = -MAX_INT if param.min is None else param.min
-            most = MAX_INT if param.max is None else param.max
-            if name in read:
-                edit = partial(self._setting, None, param.at, name, param.value)
-                yield from _near(param.value, edit, least, most)
-
-    def _setting(self, column: Owner | None, at: str, name: str, old: int, new: int) -> Edit:
-        """Of a cell or, without a column, of a param."""
-
-        def apply() -> CheckedSpec:
-            spec = self._spec
-            return with_cells(spec, {name: new}) if column else with_param(spec, name, new)
-
-        before, after = spell(constant(old)), spell(constant(new))
-        kind: Kind = "cell" if column else "param"
-        return Edit(kind, column, at, before, after, apply, name, new=constant(new))
 
     def _swapped_items(self) -> Iterator[Edit]:
         for section in ("rules", "goals"):
@@ -268,28 +282,16 @@ class Catalogue:
                     yield _reordering(Edit("order", owner, pair[0].at, before, after, apply))
 
 
+def _is_local(edit: Edit) -> bool:
+    return not (edit.others or edit.words or (edit.with_value and edit.kind == "slip"))
+
+
+def _holding(edit: Callable[[Any], Edit], held: Callable[[c.Expr], Any], value: int) -> Edit:
+    return edit(held(constant(value)))
+
+
 def _reordering(edit: Edit) -> Edit:
     return edit._replace(words=f"plays as if the order of `{edit.before}` were `{edit.after}`")
-
-
-def _near(
-    value: int,
-    edit: Callable[[int], Edit],
-    least: int = -MAX_INT,
-    most: int = MAX_INT,
-    holding: Callable[[c.Expr], c.Expr] = lambda it: it,
-) -> Iterator[Edit]:
-    """A bool's opposite, or an int's two neighbours."""
-
-    def with_value(new: int) -> Edit:
-        if not least <= new <= most:
-            raise ValueError(f"{new} is outside {least} to {most}")
-        return edit(new)._replace(value=value, with_value=with_value, holding=holding)
-
-    if isinstance(value, bool):
-        yield edit(not value)
-    else:
-        yield from (with_value(new) for new in (value + 1, value - 1) if least <= new <= most)
 
 
 def _is_left_alone(owner: Owner, site: Site) -> bool:
@@ -328,12 +330,12 @@ def _spelled(node: Frozen) -> str:
     return spell(node)
 
 
-def _replaced(spec: CheckedSpec, owner: Owner, replacements: dict[int, Any]) -> CheckedSpec:
+def _replaced(spec: CheckedSpec, owners: Set[Owner], replacements: dict[int, Any]) -> CheckedSpec:
     """Nodes are told by identity, as equal ones may stand in many places."""
 
     def change(visited: Owner, root: Any) -> Any:
-        return rewrite(root, lambda it: replacements.get(id(it))) if visited == owner else root
+        return rewrite(root, lambda it: replacements.get(id(it))) if visited in owners else root
 
     draft = Draft(spec)
-    draft.change_code(change, [owner.section])
+    draft.change_code(change, {it.section for it in owners})
     return draft.done()

@@ -12,8 +12,8 @@ from .._model.frozen import Frozen
 from .blocks import place_in_block, signature_of
 from .nodes import is_written, row_literal
 
-_VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
-_PARTS = (c.CellOf, c.FieldOf, c.ItemOf, c.EntryOf)
+VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
+PARTS = (c.CellOf, c.FieldOf, c.ItemOf, c.EntryOf)
 
 
 def _within(effects: s.Effects, allowed: s.Effects) -> bool:
@@ -42,9 +42,9 @@ class Names:
         return self._analysis.facts(Owner("search", "")).writes
 
     def others(self, owner: Owner, root: Any, site: Site) -> Iterator[Frozen]:
-        if isinstance(node := site.node, _VALUES):
+        if isinstance(node := site.node, VALUES):
             values = (
-                self._places(root, site) if is_written(site) else self._values(owner, root, site)
+                self._places(root, site) if is_written(site) else self.values(owner, root, site)
             )
             return (it for it in values if it.type == node.type and it != node)
         return (it for it in self._members(owner, site) if it != node)
@@ -52,16 +52,16 @@ class Names:
     def borrowed(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
         """For a number, name, field or cell: what its block reads elsewhere, of another form."""
         node = site.node
-        if not isinstance(node, (c.Literal, *_VALUES, *_PARTS)) or is_written(site):
+        if not isinstance(node, (c.Literal, *VALUES, *PARTS)) or is_written(site):
             return
-        known = {it for it in self._values(owner, root, site) if isinstance(it, c.LocalRef)}
+        known = {it for it in self.values(owner, root, site) if isinstance(it, c.LocalRef)}
         seen = {node, *self.others(owner, root, site)}
         for it in c.walk(root):
-            if isinstance(it, (*_VALUES, *_PARTS)) and it.type == node.type and it not in seen:
+            if isinstance(it, (*VALUES, *PARTS)) and it.type == node.type and it not in seen:
                 seen.add(it)
                 parts = list(c.walk(it))
                 is_plain = all(
-                    isinstance(p, (c.Literal, c.RowLiteral, *_VALUES, *_PARTS)) for p in parts
+                    isinstance(p, (c.Literal, c.RowLiteral, *VALUES, *PARTS)) for p in parts
                 )
                 if is_plain and known.issuperset(p for p in parts if isinstance(p, c.LocalRef)):
                     yield it
@@ -116,7 +116,7 @@ class Names:
         else:
             yield from (c.LocalRef(it.type, it.name) for it in _lets(root, site))
 
-    def _values(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
+    def values(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
         spec = self._spec
         named = [*self._arguments(owner, site), *_loop_variables(site), *_lets(root, site)]
         yield from (c.LocalRef(it.type, it.name) for it in named)

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from .._analysis import Site
 from .._model import code as c
 from .._model.sections import VerbArgument
+from .._model.spec import CheckedSpec
 from .._model.types import BOOL, INT, ListType
-from .nodes import constant, is_written, value_of
+from .._spelling import spell
+from .blocks import locals_in
+from .nodes import constant, is_written, row_literal, unused_name, value_of
 from .operators import chain_of, is_condition
 
 _REORDERING = ("sorted", "sort_by", "reversed", "unique", "slice")
+_MOST_ITEMS = 30
 
 
 def slips(site: Site) -> Iterator[c.Expr]:
@@ -26,7 +30,7 @@ def slips(site: Site) -> Iterator[c.Expr]:
                 yield chain_of(first, (*rest[:index], *rest[index + 1 :]))
             yield chain_of(second, ((operator, first), *later) if operator in "-//%" else later)
             if rest[-1][0] in ("-", "//"):
-                yield _at_least(int(rest[-1][0] == "//"), node)
+                yield bounded("max", constant(int(rest[-1][0] == "//")), node)
         case c.Concat(parts=parts):
             for index in range(len(parts)):
                 left = (*parts[:index], *parts[index + 1 :])
@@ -36,6 +40,10 @@ def slips(site: Site) -> Iterator[c.Expr]:
             yield node.replace(branches=((condition, node.otherwise),), otherwise=value)
         case c.Draw(method="shuffle", args=[items]):
             yield items
+            yield c.BuiltinCall(node.type, "reversed", (node,))
+        case c.Comprehension(clauses=[c.ForClause() as outer, c.ForClause() as inner, *tests]):
+            if not locals_in(inner.source) & {outer.name, outer.index}:
+                yield node.replace(clauses=(inner, outer, *tests))
         case c.BuiltinCall(args=[items, *_]) if node.name in _REORDERING:
             yield items
         case c.BuiltinCall(name="clamp" | "scale", args=[x, *_]):
@@ -55,11 +63,47 @@ def slips(site: Site) -> Iterator[c.Expr]:
                     yield node.replace(args=(*args[:index], other, one, *args[index + 2 :]))
 
 
-def floored(node: c.Statement) -> Iterator[c.Statement]:
-    """A port often keeps a number from going below 0 where the spec does not."""
-    if isinstance(node, c.Assign) and node.operator == "-=" and _is_plain(node.target):
-        left = chain_of(node.target, (("-", node.value),))
-        yield node.replace(operator="=", value=_at_least(0, left))
+def line_slips(spec: CheckedSpec, node: c.Statement) -> Iterator[c.Statement]:
+    """A floor of 0, a change that does not add up, and a `remove` that takes every copy."""
+    match node:
+        case c.Assign(target=target, operator="+=" | "-=") if result := result_of(node):
+            values = [bounded("max", constant(0), result)]
+            values += [constant(0) if node.operator == "-=" else bounded("max", target, node.value)]
+            yield from (node.replace(operator="=", value=it) for it in values)
+        case c.Perform(call=c.ListMethod(method="remove", args=[gone]) as call) if _is_plain(gone):
+            each = c.LocalRef(gone.type, unused_name(spec, "other"))
+            kept = c.IfClause(c.Comparison(BOOL, each, (("!=", gone),)))
+            clauses = c.ForClause(None, each.name, call.target), kept
+            yield c.Assign(
+                node.at, call.target, "=", c.Comprehension(call.target.type, each, clauses)
+            )
+
+
+def result_of(node: c.Assign) -> c.Expr | None:
+    """The int that it assigns, if that can be spelled."""
+    if node.target.type != INT or not (_is_plain(node.target) and _is_plain(node.value)):
+        return None
+    if node.operator == "=":
+        return node.value
+    return chain_of(node.target, ((node.operator[0], node.value),))
+
+
+def swapped_items(spec: CheckedSpec, site: Site) -> Iterator[tuple[c.Expr, str]]:
+    """A list or a table with two neighbours swapped, or an item lost. Each comes with its words."""
+    match node := site.node:
+        case c.ListLiteral(items=items):
+            pass
+        case c.AllRows(table=table) if isinstance(site.outer, c.For | c.ForClause):
+            rows = spec.tables[table].rows
+            items = tuple(row_literal(table, rows, index) for index in range(len(rows)))
+        case _:
+            return
+    for index, item in enumerate(items if 1 < len(items) <= _MOST_ITEMS else ()):
+        before, after = items[:index], items[index + 1 :]
+        yield c.ListLiteral(node.type, (*before, *after)), f"lacked `{spell(item)}`"
+        if after and after[0] != item:
+            words = f"had `{spell(after[0])}` before `{spell(item)}`"
+            yield c.ListLiteral(node.type, (*before, after[0], item, *after[1:])), words
 
 
 def after_setup(at_first: c.Expr, later: c.Expr) -> c.Expr:
@@ -67,14 +111,30 @@ def after_setup(at_first: c.Expr, later: c.Expr) -> c.Expr:
     return c.Conditional(at_first.type, ((is_later, later),), at_first)
 
 
-def _at_least(least: int, value: c.Expr) -> c.Expr:
-    return c.BuiltinCall(INT, "max", (constant(least), value))
+def bounded(name: str, one: c.Expr, other: c.Expr) -> c.Expr:
+    return c.BuiltinCall(INT, name, (one, other))
 
 
 def _is_plain(expr: c.Expr) -> bool:
     """Whether it can be read twice."""
     acting = c.Draw | c.ListMethod | c.FunctionCall | c.ColumnCall
     return not any(isinstance(it, acting) for it in c.walk(expr))
+
+
+def halves_to_even(node: object) -> Iterator[c.Expr]:
+    """As `round` in Python and `Math.Round` in C#."""
+    match node:
+        case c.Arithmetic(first=first, rest=[*kept, ("//", den)]):
+            num = chain_of(first, tuple(kept))
+        case c.BuiltinCall(name="scale", args=[x, times, den]):
+            num = chain_of(x, (("*", times),))
+        case _:
+            return
+    if isinstance(node, c.Expr) and _is_plain(node):
+        twice, period = (chain_of(it, (("*", constant(n)),)) for it, n in ((num, 2), (den, 4)))
+        is_half_over_even = c.Comparison(BOOL, chain_of(twice, (("%", period),)), (("==", den),))
+        nearest = c.BuiltinCall(INT, "round_div", (num, den))
+        yield c.Conditional(INT, ((is_half_over_even, node),), nearest)
 
 
 def _regrouped(node: c.Expr) -> Iterator[c.Expr]:
@@ -113,6 +173,8 @@ def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
     is_looped = isinstance(site.outer, c.For | c.ForClause) and node is site.outer.source
     if is_looped or (isinstance(node, c.BuiltinCall) and node.name in ("sorted", "sort_by")):
         yield call("reversed", node)
+    if is_looped and isinstance(node.type, ListType) and isinstance(node, c.StateRef | c.LocalRef):
+        yield call("unique", node)
     is_offered = site.parent is not None and isinstance(site.parent.outer, VerbArgument)
     if is_looped or is_offered:
         yield call("slice", node, constant(0), constant(1))
@@ -133,6 +195,8 @@ def without_lone_draw(node: object) -> c.Expr | None:
         case c.Draw(method="pick", args=[c.Expr(type=ListType()) as items]):
             sides = c.BuiltinCall(INT, "len", (items,)), constant(1)
             only = c.ItemOf(node.type, items, constant(0))
+        case c.Draw(method="weighted", args=[weights]):
+            sides, only = (c.BuiltinCall(INT, "len", (weights,)), constant(1)), constant(0)
         case _:
             return None
     is_lone = c.Comparison(BOOL, sides[0], (("==", sides[1]),))

@@ -44,10 +44,12 @@ class Switched:
         return params
 
     def _add(self, number: int, edit: Edit) -> bool:
+        if edit.parts:
+            return all(self._add(number, it._replace(holding=None)) for it in edit.parts)
         new = edit.holding(c.ParamRef(t.INT, self._value)) if edit.holding else edit.new
         if edit.subject:
-            if edit.kind == "cell":
-                self._cells.setdefault(edit.subject, []).append((number, new))
+            for cell, value in ((edit.subject, new), *edit.others) if edit.owner else ():
+                self._cells.setdefault(cell, []).append((number, value))
             return True
         if (site := edit.site) is None:
             return False
