@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from itertools import islice
 
 import pytest
 
@@ -159,16 +160,18 @@ TILL = {
 }
 
 
-def check_export(folder, old, new, game=TILL, place=0):
-    """`place` says which of the places that have `old` is changed."""
+def check_export(folder, old, new, game=TILL, place=0, flags=()):
+    """`place` says which of the places that have `old` is changed. None is for all."""
     spec = write_spec(folder, **game)
     parts = export_python(load(spec)).split(old)
-    assert parts[place + 1 :]
-    source = old.join(parts[: place + 1]) + new + old.join(parts[place + 1 :])
+    assert parts[(place or 0) + 1 :]
+    if place is not None:
+        parts = [old.join(parts[: place + 1]), old.join(parts[place + 1 :])]
+    source = new.join(parts)
     (folder / "port.py").write_text(source, encoding="utf-8")
     host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
-    flags = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..8")
-    return playspec("check", spec, *flags).out
+    options = ("--hosts", "py", "--host", host, "--policy", "random", "--seeds", "1..8")
+    return playspec("check", spec, *options, *flags).out
 
 
 @pytest.mark.parametrize(
@@ -283,6 +286,105 @@ def test_a_mistake_in_unseen_state_is_named_though_it_shows_steps_later(tmp_path
     assert "`fees += 5` were `fees -= 5`" in check_export(tmp_path, "fees + 5", "fees - 5", game)
 
 
+STALL = {
+    "params": {"shelf": {"value": 6, "min": 1, "max": 9}},
+    "tables": {
+        "Fruit": {
+            "columns": {"price": "int", "odds": "int"},
+            "rows": [{"id": "fig", "price": 7, "odds": 2}, {"id": "plum", "price": 9, "odds": 5}],
+        }
+    },
+    "state": {"cash": "int", "fame": "int", "crate": "[Fruit]"},
+    "derived": {"tips": "[n * 2 for n in range(1, 5)]"},
+    "verbs": {
+        "pick": {
+            "do": ["crate.push(Fruit[main.weighted([it.odds for it in Fruit])])", "fame += 1"],
+        },
+        "sell": {
+            "args": ["fruit in unique(crate)"],
+            "do": ["crate.remove(fruit)", "cash += fruit.price * 3 // 2"],
+        },
+        "sing": {"when": "fame < shelf", "do": ["cash += main.pick(tips)", "fame += 2"]},
+    },
+    "goals": [{"id": "shut", "when": "steps == 12", "won": "cash > 30"}],
+}
+PICKED = "fame = checked(fame + 1)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (PICKED, f"if cash > 0: {PICKED}", "`fame += 1` ran only when `cash > 0`"),
+        (PICKED, "fame = min(fame + 1, shelf)", "were `fame = min(fame + 1, shelf)`"),
+        ("(fame + 2)", "(min(fame + 2, 5))", "were `fame = min(fame + 2, 5)`"),
+        ("(fame + 2)", "(fame + 2); crate.clear()", "`crate.clear()` came after `fame += 2`"),
+        ("cash > 30", "cash + fame > 30", "were `cash + fame > 30`"),
+    ],
+    ids=["a condition", "a cap", "a number as cap", "a stray line", "a term"],
+)
+def test_what_a_port_adds_to_the_rules_is_named(tmp_path, old, new, words):
+    assert words in check_export(tmp_path, old, new, STALL, None)
+
+
+def test_a_slip_in_a_function_that_only_works_out_a_constant_is_named(tmp_path):
+    game = STALL | {
+        "functions": {"purse": {"args": ["n: int"], "returns": "int", "do": "return n * 4"}},
+        "state": STALL["state"] | {"cash": "int = purse(shelf)"},
+    }
+    assert "`n * 4` were `n + 4`" in check_export(tmp_path, "n * 4", "n + 4", game)
+
+
+SHARE = "Fruit_price[fruit] * 3 // 2"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (SHARE, "round(Fruit_price[fruit] * 1.5)", "to the nearest int, and halves to the even"),
+        (
+            "crate.remove(fruit)",
+            "crate[:] = [it for it in crate if it != fruit]",
+            "`crate.remove(fruit)` took every match",
+        ),
+        (
+            "[2, 5]\n    Fruit_price: list[int] = [7, 9]",
+            "[7, 5]\n    Fruit_price: list[int] = [2, 9]",
+            "`Fruit.fig.odds` and `Fruit.fig.price` were swapped",
+        ),
+    ],
+    ids=["halves to even", "every match", "two cells"],
+)
+def test_a_habit_of_another_language_is_named(tmp_path, old, new, words):
+    assert words in check_export(tmp_path, old, new, STALL)
+
+
+def test_one_slip_in_lines_that_are_alike_is_named_in_each(tmp_path):
+    out = check_export(tmp_path, "checked(fame + ", "checked(", STALL, None, flags=["--json"])
+    edit = json.loads(out)["specs"][0]["divergences"][0]["likely_edit"]
+    changes = {(it["from"], it["to"]) for it in (edit, *edit["likewise"])}
+    assert changes == {("fame += 1", "fame = 1"), ("fame += 2", "fame = 2")}
+
+
+def test_an_edit_that_fails_on_one_run_is_given_as_a_miss_and_not_named(tmp_path):
+    out = check_export(tmp_path, "(fame + 2)", "(fame + 3 + (shelf == 9) * cash)", STALL)
+    assert "plays as if" not in out
+    assert "The closest miss is `3` for `2` (play_spec.json:" in out
+    assert "with shelf=9" in out
+
+
+def test_a_port_that_checks_no_invariant_may_rely_on_one(tmp_path):
+    """Past the step that breaks it, the spec's `fame` and the port's no longer mean the same."""
+    game = STALL | {"invariants": {"known": {"always": "fame >= len(crate)"}}}
+    spec = write_spec(tmp_path, **game)
+    source = export_python(load_data({"spec_version": 1, "id": "game", **STALL}))
+    source = source.replace(PICKED, "pass").replace("(fame + 2)", "(max(fame, len(crate)) + 2)")
+    (tmp_path / "port.py").write_text(source, encoding="utf-8")
+    host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
+    out = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..8").out
+    assert "the port plays as if `1` were `0`" in out
+    assert "only up to a fault or broken invariant that the port ignores" in out
+
+
 ASKING = {
     "state": {"gifts": "int = 0"},
     "verbs": {"wait": {"do": "ask take"}},
@@ -364,10 +466,9 @@ def test_a_refusal_shows_its_clause_and_an_ending_its_goal(tmp_path, actions, fi
 
 def switched_edits_play_as_applied(spec, every):
     catalogue = Catalogue(spec)
-    edits = [
-        it for kind in (*KINDS, "slip", "mix-up") if kind != "param" for it in catalogue.edits(kind)
-    ]
-    edits = edits[::every]
+    kinds = [it for it in (*KINDS, "slip", "mix-up", "shared") if it != "param"]
+    edits = [it for kind in kinds for it in catalogue.edits(kind)][::every]
+    edits += islice(catalogue.edits("addition"), 0, None, 7 * every + 2)
     switched = Switched(catalogue.analysis, edits)
     params = make_case(spec).params
     replay = Replay(3, params, actions_of(bind(spec), 3, "random", 20))

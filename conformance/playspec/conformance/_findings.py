@@ -118,6 +118,8 @@ class LikelyEdit:
     words: str
     """What follows "the port"."""
     place: Place
+    likewise: Sequence[Mapping[str, str]] = ()
+    """What it changes in further places."""
 
 
 @dataclass(frozen=True)

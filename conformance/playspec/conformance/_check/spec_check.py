@@ -124,7 +124,9 @@ class SpecCheck:
         if not (self._spec.search and self._spec.search.redeal):
             return
         if not {"ts", "web"} & {*self.result.hosts} - self.result.broken_hosts:
-            self.result.not_checked.append("`redeal`, which needs the host ts or web")
+            self.result.not_checked.append(
+                "the search bot's `redeal`, which needs the host ts or web"
+            )
             return
         found: dict[tuple[bool, str], tuple[Case, RedealFlaw]] = {}
         with self._noting_errors():

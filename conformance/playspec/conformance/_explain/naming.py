@@ -98,7 +98,8 @@ def _likely(port: PortHost, edit: Edit, search: EditSearch) -> LikelyEdit:
     if edit.parts:
         words += f", and likewise at {_lines(search.spec, edit.parts[1:])}"
     words += "".join(_SIDES[it] for it in port.can - search.abilities)
-    return LikelyEdit(edit.at, edit.before, edit.after, words, place_of(search.spec, edit.at))
+    place, others = place_of(search.spec, edit.at), [it.to_json() for it in edit.parts[1:]]
+    return LikelyEdit(edit.at, edit.before, edit.after, words, place, others)
 
 
 def _lines(spec: CheckedSpec, edits: Sequence[Edit]) -> str:
@@ -148,5 +149,5 @@ def _closest(search: EditSearch) -> str:
     run = f"seed {missed.seed}" + f" with {', '.join(changed)}" * bool(changed)
     return (
         f". The closest miss is {change} ({_lines(search.spec, edit.parts or [edit])}), "
-        f"which reproduces {closest.right:,} of {closest.runs:,} runs, but not one of {run}"
+        f"which reproduces {closest.right:,} of {closest.runs:,} runs, but fails on a run of {run}"
     )

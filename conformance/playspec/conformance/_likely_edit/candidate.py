@@ -30,11 +30,19 @@ class Candidate:
         return self.suspect.lead.edit.kind == "addition"
 
     @property
+    def distance(self) -> int:
+        return 0 if self.value is None else abs(self.value - (self.suspect.lead.edit.value or 0))
+
+    @property
+    def is_fitted(self) -> bool:
+        """A number in the code that was chosen to fit may stand for a term that varies little."""
+        return self.distance > 1 and not self.suspect.lead.edit.subject
+
+    @property
     def rank(self) -> tuple[float, ...]:
         """Simplest first. Nothing changes play less than `>` for `>=`."""
         lead = self.suspect.lead
-        edit = lead.edit
-        distance = 0 if self.value is None else abs(self.value - (edit.value or 0))
+        edit, distance = lead.edit, self.distance
         if edit.kind not in KINDS:
             order = len(KINDS) + (2 if self.is_addition else distance > 1 or bool(edit.parts))
         elif distance > 1:

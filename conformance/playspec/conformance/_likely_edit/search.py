@@ -27,11 +27,11 @@ from playspec.spec._shared import Catalogue, Edit
 
 FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24
-DECIDING_SAMPLES = 200
+DECIDING_SAMPLES = 2000
 NEAR_RUNS_PUT = 60
 NUDGED_RUNS = 12
-# With fewer divergences reproduced than the first, more are looked for. The second is the least.
-CONVINCING, ENOUGH = 12, 3
+# Divergences reproduced: past which no more are looked for, which will do, and the least.
+THOROUGH, CONVINCING, ENOUGH = 60, 12, 3
 MAX_RIVALS = 8
 # In CPU seconds: for the search, and for rivals once an edit fits.
 SEARCH_SEC = 15.0
@@ -135,7 +135,8 @@ class EditSearch:
         held = self._held()
         proven = [it for it in held if it.explained >= ENOUGH and not it.is_addition]
         # There are so many additions that one may fit a few runs by chance.
-        proven = proven or [it for it in held if it.explained >= CONVINCING]
+        if all(it.is_fitted for it in proven):
+            proven += [it for it in held if it.is_addition and it.explained >= CONVINCING]
         if self.is_cut_short and self._only_faults and len({it.edit.at for it in proven}) > 1:
             proven = []
         self.is_unproven = bool(self._candidates) and not proven
@@ -260,7 +261,7 @@ class EditSearch:
         rivals, others = self._candidates[:1], self._candidates[1:]
         rivals += random.Random(replay.seed).sample(others, min(MAX_RIVALS - 1, len(others)))
         groups = [[it.player for it in rivals]] if rivals[1:] else []
-        if rivals and rivals[0].explained < CONVINCING:
+        if rivals and rivals[0].explained < THOROUGH:
             groups.append([rivals[0].player, self._usual])
         telling = [self._runs.telling_apart(group, replay) for group in groups]
         for each in filter(None, [*telling, replay if is_wanted else None]):

@@ -16,6 +16,7 @@ _BATCH = 400
 _SOLVING_COST = 8
 # What a line gains in suspicion if an edit of it gets every first wrong step right.
 _WARMEST = 6
+_UNREACHED = 0.2
 
 
 class _Tier(NamedTuple):
@@ -132,28 +133,38 @@ def _leads(catalogue: Catalogue, suspicion: Suspicion, news: News) -> Iterator[L
     for edit in chain.from_iterable(map(catalogue.beyond_lines, ("cell", "param", "mix-up"))):
         settings.setdefault((edit.kind, edit.subject or ""), []).append(edit)
     lines |= {name: suspicion.of_setting(name) for name in dict.fromkeys(it for _, it in settings)}
-    turns = [(tier, at) for tier in _TIERS for at in lines if lines[at]]
+    # A run can diverge without coming to some of the lines that share an edit.
+    turns = [(it, at) for it in _TIERS for at in lines if lines[at] or "shared" in it.kinds]
+    shared: set[object] = set()
 
     def edits(kind: Kind, at: str) -> Iterable[Edit]:
         if kind == "order" and at in swaps:
             return [swaps[at], *catalogue.in_line(kind, at)]
         if (kind, at) in settings:
             return settings[kind, at]
+        if kind == "shared":
+            found = {_places(it): it for it in catalogue.in_line(kind, at)}
+            fresh = [it for key, it in found.items() if key not in shared]
+            shared.update(found)
+            return fresh
         if at:
             return catalogue.in_line(kind, at)
         return catalogue.beyond_lines(kind) if kind == "slip" else ()
 
     def urgency(turn: tuple[_Tier, str]) -> float:
         tier, at = turn
-        return tier.weight * (lines[at] + _WARMEST * news.warmth.get(at, 0) ** 2)
+        return tier.weight * ((lines[at] or _UNREACHED) + _WARMEST * news.warmth.get(at, 0) ** 2)
 
     sorted_by = None
     while True:
         if sorted_by != news.warmth:
             sorted_by = dict(news.warmth)
             turns.sort(key=urgency, reverse=True)
-        # Additions are many, and none would be given beside a plainer edit.
-        due = (it for it in turns if "addition" not in it[0].kinds or not news.has_plain_fit())
+        due: Iterator[tuple[_Tier, str]] = iter(turns)
+        if news.has_plain_fit():
+            # Additions are many. Now they serve only to show that the fit is no accident.
+            plain = (it for it in turns if "addition" not in it[0].kinds)
+            due = chain(plain, (it for it in turns if news.warmth.get(it[1]) == 1))
         if (turn := next(due, None)) is None:
             yield None
             continue
@@ -166,3 +177,7 @@ def _leads(catalogue: Catalogue, suspicion: Suspicion, news: News) -> Iterator[L
                     ints.update(filter(None, [edit.with_value]))
                     is_spread = edit.parts or (edit.subject and edit.others)
                     yield Lead(edit, lines[at], tier.solves, "" if is_spread else at)
+
+
+def _places(edit: Edit) -> tuple[object, ...]:
+    return tuple((it.at, it.offset, it.before, it.after) for it in edit.parts)

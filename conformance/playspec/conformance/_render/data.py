@@ -82,7 +82,11 @@ def _divergence(divergence: Divergence) -> dict[str, Any]:
 
 
 def _edits(finding: Finding) -> dict[str, Any]:
-    edits = [{"at": it.at, "from": it.before, "to": it.after} for it in finding.likely_edits]
+    edits = [
+        {"at": it.at, "from": it.before, "to": it.after}
+        | ({"likewise": list(it.likewise)} if it.likewise else {})
+        for it in finding.likely_edits
+    ]
     first = {**edits[0], **({"also": edits[1:]} if edits[1:] else {})} if edits else None
     return {"likely_edit": first, "edit_note": finding.edit_note}
 

@@ -1,7 +1,7 @@
 """The words for a finding, which every rendering shares."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,18 +67,26 @@ def summary(result: SpecResult) -> str:
     if result.shard:
         parts.append(f"shard {result.shard}")
     if result.scenarios:
-        parts.append(plural(len(result.scenarios), "scenario"))
+        ran = {name: len(result.scenarios_run.get(name, ())) for name in result.ports}
+        parts.append(_count(len(result.scenarios), "scenario", ran))
     if result.locked and not any(failure.kind == "lock" for failure in result.failures):
         parts.append("lock held")
     if result.exports and not any(failure.kind == "export" for failure in result.failures):
         parts.append(f"{plural(len(result.exports), 'export')} up to date")
     if result.edge_runs:
-        parts.append(plural(result.edge_runs, "edge run"))
+        ran = {name: port.edge_runs for name, port in result.ports.items()}
+        parts.append(_count(result.edge_runs, "edge run", ran))
     if known := sum(map(is_known_miss, result.targets)):
         parts.append(f"{plural(known, 'target')} missed for a known reason")
     for host, count in result.excused.items():
         parts.append(f"{host} is excused {plural(count, 'known failure')}")
     return "; ".join(parts + [f"{host} skips it: {why}" for host, why in result.skipped.items()])
+
+
+def _count(total: int, noun: str, ran: Mapping[str, int]) -> str:
+    """The first line is often all that is read, so it says which ports ran fewer."""
+    fewer = ", ".join(f"{count:,} on {name}" for name, count in ran.items() if count < total)
+    return plural(total, noun) + f" ({fewer})" * bool(fewer)
 
 
 def gaps(result: SpecResult) -> list[str]:

@@ -50,12 +50,13 @@ class Additions:
         self, owner: Owner, root: Any, site: Site, node: c.Statement
     ) -> Iterator[Addition]:
         line = _text(node)
+        whole = "the whole of " * isinstance(node, c.If | c.For | c.While)
         for held in bounds_on(node):
             yield from map(Addition, map(held, self._ints(owner, root, site)))
         block, index = place_in_block(root, site)
         tests = list(self._tests(owner, root, site))
         for test in tests if not isinstance(node, c.Let | c.Return) else ():
-            words = f"`{line}` ran only when `{spell(test)}`"
+            words = f"{whole}`{line}` ran only when `{spell(test)}`"
             yield Addition(_when(test, node), f"if {spell(test)}: {line}", words)
         is_looped = any(isinstance(it, c.For | c.While) for it in site.ancestors())
         if block[index + 1 :] and (is_looped or not returned_type(self._analysis.spec, owner)):
@@ -72,7 +73,9 @@ class Additions:
             if self._blocks.matters(stray, node):
                 yield Addition((stray, node), f"{text}; {line}", f"`{text}` came before `{line}`")
             if not block[index + 1 :] and not isinstance(node, c.Return | c.Break | c.Continue):
-                yield Addition((node, stray), f"{line}; {text}", f"`{text}` came after `{line}`")
+                yield Addition(
+                    (node, stray), f"{line}; {text}", f"`{text}` came after {whole}`{line}`"
+                )
 
     def _known(self, owner: Owner, root: Any, site: Site) -> dict[c.Expr, None]:
         """The names that may be read here."""

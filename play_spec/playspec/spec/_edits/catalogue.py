@@ -136,7 +136,11 @@ class Catalogue:
             moves = self._blocks.far_moves(root, site)
             yield from (self._move(kind, owner, site, it) for it in moves)
             yield from self._nestings(owner, root, site, node)
-            yield from map(edit, slips.line_slips(self._spec, node))
+            yield from map(edit, slips.other_sums(node))
+            for line in slips.removing_all(self._spec, node):
+                yield edit(line)._replace(
+                    words=f"plays as if `{self._text(node)}` took every match"
+                )
         elif kind == "slip":
             yield from self._slips(site, edit)
             if owner.section == "goals":
@@ -177,7 +181,7 @@ class Catalogue:
 
     def _in_all_alike(self, site: Site) -> Iterator[Edit]:
         """A port often has one function for what the spec says in several places."""
-        lines = sorted(self._alike.get(likeness(site), ()), key=lambda it: it[2] is not site)
+        lines = self._alike.get(likeness(site), [])
         for kind in _SHARED if lines else ():
             each = [[it for it in self._edits_at(kind, *line) if _is_local(it)] for line in lines]
             for parts in zip(*each, strict=True) if len({*map(len, each)}) == 1 else ():

@@ -63,20 +63,24 @@ def slips(site: Site) -> Iterator[c.Expr]:
                     yield node.replace(args=(*args[:index], other, one, *args[index + 2 :]))
 
 
-def line_slips(spec: CheckedSpec, node: c.Statement) -> Iterator[c.Statement]:
-    """A floor of 0, a change that does not add up, and a `remove` that takes every copy."""
+def other_sums(node: c.Statement) -> Iterator[c.Statement]:
+    """A floor of 0, a number that is emptied, and one that keeps the greater and does not add."""
+    if isinstance(node, c.Assign) and node.operator in ("+=", "-=") and (result := result_of(node)):
+        other = constant(0) if node.operator == "-=" else bounded("max", node.target, node.value)
+        for value in (bounded("max", constant(0), result), other):
+            yield node.replace(operator="=", value=value)
+
+
+def removing_all(spec: CheckedSpec, node: c.Statement) -> Iterator[c.Statement]:
     match node:
-        case c.Assign(target=target, operator="+=" | "-=") if result := result_of(node):
-            values = [bounded("max", constant(0), result)]
-            values += [constant(0) if node.operator == "-=" else bounded("max", target, node.value)]
-            yield from (node.replace(operator="=", value=it) for it in values)
-        case c.Perform(call=c.ListMethod(method="remove", args=[gone]) as call) if _is_plain(gone):
-            each = c.LocalRef(gone.type, unused_name(spec, "other"))
-            kept = c.IfClause(c.Comparison(BOOL, each, (("!=", gone),)))
-            clauses = c.ForClause(None, each.name, call.target), kept
-            yield c.Assign(
-                node.at, call.target, "=", c.Comprehension(call.target.type, each, clauses)
-            )
+        case c.Perform(call=c.ListMethod(method="remove", target=items, args=[gone])):
+            if _is_plain(gone) and _is_plain(items):
+                each = c.LocalRef(gone.type, unused_name(spec, "kept"))
+                test = c.IfClause(c.Comparison(BOOL, each, (("!=", gone),)))
+                left = c.Comprehension(
+                    items.type, each, (c.ForClause(None, each.name, items), test)
+                )
+                yield c.Assign(node.at, items, "=", left)
 
 
 def result_of(node: c.Assign) -> c.Expr | None:
