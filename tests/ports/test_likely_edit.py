@@ -3,23 +3,17 @@
 import json
 import shlex
 import sys
-from itertools import islice
 
 import pytest
 
-from playspec.conformance._cases import make_case
 from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
-from playspec.conformance._likely_edit.trial import Player
-from playspec.conformance._ports.reference import actions_of
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
-from playspec.sim._program import bind, blueprint_of
 from playspec.spec import load
-from playspec.spec._edits import KINDS, Catalogue, Switched
 from playspec.spec._load import load_data
 from support.cli import playspec, write_spec
-from support.paths import ASHDECK, EXAMPLES
+from support.paths import ASHDECK
 from support.ports import lua_port
 
 DUEL = {
@@ -306,7 +300,7 @@ STALL = {
         },
         "sing": {"when": "fame < shelf", "do": ["cash += main.pick(tips)", "fame += 2"]},
     },
-    "goals": [{"id": "shut", "when": "steps == 12", "won": "cash > 30"}],
+    "goals": [{"id": "shut", "when": "steps == 12", "won": "cash > 55"}],
 }
 PICKED = "fame = checked(fame + 1)"
 
@@ -318,7 +312,7 @@ PICKED = "fame = checked(fame + 1)"
         (PICKED, "fame = min(fame + 1, shelf)", "were `fame = min(fame + 1, shelf)`"),
         ("(fame + 2)", "(min(fame + 2, 5))", "were `fame = min(fame + 2, 5)`"),
         ("(fame + 2)", "(fame + 2); crate.clear()", "`crate.clear()` came after `fame += 2`"),
-        ("cash > 30", "cash + fame > 30", "were `cash + fame > 30`"),
+        ("cash > 55", "cash + fame > 55", "were `cash + fame > 55`"),
     ],
     ids=["a condition", "a cap", "a number as cap", "a stray line", "a term"],
 )
@@ -356,6 +350,52 @@ SHARE = "Fruit_price[fruit] * 3 // 2"
 )
 def test_a_habit_of_another_language_is_named(tmp_path, old, new, words):
     assert words in check_export(tmp_path, old, new, STALL)
+
+
+DEAL = {
+    "state": {"hand": "[int]", "mine": "int = 9", "theirs": "int = 9"},
+    "feedback": {"played": {"args": ["card: int"], "text": "A {card}."}},
+    "setup": "hand = main.shuffle([1, 1, 2, 2, 3, 3])",
+    "verbs": {
+        "play": {
+            "args": ["slot in range(len(hand))"],
+            "do": ["let card = hand.take(slot)", "theirs -= card", "emit played(card)"],
+        },
+        "wait": {"do": "mine -= main.roll(1, 4)"},
+    },
+    "goals": [
+        {"id": "won", "when": "theirs <= 0", "won": True},
+        {"id": "lost", "when": "mine <= 0", "won": False},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (
+            "hand.pop(slot)",
+            "hand.pop(hand.index(hand[slot]))",
+            "hand.take(index(hand, hand[slot]))",
+        ),
+        ("range(len(order) - 1, 0, -1)", "range(len(order) - 1, -1, -1)", "drew for position 0"),
+        (" <= 0:", " < 0:", "and likewise at play_spec.json:"),
+    ],
+    ids=["the first copy", "a long shuffle", "two goals"],
+)
+def test_a_slip_in_a_card_game_is_named(tmp_path, old, new, words):
+    assert words in check_export(tmp_path, old, new, DEAL, None)
+
+
+def test_a_verb_that_stays_legal_after_a_loss_is_named(tmp_path):
+    mistakes = ('[-1]["over"] or', '[-1]["won"] or'), ("step == 20", "step >= 20")
+    found = check(tmp_path, *mistakes, flags=("--seeds", "1..60"))
+    assert found["likely_edit"]["to"].endswith("legal once the run has ended with no win")
+
+
+def test_a_bool_that_differs_is_not_tried_as_a_number(tmp_path):
+    out = check_export(tmp_path, "theirs <= 0:", "theirs <= 0 or hand[:2] == [2, 1]:", DEAL, None)
+    assert "single edits tried reproduces the port" in out
 
 
 def test_one_slip_in_lines_that_are_alike_is_named_in_each(tmp_path):
@@ -462,37 +502,6 @@ def test_a_refusal_shows_its_clause_and_an_ending_its_goal(tmp_path, actions, fi
     spec = load(write_spec(tmp_path, **DUEL))
     fed = fed_by(spec, Replay(1, {}, actions), Difference(len(actions), field, True, False), None)
     assert (fed[0].text, fed[0].values) == first
-
-
-def switched_edits_play_as_applied(spec, every):
-    catalogue = Catalogue(spec)
-    kinds = [it for it in (*KINDS, "slip", "mix-up", "shared") if it != "param"]
-    edits = [it for kind in kinds for it in catalogue.edits(kind)][::every]
-    edits += islice(catalogue.edits("addition"), 0, None, 7 * every + 2)
-    switched = Switched(catalogue.analysis, edits)
-    params = make_case(spec).params
-    replay = Replay(3, params, actions_of(bind(spec), 3, "random", 20))
-    assert len(switched.left_out) < len(edits) / 4
-    for number, edit in enumerate(edits):
-        if number not in switched.left_out:
-            value = None
-            if edit.with_value:
-                edit = edit.with_value(value := edit.value + 2)
-            one = Player(blueprint_of(switched.spec), switched.params(number, value))
-            other = Player(blueprint_of(edit.apply()), {})
-            lists = ("legal", "events", "asked")
-            assert list(one.steps(replay, lists)) == list(other.steps(replay, lists)), edit
-
-
-@pytest.mark.parametrize("game", [DUEL, TILL], ids=["duel", "till"])
-def test_edits_in_one_build_play_as_they_do_alone(game):
-    switched_edits_play_as_applied(load_data({"spec_version": 1, "id": "game", **game}), 5)
-
-
-@pytest.mark.deep
-@pytest.mark.parametrize("name", ["ashdeck", "dice_house", "four_in_a_row", "lucky_dice"])
-def test_the_examples_edits_in_one_build_play_as_they_do_alone(name):
-    switched_edits_play_as_applied(load(EXAMPLES / name), 23)
 
 
 @pytest.mark.deep

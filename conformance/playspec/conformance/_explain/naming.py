@@ -125,6 +125,8 @@ def _supposed(edit: Edit) -> str:
 def _note(search: EditSearch) -> str:
     runs = plural(search.runs, "run")
     short = "; the search ran out of time before it had tried every edit" * search.is_cut_short
+    if search.fits:
+        short = "; some other edits were not tried" * search.is_cut_short
     if search.is_unproven:
         return f"none named: {runs} on the port say too little to confirm an edit{short}"
     if not search.fits:

@@ -50,7 +50,7 @@ class Candidate:
         else:
             order = -1 if _moves_an_edge(edit) else KINDS.index(edit.kind)
         if self.is_addition:
-            return self.lost, order, len(edit.after) - len(edit.before), -lead.suspicion, distance
+            return self.lost, order, -lead.suspicion, len(edit.after) - len(edit.before), distance
         return self.lost, order, edit.site is None and not edit.subject, -lead.suspicion, distance
 
 

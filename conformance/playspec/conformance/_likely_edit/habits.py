@@ -1,11 +1,21 @@
 """Slips in the code around a game's rules, which a port has to write and a spec has no line for."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from playspec.sim._shared import Action, CompiledMachine
-from playspec.spec._shared import CheckedSpec, Edit
+from playspec.sim._shared import Action, Blueprint, CompiledMachine, Stream
+from playspec.spec._shared import CheckedSpec, Edit, code as c, code_of, sites
+
+_Item = TypeVar("_Item")
+
+# With whether the runs that each speaks of have a winner.
+_ENDINGS = {
+    "once the run is over": (True, False),
+    "after a win": (True,),
+    "once the run has ended with no win": (False,),
+}
 
 
 class Habit(NamedTuple):
@@ -23,6 +33,13 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
 
     if spec.feedback:
         yield habit("/feedback", "the events", "were not cleared between steps", _KeepingEvents)
+    shuffles = (
+        it.at
+        for it in sites(code_of(spec))
+        if isinstance(it.node, c.Draw) and it.node.method in ("shuffle", "bag")
+    )
+    if first := next(shuffles, None):
+        yield habit(first, "the shuffles", "drew for position 0 too", _drawing_once_more)
     if not spec.goals:
         return
     at = "/goals" if spec.goals[1:] else spec.goals[0].at
@@ -32,7 +49,13 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
     )
     if spec.players:
         yield habit(at, "the goals", "let only the first of several seats win", _OneWinner)
+    for ending, after in _ENDINGS.items():
+        playing = partial(_PlayingOn, verbs=spec.verbs, after=after)
+        yield habit(at, "the verbs", f"were still legal {ending}", playing)
     for name, verb in spec.verbs.items():
+        for ending, after in _ENDINGS.items() if len(spec.verbs) > 1 else ():
+            playing = partial(_PlayingOn, verbs=[name], after=after)
+            yield habit(verb.at, f"`{name}`'s actions", f"were still legal {ending}", playing)
         skipping = partial(_SkippingGoals, verb=name)
         yield habit(verb.at, "the goals", f"were not tried after `{name}`", skipping)
 
@@ -61,6 +84,68 @@ class _Unending(CompiledMachine):
         super().act(action)
         if self.over and (self.winners or not self._wins_only):
             _play_on(self, won=self.won)
+
+
+class _LongShuffles(Stream):
+    """Its shuffle's loop runs down to position 0, which swaps nothing and uses up a draw."""
+
+    def __init__(self, generator: Stream) -> None:
+        self.name, self._generator = generator.name, generator
+
+    @property
+    def position(self) -> int:
+        return self._generator.position
+
+    @position.setter
+    def position(self, position: int) -> None:
+        self._generator.position = position
+
+    def shuffle(self, items: Sequence[_Item]) -> list[_Item]:
+        order = super().shuffle(items)
+        if order:
+            self.roll(0, 0)
+        return order
+
+
+def _drawing_once_more(
+    blueprint: Blueprint, params: Mapping[str, int], wrap: Callable[[Stream], Stream], *args: Any
+) -> CompiledMachine:
+    return CompiledMachine(blueprint, params, lambda it: wrap(_LongShuffles(it)), *args)
+
+
+class _PlayingOn(CompiledMachine):
+    """Some verbs do not ask whether the run is over."""
+
+    def __init__(self, *args: Any, verbs: Collection[str], after: Collection[bool]) -> None:
+        super().__init__(*args)
+        self._verbs, self._after = verbs, after
+
+    def legal(self) -> list[Action]:
+        with self._reopened() as was_over:
+            return [it for it in super().legal() if not was_over or it[0] in self._verbs]
+
+    def allows(self, action: Action) -> bool:
+        with self._reopened() as was_over:
+            return super().allows(action) and (not was_over or action[0] in self._verbs)
+
+    def act(self, action: Action) -> None:
+        with self._reopened():
+            super().act(action)
+
+    @contextmanager
+    def _reopened(self) -> Iterator[bool]:
+        if not self.over or bool(self.winners) not in self._after:
+            yield False
+            return
+        rules, won, winners = self.rules, self.won, self.rules.winners[:]
+        rules.winners.clear()
+        rules.write(rules.read() | {"over": False, "won": False})
+        try:
+            yield True
+        finally:
+            if not self.over:
+                rules.write(rules.read() | {"over": True, "won": won})
+                rules.winners[:] = winners
 
 
 class _OneWinner(CompiledMachine):

@@ -15,7 +15,8 @@ from playspec.spec._shared import Edit
 
 _RUNS_SCORED = 8
 _FINALISTS = 6
-_MOST = 0.6
+# The share of runs that the closest has to reproduce.
+_MOST = 0.8
 _JUDGING_SEC = 1.5
 
 

@@ -179,5 +179,5 @@ def _leads(catalogue: Catalogue, suspicion: Suspicion, news: News) -> Iterator[L
                     yield Lead(edit, lines[at], tier.solves, "" if is_spread else at)
 
 
-def _places(edit: Edit) -> tuple[object, ...]:
-    return tuple((it.at, it.offset, it.before, it.after) for it in edit.parts)
+def _places(edit: Edit) -> frozenset[object]:
+    return frozenset((it.at, it.offset, it.before, it.after) for it in edit.parts)

@@ -72,5 +72,5 @@ def ints_at_odds(fact: Fact, verdict: Verdict) -> tuple[int, int]:
         return 0, 0
     match first_field(ours, theirs):
         case (_, int(one), int(other)):
-            return one, other
+            return int(one), int(other)  # They may be bools.
     return 0, 0

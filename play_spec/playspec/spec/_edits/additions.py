@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from .._analysis import Analysis, Owner, Site
 from .._model import code as c
@@ -45,6 +45,7 @@ class Additions:
             for term in self._ints(owner, root, site):
                 yield from (Addition(chain_of(node, ((it, term),))) for it in "+-*")
                 yield from (Addition(bounded(it, node, term)) for it in ("min", "max"))
+            yield from map(Addition, self._other_amounts(owner, root, site))
 
     def _around_line(
         self, owner: Owner, root: Any, site: Site, node: c.Statement
@@ -86,16 +87,31 @@ class Additions:
     def _at_hand(self, owner: Owner, root: Any, site: Site) -> list[c.Expr]:
         """What the line's own code reads or works out, and then every other name."""
         known = self._known(owner, root, site)
-        near = [it for it in _formulas([site.node, root]) if _can_stand(it, known)]
+        near = [it for it in _formulas_in([site.node, root]) if _can_stand(it, known)]
         return list(dict.fromkeys((*near, *known)))
 
     def _ints(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
         return (it for it in self._at_hand(owner, root, site) if it.type == INT)
 
+    def _other_amounts(self, owner: Owner, root: Any, site: Site) -> Iterator[c.Expr]:
+        """What the spec works out anywhere, and the length or the sum of a list."""
+        known = self._known(owner, root, site)
+        for it in self._formulas:
+            if it.type == INT and not isinstance(it, VALUES) and _can_stand(it, known):
+                yield it
+        for it in known:
+            if isinstance(it.type, ListType):
+                names = ("len", "sum")[: 1 + (it.type.item == INT)]
+                yield from (c.BuiltinCall(INT, name, (it,)) for name in names)
+
     def _tests(self, owner: Owner, root: Any, site: Site) -> Iterable[c.Expr]:
         known = self._known(owner, root, site)
-        far = (it for it in self._conditions if _can_stand(it, known))
-        values = (*self._at_hand(owner, root, site), *far)
+        far = (
+            it for it in self._formulas if isinstance(it, c.Comparison) and _can_stand(it, known)
+        )
+        goals = tuple(it.when.expr for it in self._analysis.spec.goals)
+        ends = [c.Logic(BOOL, "or", goals)] if goals[1:] and _can_stand(goals, known) else []
+        values = (*self._at_hand(owner, root, site), *far, *ends)
         return dict.fromkeys(test for it in values for test in _tests_of(it))
 
     @cached_property
@@ -105,16 +121,20 @@ class Additions:
         return [roots for it, roots in code if it.role in roles and it.section != "invariants"]
 
     @cached_property
-    def _conditions(self) -> list[c.Expr]:
-        return [it for it in _formulas(self._play) if isinstance(it, c.Comparison)]
+    def _formulas(self) -> list[c.Expr]:
+        return _formulas_in(self._play)
 
     @cached_property
     def _strays(self) -> list[c.Statement]:
-        """The spec's own short changes of state, and a reset of each number and list."""
+        """The spec's own short changes of state, and a reset of each field."""
         lines: list[c.Statement] = []
         for variable in self._analysis.spec.variables.values():
             place = c.StateRef(variable.type, variable.name)
-            if place.type == INT:
+            if _is_short(start := variable.start.expr) and not isinstance(start, c.Literal):
+                lines.append(c.Assign("", place, "=", start))
+            if place.type == BOOL:
+                lines += (c.Assign("", place, "=", constant(it)) for it in (False, True))
+            elif place.type == INT:
                 lines.append(c.Assign("", place, "=", constant(0)))
             elif isinstance(place.type, ListType):
                 lines.append(c.Perform("", c.ListMethod(INT, place, "clear", ())))
@@ -133,10 +153,14 @@ def bounds_on(node: object) -> Iterator[Callable[[c.Expr], c.Statement]]:
         yield from (partial(held, node, result, name) for name in ("min", "max"))
 
 
-def _formulas(code: Iterable[Any]) -> list[c.Expr]:
-    found = (it for it in c.walk(tuple(code)) if isinstance(it, c.Expr) and _is_short(it))
-    kept = (it for it in found if not any(isinstance(part, c.ListMethod) for part in c.walk(it)))
-    return [it for it in dict.fromkeys(kept) if any(isinstance(p, VALUES) for p in c.walk(it))]
+def _formulas_in(code: Iterable[Any]) -> list[c.Expr]:
+    found = dict.fromkeys(it for it in c.walk(tuple(code)) if _is_formula(it))
+    return [it for it in found if any(isinstance(part, VALUES) for part in c.walk(it))]
+
+
+def _is_formula(node: object) -> TypeGuard[c.Expr]:
+    is_short = isinstance(node, c.Expr) and _is_short(node)
+    return is_short and not any(isinstance(it, c.ListMethod) for it in c.walk(node))
 
 
 def _is_short(node: object) -> bool:
@@ -172,7 +196,7 @@ def _is_whole_int(site: Site) -> bool:
     node, outer = site.node, site.outer
     holders = (c.Assign, c.Let, c.Return, c.Emit, c.FunctionCall, c.Comparison, c.Formula)
     is_int = isinstance(node, c.Expr) and node.type == INT
-    return is_int and isinstance(outer, holders) and _is_short(node) and not is_written(site)
+    return is_int and isinstance(outer, holders) and _is_formula(node) and not is_written(site)
 
 
 def _when(test: c.Expr, line: c.Statement) -> c.Statement:

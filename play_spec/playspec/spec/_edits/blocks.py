@@ -53,6 +53,14 @@ def jumps(code: object) -> bool:
     return any(isinstance(node, _JUMPS) for node in c.walk(code))
 
 
+def acts(analysis: Analysis, code: object) -> bool:
+    """Whether it changes something or emits. Such a call may not be part of a larger formula."""
+    if analysis.changed_by(code):
+        return True
+    effects = (analysis.effects(it) for it in analysis.used_in(code) if it.role == "routine")
+    return any(it.changes or it.emits for it in effects)
+
+
 class Move(NamedTuple):
     """Neighbouring statements. If `is_later` the first goes last, and else the last goes first."""
 

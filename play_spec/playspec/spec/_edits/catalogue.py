@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Set
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from .._analysis import Analysis, Owner, Site, owner_used, owners_in, rewrite, sites
@@ -14,19 +14,20 @@ from .._spans import span_of
 from .._spelling import lines_of, spell
 from . import operators, settings, slips
 from .additions import Additions, bounds_on
-from .blocks import Blocks, Move, place_in_block
+from .blocks import Blocks, Move, acts, place_in_block
 from .data import with_stop, with_swapped
 from .draft import Draft
 from .edit import KINDS, Edit, Kind, near
 from .names import Names
 from .nesting import nestings
-from .nodes import constant, likeness, value_of
+from .nodes import constant, likeness, shape, value_of
 
 _EDITABLE = ("constant", "routine", "step", "guard", "player")
-_SHARED: tuple[Kind, ...] = (
-    "constant", "comparison", "operator", "rounding", "negation", "clause", "statement", "slip",
-)  # fmt: skip
+_SHARED: tuple[Kind, ...] = ("constant", "comparison", "operator", "rounding", "negation", "slip")
+_MOST_PAIRS = 12
 _LONE = "when its range holds one value"
+
+_Line = tuple[Owner, Any, Site]
 
 
 def rules_of_play(analysis: Analysis) -> set[Owner]:
@@ -69,7 +70,7 @@ class Catalogue:
             for site in sites(root)
             if not _is_left_alone(owner, site) and not _keeps_a_secret(analysis, owner, site)
         ]
-        self.lines: dict[str, list[tuple[Owner, Any, Site]]] = {}
+        self.lines: dict[str, list[_Line]] = {}
         """The sites, by their pointers."""
         for each in self._sites:
             self.lines.setdefault(each[2].at, []).append(each)
@@ -124,7 +125,7 @@ class Catalogue:
             for new, words in slips.swapped_items(self._spec, site):
                 yield edit(new)._replace(words=f"plays as if `{self._text(node)}` {words}")
         elif kind == "shared":
-            yield from self._in_all_alike(site)
+            yield from self._in_all_alike((owner, root, site))
         elif kind == "addition":
             yield from self._added(owner, root, site, edit)
         elif kind == "statement" and isinstance(node, c.Statement):
@@ -172,17 +173,24 @@ class Catalogue:
             )
 
     @cached_property
-    def _alike(self) -> dict[object, list[tuple[Owner, Any, Site]]]:
-        groups = defaultdict(list)
+    def _alike(self) -> dict[object, list[_Line]]:
+        groups = defaultdict[object, list[_Line]](list)
         for line in self._sites:
-            if line[0].role != "constant":
-                groups[likeness(line[2])].append(line)
-        return {key: lines for key, lines in groups.items() if key and lines[1:]}
+            for key in filter(None, (likeness(line[2]), shape(line[2]))):
+                groups[key] += [line] * (line[0].role != "constant")
+        return groups
 
-    def _in_all_alike(self, site: Site) -> Iterator[Edit]:
+    def _in_all_alike(self, line: _Line) -> Iterator[Edit]:
         """A port often has one function for what the spec says in several places."""
-        lines = self._alike.get(likeness(site), [])
-        for kind in _SHARED if lines else ():
+        site = line[2]
+        if (alike := self._alike.get(likeness(site), []))[1:]:
+            yield from self._in_each(alike, (*_SHARED, "clause", "statement"))
+        others = (it for it in self._alike.get(shape(site), ()) if it[2] is not site)
+        for other in islice(others, _MOST_PAIRS):
+            yield from self._in_each([line, other], _SHARED)
+
+    def _in_each(self, lines: list[_Line], kinds: tuple[Kind, ...]) -> Iterator[Edit]:
+        for kind in kinds:
             each = [[it for it in self._edits_at(kind, *line) if _is_local(it)] for line in lines]
             for parts in zip(*each, strict=True) if len({*map(len, each)}) == 1 else ():
                 changes = {id(it.site.node): it.new for it in parts if it.site}
@@ -222,7 +230,7 @@ class Catalogue:
         if isinstance(node, c.ParamRef):
             usual = self._spec.params[node.name].value
             yield from map(edit, map(constant, (usual, not usual)[: 1 + (node.type == t.BOOL)]))
-        if isinstance(node, c.Expr) and slips.can_be_off(site):
+        if isinstance(node, c.Expr) and slips.can_be_off(site) and not acts(self.analysis, node):
             off = partial(slips.off_by, node)
             yield from near(0, partial(_holding, edit, off), holding=off)
             if not isinstance(node, c.Arithmetic | c.ListMethod):

@@ -48,6 +48,16 @@ def likeness(site: Site) -> object:
     return None
 
 
+def shape(site: Site) -> object:
+    """As `likeness`, whatever the names: `a <= 0` and `b <= 0`, or any two `-=` on an int."""
+    match site.node:
+        case c.Comparison(rest=[(operator, c.Literal() as right)]):
+            return operator, right
+        case c.Assign(operator="+=" | "-=" as operator, target=c.Expr(type=t.INT)):
+            return operator
+    return None
+
+
 def row_literal(table: str, rows: tuple[str, ...], index: int) -> c.RowLiteral:
     return c.RowLiteral(t.RowType(table), table, rows[index], index)
 

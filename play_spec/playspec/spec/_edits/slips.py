@@ -50,8 +50,11 @@ def slips(site: Site) -> Iterator[c.Expr]:
             yield x
         case c.ListMethod(method="pop"):
             yield node.replace(method="take", args=(constant(0),))
-        case c.ListMethod(method="take"):
+        case c.ListMethod(method="take", target=items, args=[place]):
             yield node.replace(method="pop", args=())
+            if isinstance(items.type, ListType) and _is_plain(place) and value_of(place) != 0:
+                wanted = c.ItemOf(items.type.item, items, place)
+                yield node.replace(args=(c.BuiltinCall(INT, "index", (items, wanted)),))
         case c.ListMethod(method="insert"):
             yield node.replace(method="push", args=node.args[1:])
         case c.ListMethod(method="push"):

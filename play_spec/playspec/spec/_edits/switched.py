@@ -11,6 +11,7 @@ from .._model import code as c, types as t
 from .._model.frozen import Frozen
 from .._model.sections import Param
 from .._model.spec import CheckedSpec
+from .blocks import acts
 from .edit import Edit
 from .nodes import constant, is_written, unused_name
 
@@ -54,7 +55,9 @@ class Switched:
         if (site := edit.site) is None:
             return False
         swaps: list[tuple[Frozen, Any]] = [(site.node, new), *edit.others]
-        if isinstance(site.node, c.Expr) and (is_written(site) or self._acts((site.node, new))):
+        if isinstance(site.node, c.Expr) and (
+            is_written(site) or acts(self._analysis, (site.node, new))
+        ):
             # What changes state may not stand in a conditional, so its whole line is switched.
             line = next((it for it in site.ancestors() if isinstance(it, c.Statement)), None)
             if line is None:
@@ -66,13 +69,6 @@ class Switched:
         for old, other in swaps:
             self._choices[edit.owner].setdefault(id(old), []).append((number, other))
         return True
-
-    def _acts(self, code: object) -> bool:
-        analysis = self._analysis
-        if analysis.changed_by(code):
-            return True
-        effects = (analysis.effects(it) for it in analysis.used_in(code) if it.role == "routine")
-        return any(it.changes or it.emits for it in effects)
 
     def _switched(self, owner: Owner, root: Any) -> Any:
         choices = self._choices.get(owner)
