@@ -56,7 +56,7 @@ def name_edits(
         for number in concerned:
             if edits or not found[number].likely_cause:
                 named = replace(found[number], likely_edits=edits, edit_note=note)
-                if not (edits or named.note):
+                if not (edits or named.note) and 2 * len(search.diverging) > search.runs:
                     named = replace(named, note=_generator_note(spec, port, named.run))
                 result.divergences[number] = replace(named, likely_cause=None)
         for number, _ in failed if not concerned else ():

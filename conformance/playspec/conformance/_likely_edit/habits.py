@@ -139,7 +139,7 @@ class _PlayingOn(CompiledMachine):
             return
         rules, won, winners = self.rules, self.won, self.rules.winners[:]
         rules.winners.clear()
-        rules.write(rules.read() | {"over": False, "won": False})
+        _play_on(self, won=False)
         try:
             yield True
         finally:

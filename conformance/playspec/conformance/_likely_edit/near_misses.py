@@ -45,7 +45,11 @@ class NearMisses:
 
     def closest(self, least: int) -> Closest | None:
         """It reproduces most runs of each sort, and at least `least` that differ from the spec."""
-        plain = (it for it in self._shares if it[0] > _MOST and not it[1].is_addition)
+        plain = (
+            it
+            for it in self._shares
+            if it[0] > _MOST and not (it[1].is_addition or it[1].is_fitted)
+        )
         deadline = time.process_time() + _JUDGING_SEC
         found: list[Closest] = []
         for _, it in sorted(plain, key=lambda it: (-it[0], -it[1].held, it[1].rank))[:_FINALISTS]:

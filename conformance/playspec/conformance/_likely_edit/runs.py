@@ -18,7 +18,7 @@ from playspec.conformance._quirks.evidence import MAX_SAMPLE_STEPS, sample_of
 from playspec.spec import SpecError
 
 _MAX_STEPS_TO_GROW_FROM = 200
-_NUDGES = (1, -1, 2, -2, 3, -3)
+_NUDGES = [way * by for by in (1, 2, 3, 5, 8, 13, 21, 34) for way in (1, -1)]
 _RUNS_NUDGED = 2
 
 
@@ -81,7 +81,7 @@ class Runs:
         return self.of(runs_near(self._spec, lines, starts, WORK)[::-1])
 
     def nudged(self, names: Set[str], shown: Sequence[Replay]) -> Iterator[Replay]:
-        """The runs that have `shown` the mistake, with one of these params a little off."""
+        """The runs that have `shown` the mistake, with one of these params off by more and more."""
         params = [self._spec.params[it] for it in sorted(names)]
         plain = [it for it in shown if it.given is None][:_RUNS_NUDGED]
         for by, run, param in product(_NUDGES, plain, params):

@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 
 from playspec.conformance._check.plan import Plan
 from playspec.conformance._edges import EdgeRun
@@ -29,14 +29,13 @@ FIRST_SAMPLES = 12
 FRESH_SAMPLES = 24
 DECIDING_SAMPLES = 2000
 NEAR_RUNS_PUT = 60
-NUDGED_RUNS = 12
 # Divergences reproduced: past which no more are looked for, which will do, and the least.
 THOROUGH, CONVINCING, ENOUGH = 60, 12, 3
 MAX_RIVALS = 8
 # In CPU seconds: for the search, and for rivals once an edit fits.
 SEARCH_SEC = 15.0
 RIVAL_SEC = 2.0
-# For testing those that fit: on new seeds and scenarios, on edge runs, and on runs made for them.
+# For testing those that fit: on new seeds or params, on edge runs, and on runs made for them.
 FIRST_TESTS_SEC = 1.0
 EDGE_TESTS_SEC = 6.0
 LAST_TESTS_SEC = 1.5
@@ -236,8 +235,9 @@ class EditSearch:
         edits = [it.edit for it in self._candidates[:MAX_RIVALS]]
         shown = self.diverging[:CONVINCING]
         read = self._catalogue.analysis.facts(tuple(it.site.node for it in edits if it.site))
-        for replay in islice(self._runs.nudged(read.params, shown), NUDGED_RUNS):
-            if not self._try(replay, is_wanted=False):
+        nudged = self._runs.nudged(read.params, shown)
+        for replay in _until(time.process_time() + FIRST_TESTS_SEC, nudged):
+            if not self._try(replay, is_wanted=True):
                 break
         if not self._candidates:
             return
