@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Set
 from functools import cached_property, partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 from .._analysis import Analysis, Owner, Site, owner_used, owners_in, rewrite, sites
@@ -14,20 +14,17 @@ from .._spans import span_of
 from .._spelling import lines_of, spell
 from . import operators, settings, slips
 from .additions import Additions, bounds_on
+from .alike import Alike, Spot
 from .blocks import Blocks, Move, acts, place_in_block
 from .data import with_stop, with_swapped
 from .draft import Draft
 from .edit import KINDS, Edit, Kind, near
 from .names import Names
 from .nesting import nestings
-from .nodes import constant, likeness, shape, value_of
+from .nodes import constant, value_of
 
 _EDITABLE = ("constant", "routine", "step", "guard", "player")
-_SHARED: tuple[Kind, ...] = ("constant", "comparison", "operator", "rounding", "negation", "slip")
-_MOST_PAIRS = 12
 _LONE = "when its range holds one value"
-
-_Line = tuple[Owner, Any, Site]
 
 
 def rules_of_play(analysis: Analysis) -> set[Owner]:
@@ -70,7 +67,7 @@ class Catalogue:
             for site in sites(root)
             if not _is_left_alone(owner, site) and not _keeps_a_secret(analysis, owner, site)
         ]
-        self.lines: dict[str, list[_Line]] = {}
+        self.lines: dict[str, list[Spot]] = {}
         """The sites, by their pointers."""
         for each in self._sites:
             self.lines.setdefault(each[2].at, []).append(each)
@@ -125,7 +122,7 @@ class Catalogue:
             for new, words in slips.swapped_items(self._spec, site):
                 yield edit(new)._replace(words=f"plays as if `{self._text(node)}` {words}")
         elif kind == "shared":
-            yield from self._in_all_alike((owner, root, site))
+            yield from map(self._shared, self._alike.edits((owner, root, site)))
         elif kind == "addition":
             yield from self._added(owner, root, site, edit)
         elif kind == "statement" and isinstance(node, c.Statement):
@@ -173,30 +170,14 @@ class Catalogue:
             )
 
     @cached_property
-    def _alike(self) -> dict[object, list[_Line]]:
-        groups = defaultdict[object, list[_Line]](list)
-        for line in self._sites:
-            for key in filter(None, (likeness(line[2]), shape(line[2]))):
-                groups[key] += [line] * (line[0].role != "constant")
-        return groups
+    def _alike(self) -> Alike:
+        return Alike(self._sites, self._edits_at)
 
-    def _in_all_alike(self, line: _Line) -> Iterator[Edit]:
-        """A port often has one function for what the spec says in several places."""
-        site = line[2]
-        if (alike := self._alike.get(likeness(site), []))[1:]:
-            yield from self._in_each(alike, (*_SHARED, "clause", "statement"))
-        others = (it for it in self._alike.get(shape(site), ()) if it[2] is not site)
-        for other in islice(others, _MOST_PAIRS):
-            yield from self._in_each([line, other], _SHARED)
-
-    def _in_each(self, lines: list[_Line], kinds: tuple[Kind, ...]) -> Iterator[Edit]:
-        for kind in kinds:
-            each = [[it for it in self._edits_at(kind, *line) if _is_local(it)] for line in lines]
-            for parts in zip(*each, strict=True) if len({*map(len, each)}) == 1 else ():
-                changes = {id(it.site.node): it.new for it in parts if it.site}
-                apply = partial(_replaced, self._spec, {it[0] for it in lines}, changes)
-                first = parts[0]._replace(value=None, with_value=None, holding=None)
-                yield first._replace(kind="shared", apply=apply, parts=parts)
+    def _shared(self, parts: tuple[Edit, ...]) -> Edit:
+        changes = {id(it.site.node): it.new for it in parts if it.site}
+        apply = partial(_replaced, self._spec, {it.owner for it in parts if it.owner}, changes)
+        first = parts[0]._replace(value=None, with_value=None, holding=None)
+        return first._replace(kind="shared", apply=apply, parts=parts)
 
     def _added(
         self, owner: Owner, root: Any, site: Site, edit: Callable[[Any], Edit]
@@ -292,10 +273,6 @@ class Catalogue:
                     apply = partial(with_swapped, self._spec, section, index)
                     before, after = ", ".join(ids), ", ".join(ids[::-1])
                     yield _reordering(Edit("order", owner, pair[0].at, before, after, apply))
-
-
-def _is_local(edit: Edit) -> bool:
-    return not (edit.others or edit.words or (edit.with_value and edit.kind == "slip"))
 
 
 def _holding(edit: Callable[[Any], Edit], held: Callable[[c.Expr], Any], value: int) -> Edit:

@@ -1,6 +1,6 @@
 """Small pieces of code that edits put in."""
 
-from .._analysis import Site, children, places_written
+from .._analysis import Site, places_written
 from .._model import code as c, types as t
 from .._model.spec import CheckedSpec
 
@@ -31,31 +31,6 @@ def is_written(site: Site) -> bool:
             if place is site.node:
                 return True
     return False
-
-
-def likeness(site: Site) -> object:
-    """Equal for the same formula, or for changes of the same field in the same way. Else None."""
-    match node := site.node:
-        case c.Assign(target=place):
-            while isinstance(place, c.ItemOf | c.EntryOf):
-                place = place.field_values()[1]
-            if isinstance(place, c.FieldOf | c.StateRef):
-                return type(place), place.name, node.target.type, node.operator
-        case c.Arithmetic() | c.Comparison() | c.Logic() | c.BuiltinCall():
-            return node
-        case c.Literal() if isinstance(site.outer, c.Arithmetic | c.Comparison | c.BuiltinCall):
-            return site.outer, [it is node for it in children(site.outer)].index(True)
-    return None
-
-
-def shape(site: Site) -> object:
-    """As `likeness`, whatever the names: `a <= 0` and `b <= 0`, or any two `-=` on an int."""
-    match site.node:
-        case c.Comparison(rest=[(operator, c.Literal() as right)]):
-            return operator, right
-        case c.Assign(operator="+=" | "-=" as operator, target=c.Expr(type=t.INT)):
-            return operator
-    return None
 
 
 def row_literal(table: str, rows: tuple[str, ...], index: int) -> c.RowLiteral:
