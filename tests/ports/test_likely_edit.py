@@ -345,8 +345,9 @@ SHARE = "Fruit_price[fruit] * 3 // 2"
             "[7, 5]\n    Fruit_price: list[int] = [2, 9]",
             "`Fruit.fig.odds` and `Fruit.fig.price` were swapped",
         ),
+        ("weights[chosen]) >= 0", "weights[chosen]) > 0", "the weighted draws compared with `<=`"),
     ],
-    ids=["halves to even", "every match", "two cells"],
+    ids=["halves to even", "every match", "two cells", "weights"],
 )
 def test_a_habit_of_another_language_is_named(tmp_path, old, new, words):
     assert words in check_export(tmp_path, old, new, STALL)
@@ -421,7 +422,7 @@ def test_a_port_that_checks_no_invariant_may_rely_on_one(tmp_path):
     (tmp_path / "port.py").write_text(source, encoding="utf-8")
     host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
     out = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..8").out
-    assert "the port plays as if `1` were `0`" in out
+    assert "edit       the port plays as if `fame += 1` were left out" in out
     assert "only up to a fault or broken invariant that the port ignores" in out
 
 

@@ -13,7 +13,7 @@ from ._bots import (
     require_count as require_count,
     searches as searches,
 )
-from ._chance import Item as Item, Source as Source
+from ._chance import Item as Item, Source as Source, SourcedStream as SourcedStream
 from ._export import export_python as export_python
 from ._forced import ForcedDraws as ForcedDraws, ScenarioFailed as ScenarioFailed
 from ._host import Session as Session

@@ -43,8 +43,16 @@ class Candidate:
         """Simplest first. Nothing changes play less than `>` for `>=`."""
         lead = self.suspect.lead
         edit, distance = lead.edit, self.distance
-        if edit.kind not in KINDS:
-            order = len(KINDS) + (2 if self.is_addition else distance > 1 or bool(edit.parts))
+        order: float
+        if self.is_addition:
+            order = len(KINDS) + 2
+        elif edit.kind == "slip" and distance <= 1 and len(self.edit.after) < len(edit.before):
+            # A name that plays as no term does is only a long way to say so.
+            order = KINDS.index("name") - 0.5
+        elif edit.kind not in KINDS:
+            order = len(KINDS) + (distance > 1 or bool(edit.parts))
+        elif _adds_nothing(self.edit):
+            order = len(KINDS)
         elif distance > 1:
             order = KINDS.index("order")
         else:
@@ -62,6 +70,16 @@ def _moves_an_edge(edit: Edit) -> bool:
             return all(a[0][0] == b[0][0] for a, b in zip(old, new, strict=True))
         case c.Literal(), _, [c.Arithmetic() as total, c.Arithmetic(rest=[("//", _), *_]) as share]:
             return total.rest[0][0] in "+-" and share.first is total
+    return False
+
+
+def _adds_nothing(edit: Edit) -> bool:
+    """`x += 0`, which plays as the line left out."""
+    match edit.new, edit.site and edit.site.outer:
+        case c.Assign(operator="+=" | "-=", value=c.Literal(value=0)), _:
+            return True
+        case c.Literal(value=0), c.Assign(operator="+=" | "-=") as line:
+            return bool(edit.site and edit.site.node is line.value)
     return False
 
 

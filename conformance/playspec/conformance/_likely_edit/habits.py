@@ -1,14 +1,22 @@
 """Slips in the code around a game's rules, which a port has to write and a spec has no line for."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from playspec.sim._shared import Action, Blueprint, CompiledMachine, Stream
+from playspec.sim._shared import (
+    Action,
+    Blueprint,
+    CompiledMachine,
+    Item,
+    Source,
+    SourcedStream,
+    Stream,
+)
 from playspec.spec._shared import CheckedSpec, Edit, code as c, code_of, sites
-
-_Item = TypeVar("_Item")
 
 # With whether the runs that each speaks of have a winner.
 _ENDINGS = {
@@ -33,13 +41,14 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
 
     if spec.feedback:
         yield habit("/feedback", "the events", "were not cleared between steps", _KeepingEvents)
-    shuffles = (
-        it.at
-        for it in sites(code_of(spec))
-        if isinstance(it.node, c.Draw) and it.node.method in ("shuffle", "bag")
-    )
-    if first := next(shuffles, None):
-        yield habit(first, "the shuffles", "drew for position 0 too", _drawing_once_more)
+    played = [roots for it, roots in code_of(spec).items() if it.role in ("step", "routine")]
+    draws = {it.node.method: it.at for it in sites(tuple(played)) if isinstance(it.node, c.Draw)}
+    if at := draws.get("shuffle", draws.get("bag")):
+        drawing = partial(_drawing_from, _LongShuffles())
+        yield habit(at, "the shuffles", "drew for position 0 too", drawing)
+    if at := draws.get("weighted"):
+        drawing = partial(_drawing_from, _EagerWeights())
+        yield habit(at, "the weighted draws", "compared with `<=` for `<`", drawing)
     if not spec.goals:
         return
     at = "/goals" if spec.goals[1:] else spec.goals[0].at
@@ -86,31 +95,33 @@ class _Unending(CompiledMachine):
             _play_on(self, won=self.won)
 
 
-class _LongShuffles(Stream):
-    """Its shuffle's loop runs down to position 0, which swaps nothing and uses up a draw."""
+class _LongShuffles(Source):
+    """The loop runs down to position 0, which swaps nothing and uses up a draw."""
 
-    def __init__(self, generator: Stream) -> None:
-        self.name, self._generator = generator.name, generator
-
-    @property
-    def position(self) -> int:
-        return self._generator.position
-
-    @position.setter
-    def position(self, position: int) -> None:
-        self._generator.position = position
-
-    def shuffle(self, items: Sequence[_Item]) -> list[_Item]:
-        order = super().shuffle(items)
+    def shuffle(self, stream: Stream, items: Sequence[Item]) -> list[Item]:
+        order = stream.shuffle(items)
         if order:
-            self.roll(0, 0)
+            stream.roll(0, 0)
         return order
 
 
-def _drawing_once_more(
-    blueprint: Blueprint, params: Mapping[str, int], wrap: Callable[[Stream], Stream], *args: Any
+class _EagerWeights(Source):
+    def weighted(self, stream: Stream, weights: Sequence[int], ids: Sequence[str] | None) -> int:
+        totals = list(accumulate(weights))
+        return bisect_left(totals, stream.roll(0, totals[-1] - 1))
+
+
+def _drawing_from(
+    source: Source,
+    blueprint: Blueprint,
+    params: Mapping[str, int],
+    wrap: Callable[[Stream], Stream],
+    observer: object,
 ) -> CompiledMachine:
-    return CompiledMachine(blueprint, params, lambda it: wrap(_LongShuffles(it)), *args)
+    def sourced(stream: Stream) -> Stream:
+        return wrap(stream if stream.name == "policy" else SourcedStream(stream, source))
+
+    return CompiledMachine(blueprint, params, sourced, observer)
 
 
 class _PlayingOn(CompiledMachine):

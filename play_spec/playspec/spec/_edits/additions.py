@@ -52,7 +52,7 @@ class Additions:
     ) -> Iterator[Addition]:
         line = _text(node)
         whole = "the whole of " * isinstance(node, c.If | c.For | c.While)
-        for held in bounds_on(node):
+        for held in bounds_on(self._analysis, node):
             yield from map(Addition, map(held, self._ints(owner, root, site)))
         block, index = place_in_block(root, site)
         tests = list(self._tests(owner, root, site))
@@ -143,13 +143,13 @@ class Additions:
         return list({_text(it): it for it in lines}.values())
 
 
-def bounds_on(node: object) -> Iterator[Callable[[c.Expr], c.Statement]]:
+def bounds_on(analysis: Analysis, node: object) -> Iterator[Callable[[c.Expr], c.Statement]]:
     """For a line that assigns an int: the same line with a given cap, and with a given floor."""
 
     def held(line: c.Assign, result: c.Expr, name: str, bound: c.Expr) -> c.Statement:
         return line.replace(operator="=", value=bounded(name, result, bound))
 
-    if isinstance(node, c.Assign) and (result := result_of(node)):
+    if isinstance(node, c.Assign) and (result := result_of(analysis, node)):
         yield from (partial(held, node, result, name) for name in ("min", "max"))
 
 

@@ -48,13 +48,15 @@ def _is_local(edit: Edit) -> bool:
 
 
 def _likeness(site: Site) -> object:
-    """Equal for the same formula, or for changes of the same field in the same way. Else None."""
+    """Equal for the same formula or rounding, and for like changes of one field. Else None."""
     match node := site.node:
         case c.Assign(target=place):
             while isinstance(place, c.ItemOf | c.EntryOf):
                 place = place.field_values()[1]
             if isinstance(place, c.FieldOf | c.StateRef):
                 return type(place), place.name, node.target.type, node.operator
+        case c.BuiltinCall(name="round_div" | "ceil_div" | "scale"):
+            return node.name
         case c.Arithmetic() | c.Comparison() | c.Logic() | c.BuiltinCall():
             return node
         case c.Literal() if isinstance(site.outer, c.Arithmetic | c.Comparison | c.BuiltinCall):
@@ -65,7 +67,7 @@ def _likeness(site: Site) -> object:
 def _shape(site: Site) -> object:
     """As `_likeness`, whatever the names: `a <= 0` and `b <= 0`, or any two `-=` on an int."""
     match site.node:
-        case c.Comparison(rest=[(operator, c.Literal() as right)]):
+        case c.Comparison(rest=[(operator, c.Literal() | c.ParamRef() as right)]):
             return operator, right
         case c.Assign(operator="+=" | "-=" as operator, target=c.Expr(type=t.INT)):
             return operator

@@ -134,7 +134,7 @@ class Catalogue:
             moves = self._blocks.far_moves(root, site)
             yield from (self._move(kind, owner, site, it) for it in moves)
             yield from self._nestings(owner, root, site, node)
-            yield from map(edit, slips.other_sums(node))
+            yield from map(edit, slips.other_sums(self.analysis, node))
             for line in slips.removing_all(self._spec, node):
                 yield edit(line)._replace(
                     words=f"plays as if `{self._text(node)}` took every match"
@@ -182,7 +182,7 @@ class Catalogue:
     def _added(
         self, owner: Owner, root: Any, site: Site, edit: Callable[[Any], Edit]
     ) -> Iterator[Edit]:
-        for held in bounds_on(site.node):
+        for held in bounds_on(self.analysis, site.node):
             yield from near(0, partial(_holding, edit, held), holding=held)
         for new, text, words in self._additions.at(owner, root, site):
             made = edit(new)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from .._analysis import Site
+from .._analysis import Analysis, Site
 from .._model import code as c
 from .._model.sections import VerbArgument
 from .._model.spec import CheckedSpec
 from .._model.types import BOOL, INT, ListType
 from .._spelling import spell
-from .blocks import locals_in
+from .blocks import acts, locals_in
 from .nodes import constant, is_written, row_literal, unused_name, value_of
 from .operators import chain_of, is_condition
 
@@ -66,9 +66,13 @@ def slips(site: Site) -> Iterator[c.Expr]:
                     yield node.replace(args=(*args[:index], other, one, *args[index + 2 :]))
 
 
-def other_sums(node: c.Statement) -> Iterator[c.Statement]:
+def other_sums(analysis: Analysis, node: c.Statement) -> Iterator[c.Statement]:
     """A floor of 0, a number that is emptied, and one that keeps the greater and does not add."""
-    if isinstance(node, c.Assign) and node.operator in ("+=", "-=") and (result := result_of(node)):
+    if (
+        isinstance(node, c.Assign)
+        and node.operator in ("+=", "-=")
+        and (result := result_of(analysis, node))
+    ):
         other = constant(0) if node.operator == "-=" else bounded("max", node.target, node.value)
         for value in (bounded("max", constant(0), result), other):
             yield node.replace(operator="=", value=value)
@@ -86,9 +90,9 @@ def removing_all(spec: CheckedSpec, node: c.Statement) -> Iterator[c.Statement]:
                 yield c.Assign(node.at, items, "=", left)
 
 
-def result_of(node: c.Assign) -> c.Expr | None:
+def result_of(analysis: Analysis, node: c.Assign) -> c.Expr | None:
     """The int that it assigns, if that can be spelled."""
-    if node.target.type != INT or not (_is_plain(node.target) and _is_plain(node.value)):
+    if node.target.type != INT or not _is_plain(node.target) or acts(analysis, node.value):
         return None
     if node.operator == "=":
         return node.value
