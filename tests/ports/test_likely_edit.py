@@ -3,11 +3,13 @@
 import json
 import shlex
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
+from playspec.conformance._likely_edit.values import ints_at_odds
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
 from playspec.spec import load
@@ -394,9 +396,10 @@ def test_a_verb_that_stays_legal_after_a_loss_is_named(tmp_path):
     assert found["likely_edit"]["to"].endswith("legal once the run has ended with no win")
 
 
-def test_a_bool_that_differs_is_not_tried_as_a_number(tmp_path):
-    out = check_export(tmp_path, "theirs <= 0:", "theirs <= 0 or hand[:2] == [2, 1]:", DEAL, None)
-    assert "single edits tried reproduces the port" in out
+def test_a_bool_that_differs_gives_plain_ints_to_try():
+    fact = SimpleNamespace(digests={3: '{"lit":true}'})
+    verdict = SimpleNamespace(step=3, digest='{"lit":false}')
+    assert repr(ints_at_odds(fact, verdict)) == "(0, 1)"
 
 
 def test_one_slip_in_lines_that_are_alike_is_named_in_each(tmp_path):
