@@ -128,8 +128,21 @@ def test_the_summary_says_what_a_port_was_not_compared_on(ashdeck, tmp_path):
     assert result.status == 0
     assert "p ran 1 of 2 scenarios and " in result.out
     for ability in ("legal", "events", "save", "given", "params"):
-        assert f'(add "{ability}" to "can" in its hello)' in result.out
+        assert f'add "{ability}" to "can" in its hello)' in result.out
     assert "'saves', which is no ability; did you mean" in result.err
+
+
+def test_each_scenario_that_a_port_cannot_play_is_named_once_with_all_that_it_needs(tmp_path):
+    scenarios = [
+        {"id": "both", "given": ["total = 1"], "play": ["add(1)", "reload"]},
+        {"id": "plain", "play": ["add(1)"]},
+        *({"id": it, "given": ["total = 2"], "play": ["add(1)"]} for it in ("one", "two")),
+    ]
+    out = check(write_spec(tmp_path, **COUNTER | {"scenarios": scenarios}), counter_command()).out
+    both, given = (it for it in out.splitlines() if "not checked on p" in it and "scenario" in it)
+    assert "1 scenario: both (" in both
+    assert 'add "save" and "given" to "can"' in both
+    assert '2 scenarios: one, two (take the given state, and add "given" to "can"' in given
 
 
 def test_an_ability_that_is_announced_and_not_answered_is_no_pass(ashdeck, tmp_path):

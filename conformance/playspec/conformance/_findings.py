@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -248,8 +247,8 @@ class PortSummary:
     edge_runs: int = 0
     edge_runs_lacking: int = 0
     """Those that it could not be given, for their params."""
-    scenarios_lacking: Counter[str] = field(default_factory=Counter)
-    """By ability: how many scenarios it could not play in full without it."""
+    scenarios_lacking: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    """Those that it could not play in full, by the abilities that it would need."""
     has_other_rules: bool = False
     """Whether it has been seen to differ without saves. Known failures do not count."""
 

@@ -7,9 +7,18 @@ from playspec.conformance._findings import PortSummary
 from playspec.conformance._ports import PortHost
 from playspec.conformance._ports.reference import Reference
 from playspec.sim._shared import ABILITIES
-from playspec.spec._shared import plural
+from playspec.spec._shared import listed, plural
 
 _TOO_LARGE = {"trace": "the steps between", "legal": "legal actions", "events": "events"}
+_WORK = {
+    "refuse": 'answer "refused"',
+    "legal": "list them",
+    "events": "list them",
+    "save": 'save and load at each "reload"',
+    "given": "take the given state",
+    "draws": "take the draws sent",
+    "params": "take every param from the request",
+}
 
 
 def complete(summary: PortSummary, port: PortHost, plan: Plan, *, gave_up: bool) -> None:
@@ -31,11 +40,9 @@ def complete(summary: PortSummary, port: PortHost, plan: Plan, *, gave_up: bool)
 
 
 def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tuple[str, str]]:
-    lacking = summary.scenarios_lacking
-
     def lack(ability: str, what: str) -> Iterator[tuple[str, str]]:
         if ability not in port.can:
-            yield what, f'add "{ability}" to "can" in its hello'
+            yield what, _how_to_add(ability)
 
     if port.examiner.traces is False:
         yield "the steps between, but for a few of each run", 'send "trace" with each digest'
@@ -43,13 +50,11 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
     yield from lack("legal", "the legal actions of each step")
     if plan.spec.feedback:
         yield from lack("events", "events")
-    reloads = f", and the reload in {plural(lacking['save'], 'scenario')}" * bool(lacking["save"])
-    yield from lack("save", "saves" + reloads)
+    yield from lack("save", "saves")
     if "save" in port.can and summary.has_other_rules:
         yield "saves in seeds and edge runs", "they are tested once its rules agree"
-    for ability, has in (("given", "a given state"), ("draws", "forced draws")):
-        if lacking[ability]:
-            yield from lack(ability, f"{plural(lacking[ability], 'scenario')} with {has}")
+    for abilities, names in summary.scenarios_lacking.items():
+        yield f"{plural(len(names), 'scenario')}: {listed(names)}", _how_to_add(*abilities)
     if summary.edge_runs_lacking:
         yield from lack(
             "params", f"{plural(summary.edge_runs_lacking, 'edge run')} with other params"
@@ -59,3 +64,8 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
         yield "its generator, as it is handed its draws", how
     for name in sorted(port.examiner.unasked):
         yield f"{_TOO_LARGE[name]} in runs where they come to over 4 MB", "lower --max-steps"
+
+
+def _how_to_add(*abilities: str) -> str:
+    names = " and ".join(f'"{it}"' for it in abilities)
+    return f'{", ".join(_WORK[it] for it in abilities)}, and add {names} to "can" in its hello'

@@ -89,7 +89,8 @@ def _replay_on_port(
         if run is None:
             continue
         lacks = port.lacks(run.replay)
-        summary.scenarios_lacking.update(lacks)
+        if lacks:
+            summary.scenarios_lacking.setdefault(tuple(lacks), []).append(name)
         if set(lacks) - {"save"}:
             continue
         probes = (port.probe(replace(probe, reloads=())) for probe in run.probes())
