@@ -4,11 +4,13 @@ import json
 import shlex
 import sys
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
+from playspec.conformance._likely_edit import search
 from playspec.conformance._likely_edit.values import ints_at_odds
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
@@ -390,10 +392,77 @@ def test_a_slip_in_a_card_game_is_named(tmp_path, old, new, words):
     assert words in check_export(tmp_path, old, new, DEAL, None)
 
 
+FARM = {
+    "tables": {
+        "Seed": {
+            "columns": {"cost": "int", "crop": "int"},
+            "rows": [{"id": "pea", "cost": 2, "crop": 5}, {"id": "yam", "cost": 4, "crop": 9}],
+        }
+    },
+    "records": {"Bed": ["seed: Seed", "left: int = 3", "wet: int = 2"]},
+    "state": {"beds": "[Bed] = [Bed(), Bed()]", "cash": "int = 9"},
+    "verbs": {
+        "sow": {
+            "args": ["at in [0, 1]", "seed in Seed"],
+            "do": ["cash -= seed.cost", "beds[at].seed = seed"],
+        },
+        "reap": {
+            "args": ["at in [0, 1]"],
+            "do": [
+                "cash += beds[at].seed.crop",
+                "if beds[at].wet > 0 and main.chance(1, 3): beds[at].wet = beds[at].wet - 1",
+                "beds[at].left = main.roll(1, 9)",
+            ],
+        },
+    },
+    "goals": [{"id": "frost", "when": "steps == 30", "won": "cash > 40"}],
+}
+WET, LUCKY = "beds[at].wet > 0", "main.chance(1, 3)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (f"{WET} and {LUCKY}", f"{LUCKY} and {WET}", f"were `{LUCKY} and beds[at].wet > 0`"),
+        (
+            "position % denominator <",
+            "~position % denominator <",
+            "the chances came true on the highest draws",
+        ),
+        (
+            "[2, 4]\n    Seed_crop: list[int] = [5, 9]",
+            "[5, 9]\n    Seed_crop: list[int] = [2, 4]",
+            "the columns `Seed.cost` and `Seed.crop` were swapped",
+        ),
+        ("Seed_crop[beds[at].seed]", "beds[at].left", "were `beds[at].left`"),
+        ("beds[at].wet - 1", "Seed_cost[beds[at].seed] - 1", "were `beds[at].seed.cost`"),
+        (".seed = seed", ".seed = seed; beds[at].wet = 2", "`beds[at].wet = 2` came"),
+    ],
+    ids=["a draw first", "chances", "two columns", "a field", "a cell", "a reset"],
+)
+def test_a_slip_with_records_and_rows_is_named(tmp_path, old, new, words):
+    assert words in check_export(tmp_path, old, new, FARM)
+
+
 def test_a_verb_that_stays_legal_after_a_loss_is_named(tmp_path):
     mistakes = ('[-1]["over"] or', '[-1]["won"] or'), ("step == 20", "step >= 20")
     found = check(tmp_path, *mistakes, flags=("--seeds", "1..60"))
     assert found["likely_edit"]["to"].endswith("legal once the run has ended with no win")
+
+
+@pytest.mark.parametrize(("setup", "is_hinted"), [("cash = main.roll(1, 999)", False), ([], True)])
+def test_a_port_that_has_followed_the_draws_is_not_asked_about_its_generator(
+    tmp_path, setup, is_hinted
+):
+    spec = write_spec(tmp_path, **FARM, setup=setup)
+    source = export_python(load(spec)).replace("main.roll(1, 9)", "main.roll(1, 9) ** 3 % 7")
+    source = source.replace('"can": list(ABILITIES)', '"can": []')
+    (tmp_path / "port.py").write_text(source, encoding="utf-8")
+    host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
+    with mock.patch.object(search, "SEARCH_SEC", 0.1):
+        out = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..4").out
+    assert "single edit" in out
+    assert ("its own generator" in out) == is_hinted
 
 
 def test_a_bool_that_differs_gives_plain_ints_to_try():

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from playspec._workers.errors import HostError
@@ -81,18 +82,19 @@ class Explainer:
         return replace(found, runs=differing.count, reproduce=command, log=host.log)
 
     def explain(self, host: Host, case: Case, replay: Replay, difference: Difference) -> Divergence:
-        found = describe(self._spec, host.name, case, replay, difference)
+        described = partial(describe, self._spec, host.name, case)
+        found = None
         with contextlib.suppress(HostError):
             if host.compare(replay) != difference:
                 # A policy that chooses wrongly shows only when the policy plays.
-                again = host.locate(case, replay.seed)
-                return replace(found, repeats=again == (replay, difference))
-            short = self._shrink(host, replay, difference, _kind(found))
+                repeats = host.locate(case, replay.seed) == (replay, difference)
+                return replace(described(replay, difference), repeats=repeats)
+            short = self._shrink(host, replay, difference)
             if len(short[0].actions) < len(replay.actions):
-                found = describe(self._spec, host.name, case, *short)
-                found = replace(found, found_at_step=difference.step)
+                found = replace(described(*short), found_at_step=difference.step)
+            found = found or described(replay, difference)
             return self._with_cause(host, case, found)
-        return found
+        return found or described(replay, difference)
 
     def complete(self, found: Divergence, hosts: Mapping[str, Host]) -> Divergence:
         """Adds the line and the cause to a divergence that is already as short as can be."""
@@ -116,7 +118,7 @@ class Explainer:
 
         if found.field == "draws" and isinstance(host, PortHost) and host.own_generator:
             return None  # From there on it takes results that were meant for other draws.
-        key = *_kind(found), quick
+        key = *_kind(found.host, found.at, found.field), quick
         if key not in self._causes and self._naming_sec[found.host] < NAMING_SEC_PER_HOST:
             began = time.monotonic()
             others = [it for it, _ in self._plan.plays]
@@ -141,9 +143,9 @@ class Explainer:
                             found, likely_cause=cause, edit_note=None
                         )
 
-    def _shrink(
-        self, host: Host, replay: Replay, found: Difference, kind: tuple[object, ...]
-    ) -> tuple[Replay, Difference]:
+    def _shrink(self, host: Host, replay: Replay, found: Difference) -> tuple[Replay, Difference]:
+        blamed, at = blame(self._spec, replay, found)
+        kind = _kind(host.name, at, blamed.field)
         seconds = SHRINK_SEC_AGAIN if kind in self._shrunk else SHRINK_SEC_EACH
         self._shrunk.add(kind)
         compare = host.compare
@@ -155,9 +157,9 @@ class Explainer:
         return short
 
 
-def _kind(found: Divergence) -> tuple[object, ...]:
+def _kind(host: str, at: str | None, field: str) -> tuple[object, ...]:
     """What divergences that are likely to be one mistake share."""
-    return found.host, found.at, field_path(found.field)[:1]
+    return host, at, field_path(field)[:1]
 
 
 def describe(

@@ -18,10 +18,12 @@ from playspec.conformance._ports.outcome import disputed_action
 from playspec.conformance._ports.reference import Reference
 from playspec.conformance._quirks import is_convincing
 from playspec.sim import GaveUp
+from playspec.sim._shared import batch_seed
 from playspec.spec._shared import CheckedSpec, Edit, code, plural, rewrite, spell
 
 MAX_SHOWN = 3
 _SCENARIOS_SEARCHED_FROM = 6
+_OTHER_SEEDS = 12
 # By the ability that is left out of the search.
 _SIDES = {
     "legal": ", when it refuses or takes an action, though not when it lists the legal ones",
@@ -57,7 +59,7 @@ def name_edits(
             if edits or not found[number].likely_cause:
                 named = replace(found[number], likely_edits=edits, edit_note=note)
                 if not (edits or named.note) and 2 * len(search.diverging) > search.runs:
-                    named = replace(named, note=_generator_note(spec, port, named.run))
+                    named = replace(named, note=_generator_note(spec, port, named))
                 result.divergences[number] = replace(named, likely_cause=None)
         for number, _ in failed if not concerned else ():
             failure = result.failures[number]
@@ -78,19 +80,28 @@ def _right_side(spec: CheckedSpec, port: PortHost, found: Sequence[Divergence]) 
     return set()
 
 
-def _generator_note(spec: CheckedSpec, port: PortHost, replay: Replay) -> str | None:
+def _generator_note(spec: CheckedSpec, port: PortHost, found: Divergence) -> str | None:
     """A game that keeps its generator, and has not said so, differs at its first draws."""
     if port.own_generator:
         return None
-    reference = Reference(spec)
+    reference, replay = Reference(spec), found.run
     if not any(reference.outcome(replay, ["draws"]).lists.get("asked", ())):
         return None
     cure = 'put "generator": "own" in its hello'
     if "draws" not in port.can:
+        if found.step and _shows_its_draws(reference, replay.cut(found.step - 1)):
+            return None
         return f"this run draws: if the port has its own generator, {cure} and take the draws sent"
     if port.compare(reference.with_draws(replay)) is None:
         return f"it agrees on this run when it is handed the draws: if its generator stays, {cure}"
     return None
+
+
+def _shows_its_draws(reference: Reference, replay: Replay) -> bool:
+    """If so, a port that has got this run right is unlikely to have another generator."""
+    trace = reference.outcome(replay).trace
+    others = (replace(replay, seed=batch_seed(replay.seed, it)) for it in range(_OTHER_SEEDS))
+    return all(reference.outcome(it).trace != trace for it in others)
 
 
 def _likely(port: PortHost, edit: Edit, search: EditSearch) -> LikelyEdit:

@@ -49,6 +49,9 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
     if at := draws.get("weighted"):
         drawing = partial(_drawing_from, _EagerWeights())
         yield habit(at, "the weighted draws", "compared with `<=` for `<`", drawing)
+    if at := draws.get("chance"):
+        drawing = partial(_drawing_from, _HighChances())
+        yield habit(at, "the chances", "came true on the highest draws, not the lowest", drawing)
     if not spec.goals:
         return
     at = "/goals" if spec.goals[1:] else spec.goals[0].at
@@ -109,6 +112,11 @@ class _EagerWeights(Source):
     def weighted(self, stream: Stream, weights: Sequence[int], ids: Sequence[str] | None) -> int:
         totals = list(accumulate(weights))
         return bisect_left(totals, stream.roll(0, totals[-1] - 1))
+
+
+class _HighChances(Source):
+    def chance(self, stream: Stream, numerator: int, denominator: int) -> bool:
+        return not stream.chance(denominator - numerator, denominator)
 
 
 def _drawing_from(

@@ -5,6 +5,7 @@ import math
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -27,6 +28,9 @@ class _Lines(Observer):
     def __init__(self) -> None:
         self.run: set[str] = set()
         self.between_events: list[set[str]] = [set()]
+        # A loop reports its lines millions of times, and a cache passes over the repeats quickly.
+        self._caches = {"line": cache(self.line), "row": cache(self.row)}
+        vars(self).update(self._caches)
 
     def line(self, at: str) -> None:
         self.run.add(at)
@@ -37,9 +41,12 @@ class _Lines(Observer):
 
     def event(self, at: str, event: list[Any]) -> None:
         self.between_events.append(set())
+        for it in self._caches.values():
+            it.cache_clear()
 
     def clear(self) -> None:
-        self.run, self.between_events = set(), [set()]
+        self.run, self.between_events = set(), []
+        self.event("", [])
 
     def blame(self, step: Step, fact: Fact) -> dict[str, float]:
         """For the step at which the port parts. The first event that differs says when it did."""

@@ -28,6 +28,8 @@ CONVINCING = 6
 # In the interpreter's units, of which it does roughly a million a second.
 SEARCH_WORK = 8_000_000
 QUICK_WORK = 500_000
+# For a port, until some one quirk is seen to reproduce its first wrong step.
+UNPROMISING_WORK = 2_500_000
 SAMPLE_WORK = 1_000_000
 DECIDING_WORK = 1_500_000
 
@@ -92,8 +94,7 @@ class _Inquiry:
         try:
             self._lab.work_left = work
             if not self._is_gathered:
-                if work < SEARCH_WORK and not is_promising(self._lab, sighting):
-                    raise GaveUp("")
+                self._weigh_prospects(sighting, work)
                 self._gather(witness, case, replay.seed)
             self._drop_contradicted(sighting)
             for _ in range(MAX_SEARCHES):
@@ -107,6 +108,16 @@ class _Inquiry:
         except GaveUp:
             self._fits, self._in_vain = [], work
         return _best([fit for fit in self._fits if fit.proven])
+
+    def _weigh_prospects(self, sighting: Sighting, work: int) -> None:
+        """Sets the work that the search is worth. Raises GaveUp if that is none."""
+        if work < SEARCH_WORK:
+            if not is_promising(self._lab, sighting):
+                raise GaveUp("")
+        elif self._in_vain:  # After the quick search, and so after the search for edits.
+            self._lab.work_left = UNPROMISING_WORK
+            if is_promising(self._lab, sighting):
+                self._lab.work_left = work
 
     def _gather(self, witness: Witness, case: Case, seed: int) -> None:
         """One step can fit a quirk by chance, so a theory is held to whole runs as well."""

@@ -91,8 +91,9 @@ def search(lab: Laboratory, sightings: Sequence[Sighting]) -> list[Standing]:
 def is_promising(lab: Laboratory, sighting: Sighting) -> bool:
     """Whether some one quirk reproduces the step at which the sighting parts."""
     step = sighting.parts_at or 0
-    theories = _extensions(lab, (), sighting, step)
-    return any(not lab.trial(it, sighting, step).contradicted for it in theories)
+    trials = (lab.trial(it, sighting, step) for it in _extensions(lab, (), sighting, step))
+    # One that has broken the run before then is not contradicted, and yet says nothing.
+    return any(not it.contradicted and it.matched >= step for it in trials)
 
 
 def _fits(lab: Laboratory, sightings: Sequence[Sighting]) -> Iterator[Standing]:

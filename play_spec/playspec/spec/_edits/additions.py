@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from .._analysis import Analysis, Owner, Site
 from .._model import code as c
-from .._model.types import BOOL, INT, ListType
+from .._model.types import BOOL, INT, ListType, RecordType
 from .._spelling import lines_of, spell
 from .blocks import Blocks, place_in_block, returned_type
 from .names import PARTS, VALUES, Names
@@ -69,7 +69,8 @@ class Additions:
         if owner.role != "step" and not self._analysis.effects(owner).changes:
             return
         known = self._known(owner, root, site)
-        for stray in (it.replace(at=node.at) for it in self._strays if _can_stand(it, known)):
+        strays = (*self._strays, *self._field_resets(node))
+        for stray in (it.replace(at=node.at) for it in strays if _can_stand(it, known)):
             text = _text(stray)
             if self._blocks.matters(stray, node):
                 yield Addition((stray, node), f"{text}; {line}", f"`{text}` came before `{line}`")
@@ -77,6 +78,15 @@ class Additions:
                 yield Addition(
                     (node, stray), f"{line}; {text}", f"`{text}` came after {whole}`{line}`"
                 )
+
+    def _field_resets(self, line: c.Statement) -> Iterator[c.Statement]:
+        """Beside a line that sets one field of a record: another field set to its default."""
+        match line:
+            case c.Assign(target=c.FieldOf(record=c.Expr(type=RecordType(name)) as record)):
+                for it in self._analysis.spec.records[name].fields.values():
+                    if _is_short(record) and _is_short(it.default.expr):
+                        field = c.FieldOf(it.type, record, it.name)
+                        yield c.Assign("", field, "=", it.default.expr)
 
     def _known(self, owner: Owner, root: Any, site: Site) -> dict[c.Expr, None]:
         """The names that may be read here."""

@@ -110,6 +110,7 @@ class Catalogue:
             yield from self._stops()
         elif kind == "mix-up":
             yield from settings.swapped_cells(self._spec, self._code)
+            yield from settings.swapped_columns(self._spec, self._code)
 
     def _edits_at(self, kind: Kind, owner: Owner, root: Any, site: Site) -> Iterator[Edit]:
         node, edit = site.node, partial(self._edit, kind, owner, site)
@@ -119,6 +120,7 @@ class Catalogue:
             yield from map(edit, self._names.others(owner, root, site))
         elif kind == "mix-up":
             yield from map(edit, self._names.borrowed(owner, root, site))
+            yield from map(edit, self._names.of_the_same_record(owner, site))
             for new, words in slips.swapped_items(self._spec, site):
                 yield edit(new)._replace(words=f"plays as if `{self._text(node)}` {words}")
         elif kind == "shared":

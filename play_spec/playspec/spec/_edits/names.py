@@ -66,6 +66,25 @@ class Names:
                 if is_plain and known.issuperset(p for p in parts if isinstance(p, c.LocalRef)):
                     yield it
 
+    def of_the_same_record(self, owner: Owner, site: Site) -> Iterator[c.Expr]:
+        """What a thing's kind has for what the thing has: `unit.kind.health` and `unit.hp`."""
+        spec = self._spec
+        if is_written(site) or owner in self._at_binding:
+            return
+        match node := site.node:
+            case c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing):
+                for field in spec.records[record].fields.values():
+                    if isinstance(field.type, t.RowType):
+                        kind, table = c.FieldOf(field.type, thing, field.name), field.type.table
+                        for column in spec.tables[table].columns.values():
+                            if column.type == node.type:
+                                yield c.CellOf(node.type, kind, table, column.name)
+            case c.CellOf(row=c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing)):
+                fields = spec.records[record].fields.values()
+                yield from (
+                    c.FieldOf(it.type, thing, it.name) for it in fields if it.type == node.type
+                )
+
     def _members(self, owner: Owner, site: Site) -> Iterator[Frozen]:
         spec, may_use = self._spec, owner not in self._at_binding
         match node := site.node:

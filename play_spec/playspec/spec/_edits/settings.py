@@ -41,6 +41,34 @@ def swapped_cells(spec: CheckedSpec, code: Mapping[Owner, Any]) -> Iterator[Edit
                 )
 
 
+def swapped_columns(spec: CheckedSpec, code: Mapping[Owner, Any]) -> Iterator[Edit]:
+    """As when a port's constructor takes two ints in the wrong order."""
+    columns = defaultdict[Owner, dict[str, int]](dict)
+    for column, _, name, value in _plain_cells(spec, code):
+        if constant(value).type == INT:
+            columns[column][name] = value
+    for one, other in combinations(columns, 2):
+        table, _, column_name = one.name.partition(".")
+        ours, theirs = columns[one], columns[other]
+        rows = spec.tables[table].rows
+        if other.name.partition(".")[0] != table or not 1 < len(rows) == len(ours) == len(theirs):
+            continue
+        swapped = dict(zip([*ours, *theirs], [*theirs.values(), *ours.values()], strict=True))
+        changed = [(it, new) for it, new in swapped.items() if new != (ours | theirs)[it]]
+        # A change in one row alone is among the swapped cells.
+        if len(changed) > 2:
+            (name, new), *rest = changed
+            at = spec.tables[table].columns[column_name].at
+            yield _setting(spec, one, at, name, ours[name], new)._replace(
+                kind="mix-up",
+                before=f"{one.name}, {other.name}",
+                after=f"{other.name}, {one.name}",
+                apply=partial(with_cells, spec, dict(changed)),
+                others=tuple((it, constant(value)) for it, value in rest),
+                words=f"plays as if the columns `{one.name}` and `{other.name}` were swapped",
+            )
+
+
 def params(spec: CheckedSpec, code: Mapping[Owner, Any]) -> Iterator[Edit]:
     read = {node.name for node in c.walk(code) if isinstance(node, c.ParamRef)}
     for name, param in spec.params.items():

@@ -36,6 +36,8 @@ def slips(site: Site) -> Iterator[c.Expr]:
                 left = (*parts[:index], *parts[index + 1 :])
                 yield node.replace(parts=left) if left[1:] else left[0]
             yield node.replace(parts=parts[::-1])
+        case c.Logic(operands=clauses):
+            yield from (node.replace(operands=it) for it in _with_a_draw_moved(clauses))
         case c.Conditional(branches=[(condition, value)]):
             yield node.replace(branches=((condition, node.otherwise),), otherwise=value)
         case c.Draw(method="shuffle", args=[items]):
@@ -64,6 +66,15 @@ def slips(site: Site) -> Iterator[c.Expr]:
                 one, other = args[index : index + 2]
                 if one.type == other.type:
                     yield node.replace(args=(*args[:index], other, one, *args[index + 2 :]))
+
+
+def _with_a_draw_moved(clauses: tuple[c.Expr, ...]) -> Iterator[tuple[c.Expr, ...]]:
+    """A clause is tried only if those before it leave the answer open, so its place matters."""
+    for index, clause in enumerate(clauses):
+        if any(isinstance(it, c.Draw) for it in c.walk(clause)):
+            others = (*clauses[:index], *clauses[index + 1 :])
+            places = (it for it in range(len(clauses)) if it != index)
+            yield from ((*others[:it], clause, *others[it:]) for it in places)
 
 
 def other_sums(analysis: Analysis, node: c.Statement) -> Iterator[c.Statement]:

@@ -44,6 +44,8 @@ class Recorder(Interpreter):
         """After a fault, the line that it came from."""
         self._operands: list[Value] = []
         self._scopes: list[Locals] = []
+        self._wholes: set[int] = set()
+        """Nodes that are read for just one part. To copy each of their values would be slow."""
         self.run.rules = {kind: partial(self._noted, it) for kind, it in self.run.rules.items()}
 
     def take_up(self, seed: int, full: Mapping[str, Any], mover: int) -> None:
@@ -60,6 +62,8 @@ class Recorder(Interpreter):
     def _noted(self, rule: Callable[..., Value], node: Any, run: Run, names: Locals) -> Value:
         with self._in_line(node, run.at) as line:
             before, outer, self._operands = len(line.reads), self._operands, []
+            if isinstance(node, _PARTS):
+                self._wholes.add(id(children(node)[0]))
             value = rule(node, run, names)
             operands, self._operands = self._operands, outer
             outer.append(value)
@@ -101,7 +105,7 @@ class Recorder(Interpreter):
         if isinstance(node, c.CellOf) and operands:
             line.reads.append((f"{node.table}.{operands[0]}.{node.column}", copy(value)))
         elif isinstance(node, (*_PARTS, *_NAMES, *_CALLS)) and value is not None:
-            line.reads.append((node, copy(value)))
+            line.reads.append((node, value if id(node) in self._wholes else copy(value)))
         if isinstance(node, c.Comparison):
             pairs = pairwise(operands)
             gaps = [abs(a - b) for a, b in pairs if type(a) is type(b) is int]
