@@ -136,11 +136,15 @@ def test_each_scenario_that_a_port_cannot_play_is_named_once_with_all_that_it_ne
     scenarios = [
         {"id": "both", "given": ["total = 1"], "play": ["add(1)", "reload"]},
         {"id": "plain", "play": ["add(1)"]},
+        {"id": "saved", "play": ["add(1)", "reload"]},
         *({"id": it, "given": ["total = 2"], "play": ["add(1)"]} for it in ("one", "two")),
     ]
     out = check(write_spec(tmp_path, **COUNTER | {"scenarios": scenarios}), counter_command()).out
-    both, given = (it for it in out.splitlines() if "not checked on p" in it and "scenario" in it)
-    assert "1 scenario: both (" in both
+    both, saved, given = (
+        it for it in out.splitlines() if "not checked on p" in it and "scenario" in it
+    )
+    assert "p: the reload in 1 scenario: saved (" in saved
+    assert "p: 1 scenario: both (" in both
     assert 'add "save" and "given" to "can"' in both
     assert '2 scenarios: one, two (take the given state, and add "given" to "can"' in given
 

@@ -54,7 +54,8 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
     if "save" in port.can and summary.has_other_rules:
         yield "saves in seeds and edge runs", "they are tested once its rules agree"
     for abilities, names in summary.scenarios_lacking.items():
-        yield f"{plural(len(names), 'scenario')}: {listed(names)}", _how_to_add(*abilities)
+        part = "the reload in " * (abilities == ("save",))
+        yield f"{part}{plural(len(names), 'scenario')}: {listed(names)}", _how_to_add(*abilities)
     if summary.edge_runs_lacking:
         yield from lack(
             "params", f"{plural(summary.edge_runs_lacking, 'edge run')} with other params"
