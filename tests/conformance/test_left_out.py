@@ -121,8 +121,9 @@ def test_a_pass_lists_what_it_left_out(tmp_path):
     assert outcome.out.splitlines()[1] == (
         "  not checked: port lua; policy random; preset hard; "
         "the end of 1 unfinished run; "
-        "changes of play, as there is no lock; 1 scenario on toy; undecided target vague"
+        "changes of play, as there is no lock; undecided target vague"
     )
+    assert "not checked on toy: 1 scenario: rich (" in outcome.out
     assert "1 of 1 runs unfinished" not in outcome.err  # `first` is not meant to end a game.
     assert "unfinished at 2 steps (seed 1)" in playspec("check", "--policy", "random").err
     assert "nothing is expected of the outcome in scenario idle" in outcome.err

@@ -170,8 +170,7 @@ def test_only_a_port_that_answers_in_two_ways_did_not_repeat(tmp_path, flaw, rep
     status, found = report(write_spec(tmp_path, **COUNTER), counter_command(flaw))
     assert status == 1
     assert {each["repeats"] for each in found["divergences"]} == {repeats}
-    if repeats:
-        assert "only its trace is wrong" in found["divergences"][0]["note"]
+    assert ("only its trace is wrong" in (found["divergences"][0]["note"] or "")) == repeats
 
 
 EVERY_DRAW = {

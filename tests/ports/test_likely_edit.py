@@ -10,7 +10,7 @@ import pytest
 
 from playspec.conformance._explain.fed import fed_by
 from playspec.conformance._findings import Difference, Replay
-from playspec.conformance._likely_edit import search
+from playspec.conformance._likely_edit import search, suspicion
 from playspec.conformance._likely_edit.values import ints_at_odds
 from playspec.conformance._quirks.trial import Laboratory
 from playspec.sim._export import export_python
@@ -465,6 +465,116 @@ def test_a_port_that_has_followed_the_draws_is_not_asked_about_its_generator(
     assert ("its own generator" in out) == is_hinted
 
 
+INN = {
+    "tables": {
+        "Ale": {
+            "columns": {"price": "int", "strong": "bool"},
+            "rows": [
+                {"id": "mild", "price": 4, "strong": False},
+                {"id": "stout", "price": 9, "strong": True},
+            ],
+        }
+    },
+    "random": {"streams": ["tips"]},
+    "state": {"cash": "int = 9", "noise": "int", "row": "[int]"},
+    "derived": {
+        "busy": "noise > 3",
+        "rush": "10 + (5 if noise > 1 else 0) - (3 if cash > 20 else 0)",
+    },
+    "functions": {
+        "cost": {"args": ["ale: Ale"], "returns": "int", "do": "return ale.price - cash % 3"}
+    },
+    "verbs": {
+        "pour": {
+            "args": ["ale in Ale"],
+            "when": "not busy and cost(ale) > 2",
+            "do": ["cash += cost(ale) * 2 - noise", "noise = max(noise, ale.price // 3)"],
+        },
+        "sing": {"do": ["row.push(main.pick([1, 1, 2, 2, 3]))", "cash += index(row, 1) + rush"]},
+        "bow": {"do": ["cash += (tips.roll(0, 8) - 5) // 2", "noise += 1"]},
+    },
+    "goals": [{"id": "shut", "when": "steps == 15", "won": "cash > 60"}],
+}
+OWN = ('"can": list(ABILITIES)', '"can": list(ABILITIES), "generator": "own"')
+
+
+def check_inn(folder, *changes, game=INN):
+    spec = write_spec(folder, **game)
+    source = export_python(load(spec))
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    (folder / "port.py").write_text(source, encoding="utf-8")
+    host = "p=" + shlex.join([sys.executable, "-S", str(folder / "port.py")])
+    return playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..12")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("max(noise, Ale", "(noise + Ale", "were `noise + ale.price // 3`"),
+        ("cost(ale) * 2", "Ale_price[ale] * 2", "`cost(ale)` were `ale.price`"),
+        ("cost(ale) * 2 - noise", "(cost(ale) - noise) * 2", "`(cost(ale) - noise) * 2`"),
+        ("[1, 1, 2, 2, 3]", "[2, 2, 1, 1, 3]", "had its `2` items before its `1` items"),
+        (
+            "index_of(row, 1)",
+            "max([-1] + [n for n, it in enumerate(row) if it == 1])",
+            "`index(row, 1)` gave the last match",
+        ),
+    ],
+    ids=["a sum for the greater", "a base value", "brackets", "like items", "the last match"],
+)
+def test_a_slip_in_working_out_an_amount_is_named(tmp_path, old, new, words):
+    assert words in check_inn(tmp_path, (old, new)).out
+
+
+def test_a_cell_is_suspect_though_no_one_line_reads_it_in_every_run(tmp_path):
+    verbs = {
+        it: {"args": ["ale in Ale"], "do": f"if ale.strong: cash += {amount}"}
+        for it, amount in (("pour", 2), ("sip", 3))
+    }
+    game = INN | {"verbs": verbs, "derived": {}, "functions": {}}
+    with mock.patch.object(suspicion, "_UNREAD", 0):
+        out = check_inn(tmp_path, ("[False, True]", "[False, False]"), game=game).out
+    assert "`Ale.stout.strong` were false" in out
+
+
+def test_a_quirk_is_named_in_a_port_that_is_handed_its_draws(tmp_path):
+    """Once its cash differs, it asks for other draws, and gets results that are not for them."""
+    sing = {"do": "noise += tips.roll(0, 1) if cash % 2 == 0 else main.roll(3, 9)"}
+    game = INN | {"verbs": INN["verbs"] | {"sing": sing}}
+    slip = ("(tips.roll(0, 8) - 5) // 2", "int((tips.roll(0, 8) - 5) / 2)")
+    assert "cause      truncating_division" in check_inn(tmp_path, OWN, slip, game=game).out
+
+
+@pytest.mark.parametrize("lenient", [[], [("if not can_give(drawn):", "if False:")]])
+def test_a_draw_from_another_stream_is_named_in_a_port_that_is_handed_its_draws(tmp_path, lenient):
+    sing = {"do": "cash += main.roll(20, 29)"}
+    game = INN | {"verbs": INN["verbs"] | {"sing": sing}}
+    out = check_inn(tmp_path, OWN, ("tips.roll", "main.roll"), *lenient, game=game).out
+    assert "`tips.roll(0, 8)` were `main.roll(0, 8)`" in out
+
+
+def test_a_bug_in_the_search_does_not_cost_the_report(tmp_path):
+    with mock.patch.object(search, "suspects", side_effect=KeyError("lost")):
+        result = check_inn(tmp_path, ("noise + 1", "noise + 2"))
+    assert (result.status, "divergence: p differs" in result.out) == (1, True)
+    assert "a bug in playspec stopped the search for p's mistake: KeyError('lost')" in result.err
+
+
+def test_an_edge_run_shows_a_port_that_removes_by_value(tmp_path):
+    """It takes a 7, a 0 and a 7 in turn, which random play all but never comes to."""
+    verbs = {
+        "add": {"args": ["n in range(8)"], "when": "len(row) < 3", "do": "row.push(n)"},
+        "drop": {"when": "len(row) == 3 and row[2] == 7", "do": "cash += row.take(2)"},
+        "clear": {"do": "row.clear()"},
+    }
+    game = INN | {"verbs": verbs, "derived": {}, "functions": {}}
+    assert playspec("lock", write_spec(tmp_path, **game)).status == 0
+    result = check_inn(tmp_path, ("row.pop(2)", "row.pop(row.index(7))"), game=game)
+    assert "found by the edge run" in result.out
+
+
 def test_a_bool_that_differs_gives_plain_ints_to_try():
     fact = SimpleNamespace(digests={3: '{"lit":true}'})
     verdict = SimpleNamespace(step=3, digest='{"lit":false}')
@@ -495,7 +605,7 @@ def test_a_port_that_checks_no_invariant_may_rely_on_one(tmp_path):
     host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
     out = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..8").out
     assert "edit       the port plays as if `fame += 1` were left out" in out
-    assert "only up to a fault or broken invariant that the port ignores" in out
+    assert "only up to a fault, invariant or bad draw that the port ignores" in out
 
 
 ASKING = {

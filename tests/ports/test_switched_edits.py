@@ -60,6 +60,13 @@ def test_edits_around_calls_that_change_something():
     assert_play_as_applied(load_data({"spec_version": 1, "id": "game", **PILE}), 400, 10)
 
 
+def test_edits_that_together_would_make_two_values_use_each_other():
+    derived = {"low": "score + 1", "high": "score * 2"}
+    verbs = {"go": {"do": "score += low + high"}}
+    game = PILE | {"derived": derived, "verbs": verbs}
+    assert_play_as_applied(load_data({"spec_version": 1, "id": "game", **game}), 400, 0)
+
+
 @pytest.mark.parametrize("count", [2, pytest.param(60, marks=pytest.mark.deep)])
 def test_edits_of_generated_specs(count):
     for tape in search(count, 11):

@@ -22,7 +22,9 @@ def left_out(plan: Plan, result: SpecResult) -> list[str]:
     if result.stopped:
         gaps.append("the lock, targets, exports and all else that comes after the seeds")
     for host in result.hosts:
-        if missed := set(result.scenarios) - result.scenarios_run.get(host, set()):
+        # A port has lines of its own for those that it lacks an ability for.
+        lacking = result.ports[host].scenarios_lacking.values() if host in result.ports else ()
+        if missed := set(result.scenarios).difference(result.scenarios_run.get(host, ()), *lacking):
             gaps.append(f"{plural(len(missed), 'scenario')} on {host}")
     if "web" in result.hosts and not plan.wants_playthrough:
         gaps.append("the playthrough")

@@ -61,7 +61,7 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
             "params", f"{plural(summary.edge_runs_lacking, 'edge run')} with other params"
         )
     if port.own_generator:
-        how = 'to test it, draw as the spec does and leave out "generator": "own"'
+        how = 'only a port that draws as the spec does can leave out "generator": "own"'
         yield "its generator, as it is handed its draws", how
     for name in sorted(port.examiner.unasked):
         yield f"{_TOO_LARGE[name]} in runs where they come to over 4 MB", "lower --max-steps"

@@ -128,6 +128,10 @@ class _Writer:
                 return self._param(node)
             case c.CellOf():
                 return self._cell(node)
+            case c.ListMethod(method="take", target=c.Expr() as items, args=[place]):
+                if not any(isinstance(it, _MAY_STAND_ALONE) for it in walk((items, place))):
+                    heard = _call(INT, "copy", self._site("copy", (0,)), items, self._inside(place))
+                    return node.replace(target=self._inside(items), args=(heard,))
             case c.IdOf() | c.ColumnCall():
                 inner = rewrite_parts(node, self.change)
                 return inner.replace(row=self._row(inner.row))

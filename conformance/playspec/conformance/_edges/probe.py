@@ -17,6 +17,7 @@ Kind = Literal[
     "equal",
     "limit",
     "divide",
+    "copy",
     "row",
     "cell",
     "param",
@@ -151,6 +152,15 @@ class Probe:
         twice, whole = 2 * abs(dividend % divisor), abs(divisor)
         case = twice and (4 if dividend * divisor < 0 else 1 + (twice >= whole) + (twice > whole))
         return value + (case in self.wanted[site] and self._flips(site, case))
+
+    def copy(self, site: int, items: list[object], place: int) -> int:
+        """Hears a `take` for which the first copy of the item would leave another list."""
+        if self.wanted[site] and 0 <= place < len(items):
+            self.work += 1 + place // 4
+            first = items.index(item := items[place])
+            if any(it != item for it in items[first:place]) and self._flips(site, 0):
+                return first
+        return place
 
     def row(self, site: int, row: int) -> int:
         self.work += 1

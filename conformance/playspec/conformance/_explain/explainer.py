@@ -88,7 +88,8 @@ class Explainer:
             if host.compare(replay) != difference:
                 # A policy that chooses wrongly shows only when the policy plays.
                 repeats = host.locate(case, replay.seed) == (replay, difference)
-                return replace(described(replay, difference), repeats=repeats)
+                found = described(replay, difference)
+                return found if repeats else replace(found, repeats=False, note=None)
             short = self._shrink(host, replay, difference)
             if len(short[0].actions) < len(replay.actions):
                 found = replace(described(*short), found_at_step=difference.step)

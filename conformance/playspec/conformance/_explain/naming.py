@@ -53,7 +53,14 @@ def name_edits(
         if not (concerned or failed):
             return
         fed = {line.at for number in concerned for line in found[number].fed}
-        search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())), fed)
+        try:
+            search.run(edge_runs, sorted(result.scenarios_run.get(port.name, ())), fed)
+        except (HostError, GaveUp):
+            raise
+        except Exception as error:  # The findings are worth more than their explanation.
+            bug = f"a bug in playspec stopped the search for {port.name}'s mistake: {error!r}"
+            result.warnings.append(bug)
+            return
         edits, note = [_likely(port, it, search) for it in search.fits[:MAX_SHOWN]], _note(search)
         for number in concerned:
             if edits or not found[number].likely_cause:
@@ -145,7 +152,9 @@ def _note(search: EditSearch) -> str:
         return f"none of the {tried} tried reproduces the port{short}{_closest(search)}"
     held = f"the port on all {runs} tried, {len(search.diverging):,} of which differ from the spec"
     if search.lost:
-        held += f" ({search.lost:,} only up to a fault or broken invariant that the port ignores)"
+        held += (
+            f" ({search.lost:,} only up to a fault, invariant or bad draw that the port ignores)"
+        )
     if search.fits[1:]:
         return f"{len(search.fits):,} edits reproduce {held}, and no run told them apart{short}"
     return f"it reproduces {held}{short}"

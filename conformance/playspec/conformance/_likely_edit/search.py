@@ -214,7 +214,7 @@ class EditSearch:
                 return fact, verdict
             candidate.held += 1
             candidate.explained += fact.is_explained_by(verdict)
-            candidate.lost += verdict.kind == "lost"
+            candidate.lost += verdict.kind in ("lost", "misdealt")
         return None
 
     def _test(self, scenarios: Iterator[Replay], edges: Iterator[Replay]) -> None:

@@ -64,6 +64,7 @@ class Suspicion:
 
     def __init__(self, catalogue: Catalogue, facts: Sequence[Fact], fed: Set[str]) -> None:
         self._readers, self._first = catalogue.readers, facts[0]
+        self._diverging = [it for it in facts if it.parts_at is not None]
         spec, lines = catalogue.analysis.spec, _Lines()
         # Constants are worked out once for many runs, and bear on each from its start.
         _bind(Player(blueprint_of(spec, observed=True), {}, lines), self._first)
@@ -78,6 +79,9 @@ class Suspicion:
         row, _, column = name.rpartition(".")
         readers = self._readers[f"{row.partition('.')[0]}.{column}" if row else name]
         most = max(map(self.of_line, readers), default=_UNKNOWN)
+        # No one line need be on every diverging run.
+        if not most and all(readers & it.starts.keys() for it in self._diverging):
+            most = _UNKNOWN
         score = max(most, (most + _UNKNOWN) / 2) if most else _UNREAD
         fact, is_blamed = self._first, bool(readers & self._first.blamed)
         if readers <= self._scores.keys() and readers.isdisjoint(self._at_binding):

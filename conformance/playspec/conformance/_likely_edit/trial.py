@@ -48,6 +48,8 @@ class Step(NamedTuple):
     fault: tuple[str, int] | None = None
     """Its code and its step: a guard's fault belongs to the step before."""
     fault_at: str = ""
+    is_out_of_draws: bool = False
+    """It was handed no result that its last draw could give."""
 
 
 class Player:
@@ -108,7 +110,7 @@ class Player:
             machine.go_to(start.moment)
         before = replay.given.get("steps", 0) if replay.given else 0
         for number in range(start.step + 1 if start else 0, len(replay.actions) + 1):
-            illegal, fault, ended, at = False, None, False, ""
+            illegal, fault, ended, at, is_out_of_draws = False, None, False, "", False
             try:
                 if number == 0:
                     begin(machine, replay)
@@ -121,8 +123,8 @@ class Player:
                 fault = error.code, error.step - before if number else 0
                 at = error.at
                 ended = error.code not in WATCHING or not _carries_on(machine)
-            except (BadDraw, GaveUp, SaveError):
-                ended = True
+            except (BadDraw, GaveUp, SaveError) as error:
+                ended, is_out_of_draws = True, isinstance(error, BadDraw)
             except UNGUARDED:
                 if not illegal:
                     raise
@@ -137,7 +139,7 @@ class Player:
                         fault = fault or (error.code, number)
                     shown |= _lists_of(machine, lists)
             shown = {name: shown[name] for name in lists if name in shown}
-            yield Step(number, digest, shown, illegal, fault, at)
+            yield Step(number, digest, shown, illegal, fault, at, is_out_of_draws)
             if digest is None:
                 return
 
@@ -166,9 +168,10 @@ class Verdict(NamedTuple):
     | differs | at `step` |
     | broke | both break at `step`, and the port does not say how |
     | lost | the edit breaks at `step`, and the port plays on, which it may do in any way |
+    | misdealt | as `lost`, where both have asked for a draw whose result is impossible |
     """
 
-    kind: Literal["agrees", "differs", "broke", "lost"]
+    kind: Literal["agrees", "differs", "broke", "lost", "misdealt"]
     step: int
     digest: str | None = None
 
@@ -214,6 +217,8 @@ class Fact:
             return verdict.kind == "agrees"
         if self.parts_at is None:
             return verdict[:2] == self.usual[:2]
+        if verdict.kind == "misdealt":
+            return verdict.step >= self.parts_at
         return verdict.kind == "broke" or verdict.step > self.parts_at
 
     def is_explained_by(self, verdict: Verdict) -> bool:
@@ -288,11 +293,15 @@ class Judge:
             if is_troubled or number > port.step:
                 return differs
         elif ends_here:
+            if step.is_out_of_draws and _asked(fact, number) == step.lists.get("asked"):
+                return Verdict("agrees", number)
             return Verdict("broke", number) if is_troubled else differs
         elif step.fault and step.fault[0] in self.watched and number:  # Setup often goes unchecked.
             return differs
         if is_troubled and seen != step.digest and is_garbage(seen, self._spec):
             return Verdict("broke", number)
+        if step.is_out_of_draws and _asked(fact, number):
+            return Verdict("misdealt", number)
         if step.digest is None:
             return Verdict("lost", number)
         if seen not in (None, step.digest):
@@ -302,6 +311,10 @@ class Judge:
             fact.lists["legal"][number : number + 1]
         )
         return Verdict("lost", number) if is_lost else None
+
+
+def _asked(fact: Fact, step: int) -> list[Any]:
+    return next(iter(fact.lists.get("asked", ())[step:]), None) or []
 
 
 def _lists_agree(step: Step, fact: Fact, is_last: bool) -> bool:

@@ -51,7 +51,8 @@ def likely_cause(
 
     A quirk must hold under the `others` too, since some params leave it little to show.
     """
-    witness = Witness(spec, _asking(host))
+    hands_draws = isinstance(host, PortHost) and host.own_generator
+    witness = Witness(spec, _asking(host), hands_draws=hands_draws)
     digests = witness.first_wrong_digest(replay)
     if digests and by_value(digests[1]) == digests[0]:
         return ". Also ".join(map(_advice, spelling_quirks(*digests))) or None

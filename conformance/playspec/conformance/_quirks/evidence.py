@@ -1,6 +1,8 @@
 """What a host really does on some runs: the facts that an explanation has to reproduce."""
 
+import operator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from playspec._workers.errors import HostError
 from playspec.conformance._findings import Case, Replay
@@ -9,6 +11,7 @@ from playspec.conformance._ports.outcome import (
     SenselessReply,
     by_value,
     first_difference,
+    plain,
 )
 from playspec.conformance._ports.prefixes import Ask, fill_trace
 from playspec.conformance._ports.reference import Reference, actions_of
@@ -39,7 +42,8 @@ def sample_of(case: Case, index: int) -> tuple[int, str]:
 class Witness:
     """Puts runs to a host until it has crashed or hung too often."""
 
-    def __init__(self, spec: CheckedSpec, ask: Ask) -> None:
+    def __init__(self, spec: CheckedSpec, ask: Ask, *, hands_draws: bool = False) -> None:
+        self._hands_draws = hands_draws
         self._spec = spec
         self._ask = ask
         self._reference = Reference(spec)
@@ -68,6 +72,14 @@ class Witness:
         if outcomes is None:
             return None
         difference = first_difference(*outcomes)
+        if difference and self._hands_draws:
+            # Once it asks for other draws, it gets results that its own mistake would not give.
+            ours = self._reference.outcome(replay, ["draws"]).lists["asked"]
+            theirs = outcomes[1].lists.get("asked", ())
+            alike = sum(takewhile(bool, map(operator.eq, plain(ours), plain(theirs))))
+            has_stopped = outcomes[1].end != "error" and alike == len(theirs)
+            if alike <= len(replay.actions) and not has_stopped:
+                return self.see(replay.cut(alike - 1)) if alike else None
         return Sighting(replay, outcomes[1], difference.step if difference else None)
 
     def outcome(self, replay: Replay, *, traces: bool) -> Outcome | None:

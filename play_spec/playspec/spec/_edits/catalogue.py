@@ -120,7 +120,7 @@ class Catalogue:
             yield from map(edit, self._names.others(owner, root, site))
         elif kind == "mix-up":
             yield from map(edit, self._names.borrowed(owner, root, site))
-            yield from map(edit, self._names.of_the_same_record(owner, site))
+            yield from map(edit, self._names.of_the_same_thing(owner, site))
             for new, words in slips.swapped_items(self._spec, site):
                 yield edit(new)._replace(words=f"plays as if `{self._text(node)}` {words}")
         elif kind == "shared":
@@ -210,6 +210,8 @@ class Catalogue:
         for even in slips.halves_to_even(node):
             words = f"rounds `{self._text(node)}` to the nearest int, and halves to the even one"
             yield edit(even)._replace(words=words)
+        for last in slips.last_match(node):
+            yield edit(last)._replace(words=f"plays as if `{self._text(node)}` gave the last match")
         if isinstance(node, c.ParamRef):
             usual = self._spec.params[node.name].value
             yield from map(edit, map(constant, (usual, not usual)[: 1 + (node.type == t.BOOL)]))

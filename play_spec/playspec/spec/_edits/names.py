@@ -9,7 +9,7 @@ from .._analysis import Analysis, Owner, Site, owners_in
 from .._check.world import RUN_VALUES
 from .._model import code as c, sections as s, types as t
 from .._model.frozen import Frozen
-from .blocks import place_in_block, signature_of
+from .blocks import acts, place_in_block, signature_of
 from .nodes import is_written, row_literal
 
 VALUES = (c.LocalRef, c.ParamRef, c.StateRef, c.DerivedRef, c.RunRef)
@@ -66,8 +66,8 @@ class Names:
                 if is_plain and known.issuperset(p for p in parts if isinstance(p, c.LocalRef)):
                     yield it
 
-    def of_the_same_record(self, owner: Owner, site: Site) -> Iterator[c.Expr]:
-        """What a thing's kind has for what the thing has: `unit.kind.health` and `unit.hp`."""
+    def of_the_same_thing(self, owner: Owner, site: Site) -> Iterator[c.Expr]:
+        """A base value and a present one: `unit.kind.health` and `unit.hp`, or `cost(item)`."""
         spec = self._spec
         if is_written(site) or owner in self._at_binding:
             return
@@ -75,15 +75,21 @@ class Names:
             case c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing):
                 for field in spec.records[record].fields.values():
                     if isinstance(field.type, t.RowType):
-                        kind, table = c.FieldOf(field.type, thing, field.name), field.type.table
-                        for column in spec.tables[table].columns.values():
-                            if column.type == node.type:
-                                yield c.CellOf(node.type, kind, table, column.name)
+                        yield from self._cells(c.FieldOf(field.type, thing, field.name), node.type)
+            case c.FunctionCall(args=args) if not acts(self._analysis, node):
+                for arg in args:
+                    yield from [arg] if arg.type == node.type else self._cells(arg, node.type)
             case c.CellOf(row=c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing)):
                 fields = spec.records[record].fields.values()
                 yield from (
                     c.FieldOf(it.type, thing, it.name) for it in fields if it.type == node.type
                 )
+
+    def _cells(self, row: c.Expr, wanted: t.Type) -> Iterator[c.Expr]:
+        if isinstance(row.type, t.RowType):
+            for column in self._spec.tables[row.type.table].columns.values():
+                if column.type == wanted:
+                    yield c.CellOf(wanted, row, row.type.table, column.name)
 
     def _members(self, owner: Owner, site: Site) -> Iterator[Frozen]:
         spec, may_use = self._spec, owner not in self._at_binding

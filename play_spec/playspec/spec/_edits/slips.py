@@ -1,6 +1,7 @@
 """Changes that a hand makes in porting, beyond those that `mutate` tries."""
 
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from .._analysis import Analysis, Site
 from .._model import code as c
@@ -48,6 +49,8 @@ def slips(site: Site) -> Iterator[c.Expr]:
                 yield node.replace(clauses=(inner, outer, *tests))
         case c.BuiltinCall(args=[items, *_]) if node.name in _REORDERING:
             yield items
+        case c.BuiltinCall(name="max", args=[one, other]) if node.type == INT:
+            yield chain_of(one, (("+", other),))
         case c.BuiltinCall(name="clamp" | "scale", args=[x, *_]):
             yield x
         case c.ListMethod(method="pop"):
@@ -126,6 +129,12 @@ def swapped_items(spec: CheckedSpec, site: Site) -> Iterator[tuple[c.Expr, str]]
         if after and after[0] != item:
             words = f"had `{spell(after[0])}` before `{spell(item)}`"
             yield c.ListLiteral(node.type, (*before, after[0], item, *after[1:])), words
+    runs = [tuple(run) for _, run in groupby(items if len(items) <= _MOST_ITEMS else ())]
+    for index, (one, other) in enumerate(pairwise(runs)):
+        if one[1:] or other[1:]:
+            swapped = sum((*runs[:index], other, one, *runs[index + 2 :]), ())
+            words = f"had its `{spell(other[0])}` items before its `{spell(one[0])}` items"
+            yield c.ListLiteral(node.type, swapped), words
 
 
 def after_setup(at_first: c.Expr, later: c.Expr) -> c.Expr:
@@ -160,7 +169,7 @@ def halves_to_even(node: object) -> Iterator[c.Expr]:
 
 
 def _regrouped(node: c.Expr) -> Iterator[c.Expr]:
-    """Brackets that are lost, and a division that comes too soon."""
+    """Brackets that are lost or added, and a division that comes too soon."""
     match node:
         case (
             c.Arithmetic(first=x, rest=[("*", num), ("//", den)])
@@ -170,6 +179,12 @@ def _regrouped(node: c.Expr) -> Iterator[c.Expr]:
             yield chain_of(x, (("*", chain_of(num, (("//", den),))),))
         case c.Arithmetic(first=x, rest=[("//", den), ("*", num)]):
             yield chain_of(x, (("*", num), ("//", den)))
+    match node:
+        case c.Arithmetic(first=c.Arithmetic(rest=[("*", factor)]) as product, rest=rest) if (
+            rest[0][0] in "+-"
+        ):
+            for one, other in ((product.first, factor), (factor, product.first)):
+                yield chain_of(chain_of(one, rest), (("*", other),))
     match node:
         case c.Arithmetic(first=c.Arithmetic(rest=[*kept, (sign, last)]) as total, rest=rest) if (
             sign in "+-" and rest[0][0] not in "+-"
@@ -207,6 +222,15 @@ def _other_items(node: c.Expr, site: Site) -> Iterator[c.Expr]:
         case c.BuiltinCall(name="argmin" | "argmax", args=[items]) if _is_plain(items):
             from_the_end = node.replace(args=(call("reversed", items),))
             yield chain_of(last_place(items), (("-", from_the_end),))
+
+
+def last_match(node: object) -> Iterator[c.Expr]:
+    match node:
+        case c.BuiltinCall(name="index", args=[items, wanted]) if _is_plain(node):
+            backwards = node.replace(args=(c.BuiltinCall(items.type, "reversed", (items,)), wanted))
+            size = c.BuiltinCall(INT, "len", (items,))
+            last = chain_of(size, (("-", constant(1)), ("-", backwards)))
+            yield c.Conditional(INT, ((c.Comparison(BOOL, wanted, (("in", items),)), last),), node)
 
 
 def without_lone_draw(node: object) -> c.Expr | None:

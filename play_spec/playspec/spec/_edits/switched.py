@@ -31,6 +31,8 @@ class Switched:
         self._switch, self._value = (unused_name(spec, it) for it in ("editNumber", "editValue"))
         self._choices: dict[Owner | None, dict[int, list[tuple[int, Any]]]] = defaultdict(dict)
         self._cells: dict[str, list[tuple[int, Any]]] = {}
+        self._calls: defaultdict[Owner, set[Owner]] = defaultdict(set)
+        """What the edits so far make each routine use."""
         self.left_out = {number for number, edit in enumerate(edits) if not self._add(number, edit)}
         added = {it: Param(it, "", t.INT, -1, None, None) for it in (self._switch, self._value)}
         spec = rewrite_code(spec, self._switched, {it.section for it in self._choices if it})
@@ -66,9 +68,24 @@ class Switched:
         # A `let` inside a branch would not reach the lines after it.
         if any(isinstance(old, c.Let) and not _adds_to(old, other) for old, other in swaps):
             return False
+        if edit.owner and edit.owner.role == "routine" and not self._may_use(edit.owner, new):
+            return False
         for old, other in swaps:
             self._choices[edit.owner].setdefault(id(old), []).append((number, other))
         return True
+
+    def _may_use(self, owner: Owner, code: Any) -> bool:
+        """Two edits that are valid alone may together make routines call each other."""
+        used = set(self._analysis.used_in(code)).difference(self._analysis.uses(owner))
+        reached, pending = set(used), list(used - self._calls[owner])
+        while pending:
+            each = pending.pop()
+            fresh = self._calls[each].union(self._analysis.uses(each)) - reached
+            reached |= fresh
+            pending += fresh
+        if owner not in reached:
+            self._calls[owner] |= used
+        return owner not in reached
 
     def _switched(self, owner: Owner, root: Any) -> Any:
         choices = self._choices.get(owner)
