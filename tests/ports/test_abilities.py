@@ -162,7 +162,7 @@ def test_a_port_without_a_trace_is_asked_for_shorter_runs(tmp_path):
     assert (status, found["divergences"][0]["step"]) == (1, 2)
     status, found = report(spec, counter_command("no_trace"))
     assert (status, found["compared"]["p"]) == (0, ["refuse"])
-    assert [gap for gap in found["not_checked"] if "the steps between" in gap]
+    assert [gap for gap in found["not_checked"] if "the digests before the last step" in gap]
 
 
 @pytest.mark.parametrize(("flaw", "repeats"), [("shares_its_trace", True), ("wavers", False)])

@@ -528,6 +528,49 @@ def test_a_slip_in_working_out_an_amount_is_named(tmp_path, old, new, words):
     assert words in check_inn(tmp_path, (old, new)).out
 
 
+TOLL = {
+    "tables": INN["tables"],
+    "records": {"Mug": ["ale: Ale", "full: int = 2"]},
+    "state": {"cash": "int", "sack": "[int]", "mug": "Mug"},
+    "functions": {
+        "worth": {"args": ["it: Mug"], "returns": "int", "do": "return it.ale.price * it.full"}
+    },
+    "verbs": {
+        "pay": {
+            "do": ["let n = main.bag(sack, range(1, 8))", "cash += ceil_div(n * 3 + steps, 4)"]
+        },
+        "fill": {"args": ["ale in Ale"], "do": ["mug = Mug(ale=ale, full=main.roll(1, 4))"]},
+        "sell": {"when": "worth(mug) < 20", "do": "cash += worth(mug)"},
+    },
+    "goals": [{"id": "shut", "when": "steps == 20", "won": "cash > 60"}],
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("return store.pop()", "return store.pop(0)", "the bags were drawn from the front"),
+        ("cash + ceil_div(", "cash + (lambda a, b: a // b + 1)(", "// 4 + 1`"),
+        ("cash + worth(mug)", "cash + Ale_price[mug.ale]", "`worth(mug)` were `mug.ale.price`"),
+    ],
+    ids=["a bag", "rounding up", "a record's kind"],
+)
+def test_a_slip_in_a_helper_is_named(tmp_path, old, new, words):
+    assert words in check_inn(tmp_path, (old, new), game=TOLL).out
+
+
+def test_a_port_that_cannot_refuse_may_do_anything_once_its_own_game_is_over(tmp_path):
+    after_the_end = (
+        '        if verb == "cut":\n',
+        '        hp += step * (hp <= 0)\n        if verb == "cut":\n',
+    )
+    takes_all = ('trace and trace[-1]["over"] or verb == "cut" and breath < 2', "False")
+    found = check(
+        tmp_path, ('"long": 47', '"long": 147'), after_the_end, takes_all, ('["refuse"]', "[]")
+    )
+    assert found["likely_edit"]["to"] == "147"
+
+
 def test_a_cell_is_suspect_though_no_one_line_reads_it_in_every_run(tmp_path):
     verbs = {
         it: {"args": ["ale in Ale"], "do": f"if ale.strong: cash += {amount}"}
@@ -605,7 +648,7 @@ def test_a_port_that_checks_no_invariant_may_rely_on_one(tmp_path):
     host = "p=" + shlex.join([sys.executable, "-S", str(tmp_path / "port.py")])
     out = playspec("check", spec, "--hosts", "py", "--host", host, "--seeds", "1..8").out
     assert "edit       the port plays as if `fame += 1` were left out" in out
-    assert "only up to a fault, invariant or bad draw that the port ignores" in out
+    assert "only up to a step that breaks a rule, where the port plays on" in out
 
 
 ASKING = {

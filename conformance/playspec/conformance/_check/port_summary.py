@@ -45,7 +45,10 @@ def _untested(summary: PortSummary, port: PortHost, plan: Plan) -> Iterator[tupl
             yield what, _how_to_add(ability)
 
     if port.examiner.traces is False:
-        yield "the steps between, but for a few of each run", 'send "trace" with each digest'
+        yield (
+            "the digests before the last step, except at a few steps of each run",
+            'send "trace" with each digest',
+        )
     yield from lack("refuse", "whether it refuses illegal actions")
     yield from lack("legal", "the legal actions of each step")
     if plan.spec.feedback:

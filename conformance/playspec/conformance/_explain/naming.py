@@ -152,9 +152,7 @@ def _note(search: EditSearch) -> str:
         return f"none of the {tried} tried reproduces the port{short}{_closest(search)}"
     held = f"the port on all {runs} tried, {len(search.diverging):,} of which differ from the spec"
     if search.lost:
-        held += (
-            f" ({search.lost:,} only up to a fault, invariant or bad draw that the port ignores)"
-        )
+        held += f" ({search.lost:,} only up to a step that breaks a rule, where the port plays on)"
     if search.fits[1:]:
         return f"{len(search.fits):,} edits reproduce {held}, and no run told them apart{short}"
     return f"it reproduces {held}{short}"

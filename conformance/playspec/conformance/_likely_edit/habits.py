@@ -49,6 +49,8 @@ def habits(spec: CheckedSpec) -> Iterator[Habit]:
     if at := draws.get("weighted"):
         drawing = partial(_drawing_from, _EagerWeights())
         yield habit(at, "the weighted draws", "compared with `<=` for `<`", drawing)
+    if at := draws.get("bag"):
+        yield habit(at, "the bags", "were drawn from the front", partial(_drawing_from, _Queues()))
     if at := draws.get("chance"):
         drawing = partial(_drawing_from, _HighChances())
         yield habit(at, "the chances", "came true on the highest draws, not the lowest", drawing)
@@ -114,6 +116,13 @@ class _EagerWeights(Source):
         return bisect_left(totals, stream.roll(0, totals[-1] - 1))
 
 
+class _Queues(Source):
+    def bag(self, stream: Stream, items: Sequence[Item], store: list[Item]) -> Item:
+        if not store:
+            store += stream.shuffle(items)
+        return store.pop(0)
+
+
 class _HighChances(Source):
     def chance(self, stream: Stream, numerator: int, denominator: int) -> bool:
         return not stream.chance(denominator - numerator, denominator)
@@ -127,7 +136,12 @@ def _drawing_from(
     observer: object,
 ) -> CompiledMachine:
     def sourced(stream: Stream) -> Stream:
-        return wrap(stream if stream.name == "policy" else SourcedStream(stream, source))
+        if stream.name == "policy":
+            return wrap(stream)
+        # The wrapper takes from a bag by itself, and asks only for its shuffles.
+        if isinstance(source, _Queues):
+            return SourcedStream(wrap(stream), source)
+        return wrap(SourcedStream(stream, source))
 
     return CompiledMachine(blueprint, params, sourced, observer)
 

@@ -264,6 +264,8 @@ class Judge:
             ignored = range(len(fact.replay.actions) + 1)
         is_off_the_rules = False
         for step in player.steps(fact.replay, lists, start, ignored):
+            # What a port that cannot refuse makes of an illegal action is its own affair.
+            is_off_the_rules |= step.illegal and not (self._refuses or self._lists_wrongly)
             if verdict := self._ending(step, fact):
                 is_excused = is_off_the_rules and verdict.kind == "differs"
                 return verdict._replace(kind="lost") if is_excused else verdict

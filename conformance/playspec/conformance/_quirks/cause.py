@@ -28,8 +28,8 @@ CONVINCING = 6
 # In the interpreter's units, of which it does roughly a million a second.
 SEARCH_WORK = 8_000_000
 QUICK_WORK = 500_000
-# For a port, until some one quirk is seen to reproduce its first wrong step.
-UNPROMISING_WORK = 2_500_000
+# For a port: to find one quirk that reproduces its first wrong step, and else several that do.
+UNPROMISING_WORK, PAIRS_WORK = 2_500_000, 1_000_000
 SAMPLE_WORK = 1_000_000
 DECIDING_WORK = 1_500_000
 
@@ -111,14 +111,17 @@ class _Inquiry:
         return _best([fit for fit in self._fits if fit.proven])
 
     def _weigh_prospects(self, sighting: Sighting, work: int) -> None:
-        """Sets the work that the search is worth. Raises GaveUp if that is none."""
+        """Raises GaveUp if the search is not worth its work."""
         if work < SEARCH_WORK:
             if not is_promising(self._lab, sighting):
                 raise GaveUp("")
         elif self._in_vain:  # After the quick search, and so after the search for edits.
             self._lab.work_left = UNPROMISING_WORK
-            if is_promising(self._lab, sighting):
-                self._lab.work_left = work
+            if not is_promising(self._lab, sighting):
+                self._lab.work_left = min(self._lab.work_left, PAIRS_WORK)
+                if not search(self._lab, [sighting]):
+                    raise GaveUp("")
+            self._lab.work_left = work
 
     def _gather(self, witness: Witness, case: Case, seed: int) -> None:
         """One step can fit a quirk by chance, so a theory is held to whole runs as well."""

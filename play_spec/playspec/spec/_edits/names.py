@@ -72,24 +72,29 @@ class Names:
         if is_written(site) or owner in self._at_binding:
             return
         match node := site.node:
-            case c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing):
-                for field in spec.records[record].fields.values():
-                    if isinstance(field.type, t.RowType):
-                        yield from self._cells(c.FieldOf(field.type, thing, field.name), node.type)
+            case c.FieldOf(record=thing):
+                parts = self._parts(thing, node.type)
+                yield from (it for it in parts if isinstance(it, c.CellOf))
             case c.FunctionCall(args=args) if not acts(self._analysis, node):
-                for arg in args:
-                    yield from [arg] if arg.type == node.type else self._cells(arg, node.type)
+                yield from (it for arg in args for it in self._parts(arg, node.type))
             case c.CellOf(row=c.FieldOf(record=c.Expr(type=t.RecordType(record)) as thing)):
                 fields = spec.records[record].fields.values()
                 yield from (
                     c.FieldOf(it.type, thing, it.name) for it in fields if it.type == node.type
                 )
 
-    def _cells(self, row: c.Expr, wanted: t.Type) -> Iterator[c.Expr]:
-        if isinstance(row.type, t.RowType):
-            for column in self._spec.tables[row.type.table].columns.values():
+    def _parts(self, thing: c.Expr, wanted: t.Type) -> Iterator[c.Expr]:
+        """Those of this type among the thing itself, its cells, its fields, and their cells."""
+        if thing.type == wanted:
+            yield thing
+        elif isinstance(thing.type, t.RowType):
+            for column in self._spec.tables[thing.type.table].columns.values():
                 if column.type == wanted:
-                    yield c.CellOf(wanted, row, row.type.table, column.name)
+                    yield c.CellOf(wanted, thing, thing.type.table, column.name)
+        elif isinstance(thing.type, t.RecordType):
+            for field in self._spec.records[thing.type.record].fields.values():
+                if not isinstance(field.type, t.RecordType):
+                    yield from self._parts(c.FieldOf(field.type, thing, field.name), wanted)
 
     def _members(self, owner: Owner, site: Site) -> Iterator[Frozen]:
         spec, may_use = self._spec, owner not in self._at_binding

@@ -51,6 +51,8 @@ def slips(site: Site) -> Iterator[c.Expr]:
             yield items
         case c.BuiltinCall(name="max", args=[one, other]) if node.type == INT:
             yield chain_of(one, (("+", other),))
+        case c.BuiltinCall(name="ceil_div", args=[num, den]):
+            yield chain_of(chain_of(num, (("//", den),)), (("+", constant(1)),))
         case c.BuiltinCall(name="clamp" | "scale", args=[x, *_]):
             yield x
         case c.ListMethod(method="pop"):
@@ -159,6 +161,8 @@ def halves_to_even(node: object) -> Iterator[c.Expr]:
             num = chain_of(first, tuple(kept))
         case c.BuiltinCall(name="scale", args=[x, times, den]):
             num = chain_of(x, (("*", times),))
+        case c.BuiltinCall(name="ceil_div", args=[num, den]):
+            node = chain_of(num, (("//", den),))
         case _:
             return
     if isinstance(node, c.Expr) and _is_plain(node):
